@@ -10,7 +10,7 @@ import ll144
 from ll144.counterfactual.simulation.loading import load_spec
 from tests.making import pdf_text
 
-SAMPLES = Path(__file__).resolve().parents[1] / "fixtures" / "formats"
+SAMPLES = Path(__file__).resolve().parents[2] / "fixtures" / "formats"
 
 
 def lost(stored, opened, place=""):
