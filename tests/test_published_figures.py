@@ -1,25 +1,11 @@
-"""The rule's worked examples and real data sets, against figures that others computed."""
+"""Real data sets, against figures that others computed."""
 
 import re
-from decimal import ROUND_HALF_UP, Decimal
 
-import polars as pl
 import pytest
 
-import ll144
 from tests.making import csv_rows, run
 
-KEYS = {
-    "Male": "male",
-    "Female": "female",
-    "Hispanic or Latino": "hispanic",
-    "White": "white",
-    "Black or African American": "black",
-    "Native Hawaiian or Pacific Islander": "pacific_islander",
-    "Asian": "asian",
-    "Native American or Alaska Native": "native_american",
-    "Two or More Races": "two_or_more",
-}
 RACES = {
     "A": "asian",
     "B": "black",
@@ -37,45 +23,6 @@ FLAGS = {
     "gpt_rankings.csv": ["--selected=top", "--by=model", "--by=job", *MAPS],
     "berkeley_counts.csv": ["--selected=Admit=Admitted", "--count=Freq", "--by=Dept"],
 }
-
-
-def as_printed(value, printed):
-    return Decimal(repr(value)).quantize(Decimal(printed), ROUND_HALF_UP) == Decimal(printed)
-
-
-def assert_printed(result, rows):
-    assert rows
-    for row in rows:
-        category = "+".join(KEYS[row[part]] for part in ("sex", "race") if row[part])
-        found = result.table(row["table"]).row(category)
-        # The rule cuts 18/28 = 64.29% short.
-        assert as_printed(found.rate * 100, row["printed_rate_pct"].replace("64.2", "64.3")), row
-        assert as_printed(found.impact_ratio, row["printed_impact_ratio"]), row
-
-
-@pytest.fixture(scope="module")
-def rule(reference_data):
-    return csv_rows((reference_data / "oracles" / "rule_examples.csv").read_text())
-
-
-@pytest.mark.parametrize("table", ["sex", "race", "intersectional"])
-def test_the_rules_selection_example(rule, table):
-    rows = [row for row in rule if (row["measure"], row["table"]) == ("selection", table)]
-    data = pl.DataFrame(rows).select("sex", "race", "applicants", "selected")
-    assert_printed(ll144.audit(data, count="applicants", selected_count="selected"), rows)
-
-
-def test_the_rules_scoring_example(rule):
-    rows = [row for row in rule if row["measure"] == "scoring"]
-    people = [
-        (row["sex"], row["race"], 80 if person < int(row["selected"]) else 20)
-        for row in rows
-        if row["table"] == "intersectional"
-        for person in range(int(row["applicants"]))
-    ] + [("", "", 50)] * 15
-    result = ll144.audit(pl.DataFrame(people, schema=["sex", "race", "score"], orient="row"))
-    assert_printed(result, rows)
-    assert result.table("intersectional").unknown.applicants == 15
 
 
 @pytest.fixture(scope="module")

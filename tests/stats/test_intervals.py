@@ -1,11 +1,10 @@
-import csv
 import math
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm
 
 from ll144.stats.intervals import rate_interval, ratio_interval, ratio_intervals
 
@@ -21,6 +20,7 @@ from ll144.stats.intervals import rate_interval, ratio_interval, ratio_intervals
     ],
 )
 def test_the_edges_where_the_closed_form_fails(table, limits):
+    # The limits are the roots of statsmodels' score_test_proportions_2indep.
     low, high = ratio_interval(*table, 0.95)
     assert (low, high) == pytest.approx(limits, abs=5e-5)
     assert low >= 0
@@ -33,15 +33,53 @@ def test_numpy_integers_do_not_overflow(kind, scale):
     assert limits == pytest.approx(by_bisection(*table), rel=1e-6)
 
 
-def test_published_intervals(reference_data):
-    with (reference_data / "oracles" / "two_by_two.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if row["statistic"] == "miettinen_nurminen"]
-    assert len(rows) == 5
-    for row in rows:
-        limits = ratio_interval(*(int(row[key]) for key in ("x1", "n1", "x2", "n2")), 0.95)
-        assert limits == pytest.approx(
-            (float(row["value_or_lower"]), float(row["upper"])), abs=6e-4
-        )
+@pytest.mark.parametrize(
+    ("table", "limits", "digits"),
+    [
+        # The tests of R's contingencytables 3.0.1, after Fagerland, Lydersen and Laake.
+        ((7, 34, 1, 34), (1.2086, 43.0330), 4),
+        ((3, 4, 0, 2), (0.7113, math.inf), 4),
+        # The tests of R's ratesci 1.0.0, after Fagerland and Newcombe.
+        ((24, 73, 53, 65), (0.280, 0.560), 3),
+        ((29, 55, 11, 11), (0.397, 0.742), 3),
+        ((7, 18, 1, 18), (1.296, 42.544), 3),
+    ],
+)
+def test_published_intervals(table, limits, digits):
+    assert ratio_interval(*table, 0.95) == pytest.approx(limits, abs=0.6 * 10**-digits)
+
+
+@pytest.mark.parametrize(
+    ("table", "limits", "digits"),
+    [
+        # riskscoreci in R's PropCIs 0.3-0. The first three are from 6 RCNY § 5-301(b).
+        ((7, 17, 215, 412), (0.41173435, 1.24282300), 6),
+        ((95, 226, 215, 412), (0.67032803, 0.95856465), 6),
+        ((555, 1181, 667, 1390), (0.90228922, 1.06238358), 6),
+        ((1, 10, 3, 20), (0.10001372, 3.96108753), 6),
+        ((0, 16, 15, 72), (0, 0.96190205), 6),
+        ((2, 10, 15, 25), (0.09177146, 0.93183626), 6),
+        ((3, 12, 12, 16), (0.11533583, 0.78527455), 6),
+        ((36, 40, 16, 80), (2.93956919, 7.15222343), 6),
+        # The tests of R's contingencytables 3.0.1.
+        ((7, 34, 1, 34), (1.2209, 42.5757), 4),
+        ((3, 4, 0, 2), (0.8257, math.inf), 4),
+        # The tests of R's ratesci 1.0.0, after Gart and Nam (1988).
+        ((8, 15, 4, 15), (0.815, 5.336), 3),
+        ((6, 10, 6, 20), (0.844, 4.594), 3),
+    ],
+)
+def test_koopmans_intervals_are_ours_without_the_correction(table, limits, digits):
+    # Miettinen and Nurminen multiply the variance by N / (N − 1), which this level undoes.
+    people = table[1] + table[3]
+    confidence = 2 * norm.cdf(norm.ppf(0.975) * math.sqrt(1 - 1 / people)) - 1
+    assert ratio_interval(*table, confidence) == pytest.approx(limits, abs=0.6 * 10**-digits)
+
+
+def test_huge_cells_reach_the_large_sample_interval():
+    # By hand: the variance of the log ratio is 0.6 ÷ 4,000,000 + 0.5 ÷ 5,000,000, or 0.0005².
+    limits = ratio_interval(4_000_000, 10_000_000, 5_000_000, 10_000_000, 0.95)
+    assert limits == pytest.approx((0.7992164, 0.8007844), abs=1e-7)
 
 
 def by_bisection(x1, n1, x2, n2):

@@ -1,5 +1,3 @@
-import csv
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -15,29 +13,38 @@ def columns(*strata):
     return np.array(strata).T
 
 
-@pytest.mark.parametrize(("dataset", "reported"), [("ucb", 7), ("doll_hill", 5)])
-def test_published_figures(reference_data, dataset, reported):
-    def rows(name):
-        lines = (reference_data / "oracles" / name).read_text().splitlines()
-        return [row for row in csv.DictReader(lines) if row["dataset"] == dataset]
+# Women against men, in Berkeley's six largest departments in 1973.
+BERKELEY = (
+    (89, 108, 512, 825),
+    (17, 25, 353, 560),
+    (202, 593, 120, 325),
+    (131, 375, 138, 417),
+    (94, 393, 53, 191),
+    (24, 341, 22, 373),
+)
+DOLL_AND_HILL = (647, 1269, 2, 29), (41, 69, 19, 51)
 
-    keys = ("x1", "n1", "x2", "n2")
-    counts = [[int(row[key]) for row in rows("stratified_data.csv")] for key in keys]
-    pooled, alike = mantel_haenszel(*counts, 0.95), homogeneity(*counts)
-    ours = {
-        "mh_rr": pooled.ratio,
-        "mh_rr_lo": pooled.low,
-        "mh_rr_hi": pooled.high,
-        "cmh_cc_chi2": pooled.chi2,
-        "cmh_cc_p": pooled.p,
-        "tarone_chi2": alike.chi2,
-        "tarone_p": alike.p,
-    }
-    theirs = {r["statistic"]: r["value"] for r in rows("stratified.csv") if r["statistic"] in ours}
-    assert len(theirs) == reported
-    for name, printed in theirs.items():
+
+@pytest.mark.parametrize(
+    ("strata", "figures"),
+    [
+        # mantelhaen.test in R 4.6.1, with the continuity correction.
+        (BERKELEY, {"chi2": "1.426946229", "p": "0.2322634628"}),
+        # BreslowDayTest in R's DescTools 0.99.59, with Tarone's correction.
+        (BERKELEY, {"tarone_chi2": "18.82550125", "tarone_p": "0.002071401398"}),
+        # The ratio from statsmodels, and its limits from Greenland and Robins's formula.
+        (BERKELEY, {"ratio": "1.058307424", "low": "0.970439153", "high": "1.154131714"}),
+        # The tests of R's contingencytables 3.0.1, after Fagerland, Lydersen and Laake.
+        (DOLL_AND_HILL, {"ratio": "2.4751", "low": "1.5831", "high": "3.8698"}),
+        (DOLL_AND_HILL, {"tarone_chi2": "5.175", "tarone_p": "0.022919"}),
+    ],
+)
+def test_published_figures(strata, figures):
+    pooled, alike = mantel_haenszel(*columns(*strata), 0.95), homogeneity(*columns(*strata))
+    for name, printed in figures.items():
+        ours = getattr(alike if "tarone" in name else pooled, name.removeprefix("tarone_"))
         last_digit = 10.0 ** -len(printed.partition(".")[2])
-        assert ours[name] == pytest.approx(float(printed), abs=max(last_digit, 1e-8)), name
+        assert ours == pytest.approx(float(printed), abs=max(last_digit, 1e-8)), name
 
 
 @given(st.lists(st.tuples(*[st.integers(25, 400)] * 4), min_size=2, max_size=6))
