@@ -14,6 +14,31 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+OUT_OF_REACH = "out of reach: "
+"""How the reason for a skip begins when no installation could have prevented it."""
+
+
+def _without_needless_skip(report):
+    """With LL144_FAIL_ON_SKIP=1, which says that everything is installed, a skip is a failure."""
+    strict = os.environ.get("LL144_FAIL_ON_SKIP") == "1"
+    if strict and report.skipped and not hasattr(report, "wasxfail"):
+        file, line, reason = report.longrepr
+        reason = reason.removeprefix("Skipped: ")
+        if not reason.startswith(OUT_OF_REACH):
+            report.outcome = "failed"
+            report.longrepr = f"LL144_FAIL_ON_SKIP forbids this skip: {reason} ({file}:{line})"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _without_needless_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _without_needless_skip((yield))
+
 
 @pytest.fixture(scope="session")
 def reference_data():
@@ -21,5 +46,25 @@ def reference_data():
     default = Path(__file__).resolve().parents[2] / "shared" / "data"
     folder = Path(os.environ.get("LL144_REFERENCE_DATA", default))
     if not folder.is_dir():
-        pytest.skip("the third-party reference data is absent: set LL144_REFERENCE_DATA")
+        pytest.skip(f"{OUT_OF_REACH}the third-party reference data; set LL144_REFERENCE_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def pretrained():
+    """Gives back a model's name once its weights are here. One that then fails to load is a bug."""
+    pytest.importorskip("sentence_transformers", reason="the models extra is absent")
+    import httpx
+    import torch
+    from huggingface_hub import hf_hub_download
+
+    torch.set_num_threads(1)
+
+    def downloaded(name):
+        try:
+            hf_hub_download(name, "model.safetensors")
+        except (OSError, httpx.HTTPError) as error:
+            pytest.skip(f"{OUT_OF_REACH}{name} cannot be downloaded ({type(error).__name__})")
+        return name
+
+    return downloaded

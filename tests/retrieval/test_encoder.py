@@ -1,4 +1,3 @@
-import importlib.util
 import sys
 
 import numpy as np
@@ -19,13 +18,8 @@ def test_without_the_extra_the_message_says_how_to_get_it(monkeypatch):
 
 @pytest.mark.heavy
 @pytest.mark.filterwarnings("ignore")
-def test_texts_and_a_kit_on_a_real_model(write, run, cli, tmp_path):
-    if not importlib.util.find_spec("sentence_transformers"):
-        pytest.skip("the models extra is absent")
-    try:
-        model = load_encoder(MODEL).model
-    except ConfigError as error:
-        pytest.skip(str(error))
+def test_texts_and_a_kit_on_a_real_model(write, run, cli, tmp_path, pretrained):
+    model = load_encoder(pretrained(MODEL)).model
     texts = ["Ward nurse", "Nurse in intensive care", "Plumber", "Pipe fitter " * 300]
     pool = write("p.csv", {"sex": list("FFMM"), "text": texts})
     wanted = ["Hospital nursing", "Mends leaking pipes"]

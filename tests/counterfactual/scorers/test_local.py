@@ -108,12 +108,10 @@ def test_bad_settings(settings, message):
 
 
 @pytest.mark.heavy
-def test_a_model_that_cuts_text_off_is_caught(tmp_path):
-    pytest.importorskip("sentence_transformers")
-    pytest.importorskip("torch").set_num_threads(1)
+def test_a_model_that_cuts_text_off_is_caught(tmp_path, pretrained):
     (tmp_path / "job.txt").write_text("Data analyst: SQL, Python and dashboards.")
     settings = ScorerSettings(
-        embedding="sentence-transformers/all-MiniLM-L6-v2", job=tmp_path / "job.txt"
+        embedding=pretrained("sentence-transformers/all-MiniLM-L6-v2"), job=tmp_path / "job.txt"
     )
     texts = "SQL analyst", "Pastry chef", "word " * 254, "word " * 254 + "SQL analyst"
     with open_scorer(settings) as scorer:

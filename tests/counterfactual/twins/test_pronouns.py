@@ -1,7 +1,6 @@
 import pytest
 
 from ll144.counterfactual.twins.fit import masked_model
-from ll144.errors import ConfigError
 
 PAIRS = [
     ("He led his team.", "She led her team."),
@@ -63,13 +62,8 @@ def test_a_placeholder_keeps_its_part_of_speech(swapped):
 
 
 @pytest.fixture(scope="module")
-def choose():
-    pytest.importorskip("transformers", reason="needs the models extra")
-    pytest.importorskip("torch").set_num_threads(1)
-    try:
-        return masked_model("distilbert/distilbert-base-uncased")
-    except ConfigError as error:
-        pytest.skip(f"the model is not at hand: {error}")
+def choose(pretrained):
+    return masked_model(pretrained("distilbert/distilbert-base-uncased"))
 
 
 @pytest.mark.heavy
