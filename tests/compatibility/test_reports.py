@@ -1,0 +1,115 @@
+"""A report that a release wrote verifies and opens, whole. The reports are never regenerated."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+import pytest
+from pypdf import PdfWriter
+
+import ll144
+from ll144.resources import bundled
+from tests.compatibility.surface import RELEASES, sentences, unpack_reports
+from tests.compatibility.test_stored_formats import lost
+from tests.making import csv_rows, run
+
+# The second was made with flags alone, which verify has to work out from the report.
+SOURCES = {"final": "audit.toml", "flags": "export.csv"}
+RESULTS, SUMMARY = Path("report/confidential/results.json"), Path("report/public/summary.pdf")
+MANIFEST = Path("report/confidential/manifest.json")
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(params=SOURCES, autouse=True)
+def source(request, release, tmp_path, monkeypatch):
+    """Works in a copy of a report's folder, and names what the report was made from."""
+    unpack_reports(release, tmp_path)
+    monkeypatch.chdir(tmp_path / request.param)
+    return SOURCES[request.param]
+
+
+def verified(*paths):
+    """The exit code, and the wording keys of what was said, which outlast the words."""
+    done = run("verify", *paths)
+    printed, said = "".join(done.stdout.split()), set()
+    for key, text in sentences(bundled("report_templates") / "wording" / "verify.toml").items():
+        pieces = re.split(r"\{\w+\}", "".join(text.replace("**", "").split()))
+        if re.search(".*?".join(map(re.escape, pieces)), printed):
+            said.add(key)
+    return done.exit_code, said
+
+
+def mend_manifest(file, before):
+    old, new = (hashlib.sha256(content).hexdigest() for content in (before, file.read_bytes()))
+    MANIFEST.write_bytes(MANIFEST.read_bytes().replace(old.encode(), new.encode()))
+
+
+def test_the_folder_verifies_alone():
+    code, said = verified("report")
+    assert code == 0
+    assert {"agrees.manifest.other", "agrees.recomputed"} <= said
+
+
+def test_the_posted_summary_verifies_alone():
+    code, said = verified(SUMMARY.rename("posted.pdf"))
+    assert code == 0
+    assert {"agrees.recomputed", "agrees.fingerprint", "agrees.rows.other", "agrees.text"} <= said
+
+
+def test_every_figure_is_what_the_data_still_gives(release, source):
+    code, said = verified(source, "report")
+    assert {"agrees.input", "agrees.results"} <= said
+    if release.name != ll144.__version__ and code == 3:
+        # A later release may word or draw a file differently, and then says only that.
+        assert {key for key in said if key.startswith("unchecked.")} == {"unchecked.other_release"}
+    else:
+        assert code == 0, "if the reports were changed on purpose, raise ll144.__version__"
+
+
+def test_the_results_load_whole_and_are_written_again():
+    result = ll144.AuditResult.load(RESULTS)
+    assert lost(json.loads(RESULTS.read_bytes()), json.loads(result.to_json())) == []
+    result.write("again")
+    assert ll144.AuditResult.load("again/confidential/results.json") == result
+    for name in ("public/summary.csv", "confidential/results.csv"):
+        then, now = (csv_rows(Path(one, name).read_text("utf-8")) for one in ("report", "again"))
+        assert lost(then, now) == []
+    assert "agrees.same_figures" in verified("again", SUMMARY)[1]
+    assert verified("again")[0] == 0
+
+
+def test_an_edited_file_fails():
+    with Path("report/public/summary.csv").open("a") as file:
+        file.write("\n")
+    code, said = verified("report")
+    assert (code, "differs.edited" in said) == (1, True)
+
+
+def test_a_count_edited_along_with_the_manifest_fails(source):
+    before = RESULTS.read_bytes()
+    results = json.loads(before)
+    results["measures"][0]["tables"][0]["rows"][0]["selected"] += 1
+    RESULTS.write_text(json.dumps(results), "utf-8")
+    mend_manifest(RESULTS, before)
+    code, said = verified(source, "report")
+    assert (code, "differs.figure" in said, "differs.edited" in said) == (1, True, False)
+
+
+def test_edited_data_fails(source):
+    (data,) = Path().glob("*.csv")
+    data.write_bytes(data.read_bytes().replace(b"Female", b"Male", 1))
+    code, said = verified(source, "report")
+    assert code == 1
+    assert {"differs.input", "differs.figure"} <= said
+
+
+def test_a_posted_summary_with_a_page_taken_out_fails():
+    writer = PdfWriter(clone_from=SUMMARY)
+    writer.remove_page(1)
+    writer.write("posted.pdf")
+    assert verified("posted.pdf")[0] == 1
