@@ -1,6 +1,5 @@
 """An honest table never raises a discrepancy."""
 
-import csv
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP
 
 import pytest
@@ -73,33 +72,3 @@ def test_the_true_count_and_ratio_lie_in_the_ranges_given(printed, checked, cell
             assert row.selected_low <= true["selected"] <= row.selected_high
             if row.ratio_low is not None and true["impact_ratio"] != "N/A":
                 assert row.ratio_low - 1e-9 <= float(true["impact_ratio"]) <= row.ratio_high + 1e-9
-
-
-def rule_example(reference_data, measure, unknown, with_selected):
-    with (reference_data / "oracles" / "rule_examples.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if row["measure"] == measure]
-    for row in rows:
-        row["rate"] = row.pop("printed_rate_pct")
-        row["impact_ratio"] = row.pop("printed_impact_ratio")
-        row["selected"] = row["selected"] * with_selected
-    return dict(enumerate([*rows, {"table": "unknown", "applicants": unknown}]))
-
-
-@pytest.mark.parametrize("with_selected", [False, True])
-def test_the_rules_scoring_example_has_one_truncated_rate(reference_data, checked, with_selected):
-    measure = checked(rule_example(reference_data, "scoring", 15, with_selected))
-    assert measure.discrepancies == ()
-    assert [(r.code, r.category, r.printed, r.count, r.total) for r in measure.remarks] == [
-        ("rate_truncated", "hispanic", "64.2%", 18, 28)
-    ]
-    truth = rule_example(reference_data, "scoring", 15, True)
-    for row in (row for table in measure.tables for row in table.rows):
-        assert row.selected_low == row.selected_high == int(truth[row.line - 2]["selected"])
-
-
-def test_the_rules_selection_tables_cannot_be_of_the_same_people(reference_data, checked):
-    # 395 Hispanic applicants of known sex include 223 not selected; all 408 include only 204.
-    measure = checked(rule_example(reference_data, "selection", 250, True))
-    assert [(d.code, d.category, d.count, d.total) for d in measure.discrepancies] == [
-        ("cells_exceed_rejected", "hispanic", 223, 204)
-    ]

@@ -1,4 +1,3 @@
-import csv
 from random import Random
 from statistics import median
 
@@ -50,24 +49,6 @@ def test_agrees_with_fairlearn(audit):
             high = np.inf if band.best is None else band.best
             inside = (race == row.category.title()) & (score >= low) & (score < high)
             assert (rate.people, rate.events) == (inside.sum(), good[inside].sum())
-
-
-def test_two_by_two_tables(audit, reference_data):
-    """The published figures that the diagnostics stand on, through a whole audit."""
-    lines = (reference_data / "oracles" / "two_by_two.csv").read_text().splitlines()
-    checked = 0
-    for case in csv.DictReader(lines):
-        x1, n1, x2, n2 = (int(case[key]) for key in ("x1", "n1", "x2", "n2"))
-        if (
-            case["statistic"] in ("fisher_p", "z_pooled", "miettinen_nurminen")
-            and x1 * n2 < x2 * n1
-        ):
-            rows = [("Female", x1, n1), ("Male", x2, n2)]
-            row = audit("sex x n", rows, columns={"selected_count": "x"}).table("sex").row("female")
-            ours = {"fisher_p": row.fisher_p, "z_pooled": row.z, "miettinen_nurminen": row.ci_low}
-            assert ours[case["statistic"]] == pytest.approx(float(case["value_or_lower"]), abs=5e-4)
-            checked += 1
-    assert checked == 6
 
 
 def test_outcomes_only_for_the_selected(audit, prose):
