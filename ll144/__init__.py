@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from ll144.errors import ConfigError, Error, InputError, OutputError
 
 if TYPE_CHECKING:
-    from ll144.api import AuditResult, audit
     from ll144.config.loading import load_config
     from ll144.config.model import Config
+    from ll144.pipeline.audit import AuditResult, audit
 
 __version__ = "0.1.0"
 
@@ -29,9 +29,9 @@ __all__ = [
 
 # Imported on first use, so that `ll144 --help` loads no heavy library.
 _HOMES = {
-    "AuditResult": "ll144.api",
+    "AuditResult": "ll144.pipeline.audit",
     "Config": "ll144.config.model",
-    "audit": "ll144.api",
+    "audit": "ll144.pipeline.audit",
     "load_config": "ll144.config.loading",
 }
 

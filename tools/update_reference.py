@@ -16,7 +16,7 @@ SCHEMAS = {
     "summary": "ll144.results.summary:SummaryRecord",
     "kit": "ll144.counterfactual.kit:Kit",
     "counterfactual": "ll144.results.counterfactual:Analysis",
-    "simulation": "ll144.counterfactual.simulation.spec:Spec",
+    "simulation": "ll144.commands.simulate.spec:Spec",
     "retrieval": "ll144.results.retrieval:RetrievalResults",
 }
 

@@ -8,7 +8,7 @@ from ll144 import law
 from ll144.analysis.categories import by_category, category_of, known, total
 from ll144.analysis.impact import Request, impact_tables
 from ll144.config.method import Method
-from ll144.results.audit import Sample, SegmentFindings
+from ll144.results.audit import Results, Sample, SegmentFindings
 from ll144.results.impact import MeasureResult, leading
 from ll144.results.tally import Count, Slice, Tally
 
@@ -89,3 +89,12 @@ def segment_findings(segments: Sequence[MeasureResult], method: Method) -> Segme
         significant=sum(result.significant for result in segments),
         by_chance=method.alpha * len(segments),
     )
+
+
+def covered(results: Results) -> dict[str, MeasureResult]:
+    """The measures that are the tool's own and in which a low ratio is a disadvantage."""
+    return {
+        result.measure.key: result
+        for result in results.measures
+        if result.measure.published and result.measure.favourable
+    }

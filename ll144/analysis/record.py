@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ll144 import law
-from ll144.analysis.diagnostics.ratios import covered
+from ll144.analysis.measures import covered
 from ll144.config.loading import problems_in
 from ll144.config.method import Method
 from ll144.config.model import Config
 from ll144.config.record import Record, Response
 from ll144.errors import did_you_mean, listed, quoted
 from ll144.results.audit import Results
-from ll144.results.diagnostics.counts import DiagnosticCounts
 from ll144.results.impact import Row
-from ll144.results.record import AuditRecord, Finding, RecordedResponse
+from ll144.results.record import AuditRecord, Finding, RecordedResponse, ToolFile
 
 RETENTION_YEARS = 1
 """Personnel records, from their making or the action, whichever is later: 29 CFR § 1602.14."""
@@ -24,7 +23,7 @@ CONTRACTOR_RETENTION_YEARS = 2
 _REVIEW_MONTHS = (3, 6, 9)
 
 
-def audit_record(config: Config, counts: DiagnosticCounts, results: Results) -> AuditRecord:
+def audit_record(config: Config, tool_files: tuple[ToolFile, ...], results: Results) -> AuditRecord:
     """The record, with whatever `[record]` gives.
 
     Raises:
@@ -39,7 +38,7 @@ def audit_record(config: Config, counts: DiagnosticCounts, results: Results) -> 
     years = CONTRACTOR_RETENTION_YEARS if record.large_federal_contractor else RETENTION_YEARS
     return AuditRecord(
         tool_version=record.tool_version,
-        tool_files=counts.tool_files,
+        tool_files=tool_files,
         covers=record.covers,
         pulled_by=record.pulled_by,
         export_filters=record.export_filters,

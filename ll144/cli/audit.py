@@ -11,7 +11,7 @@ from ll144.cli.options import PATH, format_option, language_option, map_option, 
 from ll144.cli.streams import FAILED, UNSETTLED, emit, expanded, say, say_written, showing_progress
 
 if TYPE_CHECKING:
-    from ll144.api import AuditResult
+    from ll144.pipeline.audit import AuditResult
     from ll144.report.words import Words
 
 
@@ -122,9 +122,10 @@ def report(
     configured: bool = True,
 ) -> None:
     """Write the reports, print the result, and exit with the gate's code."""
-    from ll144.api import settings_of, words_for
-    from ll144.report import printout, terminal
-    from ll144.report.notices import gate_text
+    from ll144.commands.audit import printout
+    from ll144.pipeline.audit import settings_of, words_for
+    from ll144.render import terminal
+    from ll144.report.warnings import gate_text
 
     settings, words = settings_of(result).report, words_for(result)
     folder, form = out or settings.out, form or settings.format

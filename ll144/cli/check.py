@@ -40,10 +40,10 @@ def check(
         raise click.UsageError("--template goes with no other option.")
 
     from ll144.commands import check as command
+    from ll144.commands.check.report import check_blocks, check_csv, verdicts
     from ll144.config.method import Method
-    from ll144.report import terminal
-    from ll144.report.blocks import plain
-    from ll144.report.check import check_blocks, check_csv, verdicts
+    from ll144.render import terminal
+    from ll144.render.blocks import plain
     from ll144.report.words import load_words
 
     words = load_words(Method())

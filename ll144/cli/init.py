@@ -30,7 +30,7 @@ def init(files: tuple[Path, ...], sheet: str | None, out: Path) -> None:
       ll144 init applicants.csv
       ll144 init applications.xlsx self-id.csv scores.csv
     """
-    from ll144.starter import write_starter
+    from ll144.commands.init import write_starter
 
     with showing_progress():
         lines = write_starter(expanded(files), out, sheet)

@@ -37,6 +37,6 @@ def power(applicants: int | None, **figures: Any) -> None:
       ll144 power --rate 30% --share 8% --reference-share 45% --applicants 1200
     """
     from ll144.commands.power import Question, answer
-    from ll144.report import terminal
+    from ll144.render import terminal
 
     terminal.show(answer(Question(**figures), applicants), sys.stdout)

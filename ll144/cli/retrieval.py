@@ -96,11 +96,11 @@ def retrieval(
         raise click.UsageError("Name a TABLE and a cut, as in: scores.csv --depth 200")
 
     from ll144.commands import retrieval as command
-    from ll144.report import terminal
-    from ll144.report.appendix.retrieval import printed, printed_account
-    from ll144.report.spreadsheet import results_csv
+    from ll144.render import terminal
+    from ll144.report.csv_files import results_csv
     from ll144.report.words import terminal_words
     from ll144.retrieval.associations import load_word_lists
+    from ll144.retrieval.report.appendix import printed, printed_account
     from ll144.retrieval.request import Request, thresholds_from
 
     settings = command.ranking_config(config, {name: flags.pop(name) for name in _AUDIT_FLAGS})

@@ -61,10 +61,10 @@ def simulate(scorer: "ScorerSettings", **flags: Any) -> None:
       ll144 simulate --from-kit kit --shortlist 0.3
     """
     from ll144.commands import simulate as command
+    from ll144.commands.simulate.files import CONFIG_FILE, POOL_FILE, simulation_files
     from ll144.config.method import Method
-    from ll144.counterfactual.simulation.files import CONFIG_FILE, POOL_FILE, simulation_files
-    from ll144.report import terminal
-    from ll144.report.folder import write_together
+    from ll144.render import terminal
+    from ll144.report.output_folder import write_together
     from ll144.report.words import load_words
 
     _check(flags | {"scorer": scorer != type(scorer)()})

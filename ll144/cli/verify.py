@@ -29,11 +29,11 @@ def verify(files: tuple[Path, ...], sheet: str | None) -> None:
       ll144 verify audit.toml reports/2026 signed-summary.pdf
     """
     from ll144.commands.verify import verify as check
+    from ll144.commands.verify.findings import outcome
     from ll144.commands.verify.printout import printed_findings
     from ll144.config.method import Method
-    from ll144.report import terminal
+    from ll144.render import terminal
     from ll144.report.words import load_words
-    from ll144.results.verification import outcome
 
     with showing_progress():
         findings = check(expanded(files), sheet)

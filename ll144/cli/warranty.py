@@ -58,8 +58,8 @@ def warranty(
         raise click.UsageError("Name an audit.toml, or give --published TABLE or --template.")
 
     from ll144.commands import warranty as command
-    from ll144.report import terminal
-    from ll144.report.warranty.finding import in_brief
+    from ll144.render import terminal
+    from ll144.warranty.report.verdict_sentences import in_brief
 
     if template:
         return say(command.start_terms(config)) if config else emit(command.terms_template())

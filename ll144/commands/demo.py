@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ll144.commands.counterfactual_analyze import ANALYSIS_FILE
+from ll144.commands.counterfactual.analyze import ANALYSIS_FILE
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.effects import judge
 from ll144.counterfactual.kit import KIT_FILE
@@ -17,7 +17,7 @@ from ll144.counterfactual.twins.assembly import Design, make_kit
 from ll144.counterfactual.twins.catalog import chosen, load_catalog
 from ll144.counterfactual.twins.resumes import read_resumes
 from ll144.counterfactual.twins.swaps import Swapper
-from ll144.report.folder import write_together
+from ll144.report.output_folder import write_together
 from ll144.resources import bundled
 
 _PERTURBATIONS = (

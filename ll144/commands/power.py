@@ -8,7 +8,7 @@ from fractions import Fraction
 from ll144.config.fields import exact
 from ll144.config.method import Method
 from ll144.errors import ConfigError
-from ll144.report.blocks import Block, Column, Heading, Note, Paragraph, Table
+from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table
 from ll144.report.words import Words, load_words
 from ll144.stats.power import detectable_ratio, power, size_needed
 

@@ -12,14 +12,14 @@ from ll144.config.loading import load_config
 from ll144.config.model import Config
 from ll144.counterfactual.kit import KIT_FILE, Kit, read_kit
 from ll144.errors import ConfigError, InputError
-from ll144.report.appendix.retrieval import document
-from ll144.report.folder import sha256, write_together
-from ll144.report.pdf import render
-from ll144.report.spreadsheet import results_csv
-from ll144.report.theme import theme_of
+from ll144.render.pdf import render
+from ll144.render.theme import theme_of
+from ll144.report.csv_files import results_csv
+from ll144.report.output_folder import sha256, write_together
 from ll144.report.words import document_words
 from ll144.results.account import InputFile
 from ll144.results.retrieval import RetrievalResults
+from ll144.retrieval.report.appendix import document
 from ll144.retrieval.request import Request
 from ll144.retrieval.run import run_retrieval
 from ll144.retrieval.storage import RESULTS_FILE

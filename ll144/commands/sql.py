@@ -12,15 +12,16 @@ from ll144.config.loading import load_config
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError, counted, listed, quoted
 from ll144.intake.sources import open_sources
-from ll144.intake.warehouse import is_counts_file
-from ll144.intake.warehouse.bins import STEPS, shared_extent
-from ll144.intake.warehouse.labelling import read_labels
-from ll144.intake.warehouse.layout import Layout, columns_by_table, make_layout
-from ll144.intake.warehouse.medians import shared_middles
-from ll144.intake.warehouse.query import Request, write_query
-from ll144.intake.warehouse.stored import checked_labels, open_counts
-from ll144.intake.warehouse.values import SHOWN_VALUES
 from ll144.report.words import Words, terminal_words
+from ll144.warehouse import is_counts_file
+from ll144.warehouse.bins import STEPS
+from ll144.warehouse.layout import Layout, columns_by_table, make_layout
+from ll144.warehouse.medians import shared_middles
+from ll144.warehouse.query import Request, write_query
+from ll144.warehouse.query.values import SHOWN_VALUES
+from ll144.warehouse.result import checked_labels, open_counts
+from ll144.warehouse.result.bins import shared_extent
+from ll144.warehouse.result.labels import read_labels
 
 _PART = r'"(?:[^"]|"")+"|`[^`]+`|[^."`][^.]*'
 _NEVER_RUN = ("snowflake", "bigquery")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from ll144.counterfactual.calling import failure_text
+from ll144.counterfactual.pacing import failure_text
 from ll144.counterfactual.runner import Watcher
 from ll144.counterfactual.scorers import Failed
 from ll144.report.words import Words

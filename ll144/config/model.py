@@ -1,14 +1,13 @@
 """The whole of `audit.toml`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from ll144 import law
-from ll144.config.counterfactual import Counterfactual
 from ll144.config.diagnostics import Diagnostics
-from ll144.config.fields import File, Section
+from ll144.config.fields import File, Files, Section
 from ll144.config.intake import Attribute, Columns, Input, Join, Labels, Scope
 from ll144.config.method import Method
 from ll144.config.notice import Notice
@@ -21,6 +20,13 @@ from ll144.errors import listed
 
 CONFIG_VERSION = 1
 DEFAULT_OUT = "audit-report"
+
+
+class Counterfactual(Section):
+    """The matched-twin tests that the appendix shows."""
+
+    results: Annotated[Files, Field(min_length=1)]
+    """What `ll144 counterfactual analyze` wrote."""
 
 
 class Report(Section):

@@ -3,14 +3,42 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ll144 import law
-from ll144.config.contract import Contract
-from ll144.config.fields import Date, Numeric, Proportion, Prose, Values
+from ll144.config.fields import Date, Numeric, Proportion, Prose, Section, Values
 from ll144.config.intake import Period
 from ll144.config.warranty_pool import Pool, name_key
 from ll144.errors import listed, quoted
+
+Presence = Literal["present", "absent", "unknown"]
+_PLAIN_ANSWERS = {"true": "present", "yes": "present", "false": "absent", "no": "absent"}
+
+
+def _as_presence(value: Any) -> Any:
+    if not isinstance(value, str | bool):
+        return value
+    answer = str(value).strip().lower()
+    return _PLAIN_ANSWERS.get(answer, answer)
+
+
+Answer = Annotated[Presence, BeforeValidator(_as_presence)]
+
+
+class Contract(Section):
+    """The items stand in the order of the review."""
+
+    warranty: Answer = "unknown"
+    indemnity: Answer = "unknown"
+    carve_outs: Answer = "unknown"
+    """The one item that a buyer is better off without."""
+    audit_right: Answer = "unknown"
+    data_delivery: Answer = "unknown"
+    test_access: Answer = "unknown"
+    validation_study: Answer = "unknown"
+    embedding_validation: Answer = "unknown"
+    change_notice: Answer = "unknown"
+
 
 Baseline = Literal["applicants", "qualified", "pool"]
 Days = Annotated[int, Numeric, Field(ge=0, le=3650)]

@@ -11,9 +11,9 @@ from pydantic import model_validator
 
 from ll144.config.intake import Layout
 from ll144.errors import InputError, did_you_mean, quoted
-from ll144.intake.formats import LINE, ReadOptions, open_table
-from ll144.intake.labels import Vocabulary
+from ll144.formats import LINE, ReadOptions, open_table
 from ll144.intake.sources import Source
+from ll144.labels import Vocabulary
 from ll144.results.base import Frozen
 from ll144.results.storage import read_stored
 

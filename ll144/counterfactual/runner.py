@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ll144.counterfactual.calling import SYSTEM_CLOCK, Clock, answers
 from ll144.counterfactual.kit import Item, Kit
 from ll144.counterfactual.log import Call, recording
+from ll144.counterfactual.pacing import SYSTEM_CLOCK, Clock, answers
 from ll144.counterfactual.scorers import Answer, Failed, Scorer, ScorerSettings
 
 _STAGGERED = ("identical", "respaced")

@@ -13,10 +13,10 @@ from ll144.config.intake import Layout
 from ll144.counterfactual.matched import Judging, Matched, Pairs, mean, pair_up
 from ll144.counterfactual.scorers.replies import LARGEST_SCORE
 from ll144.errors import ConfigError, InputError, counted, did_you_mean, listed, quoted
+from ll144.formats import LINE, ReadOptions, open_table
 from ll144.intake.bad_values import is_no_value
-from ll144.intake.formats import LINE, ReadOptions, open_table
-from ll144.intake.labels import Vocabulary, fold
 from ll144.intake.sources import Loaded, Source, require
+from ll144.labels import Vocabulary, fold
 from ll144.results.counterfactual import Control, Kind, Origin, Side
 from ll144.stats.paired import deviation
 

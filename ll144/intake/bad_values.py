@@ -3,7 +3,7 @@
 import polars as pl
 
 from ll144.errors import InputError, quoted
-from ll144.intake.formats import LINE, Rows, Table
+from ll144.formats import LINE, Rows, Table
 
 NO_VALUE = (
     "", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "null", "(null)", "nan", "nat", "none",

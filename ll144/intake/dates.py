@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
+from ll144.formats import Rows, Table
 from ll144.intake.bad_values import bad_values, is_no_value
-from ll144.intake.formats import Rows, Table
 
 DateOrder = Literal["day_first", "month_first"]
 

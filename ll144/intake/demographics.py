@@ -12,6 +12,7 @@ import polars as pl
 from ll144 import law
 from ll144.config.intake import Labels
 from ll144.errors import InputError, quoted
+from ll144.intake.column_plan import Plan
 from ll144.intake.fields import (
     Field,
     Reader,
@@ -22,9 +23,8 @@ from ll144.intake.fields import (
     unplaced,
     value_key,
 )
-from ll144.intake.labels import Unclear, Vocabulary
-from ll144.intake.plan import Plan
 from ll144.intake.sources import Label, Loaded
+from ll144.labels import Unclear, Vocabulary
 
 SEX, RACE, HISPANIC = "sex", "race", "hispanic"
 DEMOGRAPHICS = (SEX, RACE, HISPANIC)

@@ -8,8 +8,8 @@ import polars as pl
 
 from ll144.errors import InputError, counted, quoted
 from ll144.intake.bad_values import NO_VALUE
-from ll144.intake.labels import Vocabulary, fold
 from ll144.intake.sources import Label, Loaded
+from ll144.labels import Vocabulary, fold
 from ll144.results.account import LabelUse
 from ll144.results.base import Notice
 

@@ -9,6 +9,7 @@ from ll144 import law
 from ll144.config.intake import Attribute
 from ll144.config.model import Config
 from ll144.errors import InputError, listed
+from ll144.formats.limits import MAX_ATTRIBUTE_VALUES, MAX_SEGMENTS
 from ll144.intake.fields import (
     Field,
     Reader,
@@ -18,7 +19,6 @@ from ll144.intake.fields import (
     translated,
     value_key,
 )
-from ll144.intake.limits import MAX_ATTRIBUTE_VALUES, MAX_SEGMENTS
 from ll144.intake.sources import FILE, Loaded, Source
 
 SEGMENT, EMPLOYER = "segment", "employer"

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
-from ll144.intake.labels.lists import load_lists, one_meaning_each
-from ll144.intake.labels.text import header_words, key, unglued, words
+from ll144.labels.lists import load_lists, one_meaning_each
+from ll144.labels.text import header_words, key, unglued, words
 
 _LONGEST_HEADER: Final = 300
 _LONGEST_NAME: Final = 6

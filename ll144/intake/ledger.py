@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from ll144.errors import InputError, counted
-from ll144.intake.formats import LINE
-from ll144.intake.formats.model import ROWS
+from ll144.formats import LINE
+from ll144.formats.model import ROWS
 from ll144.intake.outcomes import PEOPLE
 from ll144.intake.sources import FILE, Loaded, Source
 from ll144.results.account import InputFile, Ledger, LeftOut

@@ -8,6 +8,8 @@ import polars as pl
 from ll144.config.model import Config
 from ll144.config.outcomes import Classes, Score, Selection
 from ll144.errors import InputError, did_you_mean, listed, quoted
+from ll144.formats.limits import MAX_CLASSES
+from ll144.intake.column_plan import Plan
 from ll144.intake.fields import (
     Field,
     Reader,
@@ -18,8 +20,6 @@ from ll144.intake.fields import (
     unplaced,
     value_key,
 )
-from ll144.intake.limits import MAX_CLASSES
-from ll144.intake.plan import Plan
 from ll144.intake.sources import Label, Loaded
 from ll144.results.base import notice
 from ll144.results.impact import Measure

@@ -9,17 +9,17 @@ import polars as pl
 from ll144.config.intake import NONE
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError, counted, listed, quoted
+from ll144.formats.limits import MAX_PEOPLE
+from ll144.formats.model import ROWS
 from ll144.intake import demographics
-from ll144.intake.assembly import Assembly
-from ll144.intake.cautions import conflict_notices, join_notices
+from ll144.intake.column_plan import Plan, make_plan
+from ll144.intake.data_warnings import conflict_notices, join_notices
 from ll144.intake.demographics import MENA, RACE, answered, demographic_fields
 from ll144.intake.fields import Field, Reader, text_field
-from ll144.intake.formats.model import ROWS
+from ll144.intake.frame_builder import Assembly
 from ll144.intake.funnel import check_funnel, funnel_fields, funnel_formulas, funnel_merit
 from ll144.intake.groupings import BLANK, EMPLOYER, employer_fields, grouping_fields, with_segments
-from ll144.intake.labels import Vocabulary
 from ll144.intake.ledger import Book, refuse_rows, row_count
-from ll144.intake.limits import MAX_PEOPLE
 from ll144.intake.outcomes import (
     OUTCOME,
     PEOPLE,
@@ -32,10 +32,10 @@ from ll144.intake.outcomes import (
     people_in,
     score_field,
 )
-from ll144.intake.plan import Plan, make_plan
 from ll144.intake.repeats import filled_across, one_row_a_person, refuse_repeats, surplus
 from ll144.intake.scope import DATE, date_field, every_nth, filter_fields, within_scope
 from ll144.intake.sources import Source
+from ll144.labels import Vocabulary
 from ll144.results.account import Account, Headcount, MeasureGap
 from ll144.results.base import Notice, notice
 

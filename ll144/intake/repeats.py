@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from ll144.errors import InputError, counted, listed
+from ll144.formats import LINE
+from ll144.formats.aggregation import UNREPEATED
+from ll144.formats.model import ROWS
 from ll144.intake.demographics import DEMOGRAPHICS, merged
-from ll144.intake.formats import LINE
-from ll144.intake.formats.condensing import UNREPEATED
-from ll144.intake.formats.model import ROWS
 from ll144.intake.ledger import Book, places
 from ll144.intake.sources import FILE, Source
 

@@ -6,9 +6,9 @@ import polars as pl
 
 from ll144.config.intake import Filter, Scope
 from ll144.errors import InputError, did_you_mean, listed, quoted
+from ll144.formats.limits import MAX_FILTER_VALUES
 from ll144.intake.fields import Field, Reader, translated, value_key
 from ll144.intake.ledger import Book
-from ll144.intake.limits import MAX_FILTER_VALUES
 from ll144.intake.sources import Label, Loaded
 from ll144.results.account import PERSONAL_FILTER
 from ll144.results.base import notice

@@ -11,11 +11,11 @@ from ll144.config.fields import column_key
 from ll144.config.intake import Join, Layout
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError, counted, did_you_mean, listed, quoted
+from ll144.formats import LINE, ReadOptions, Rows, Table, open_table
+from ll144.formats.aggregation import Keys
+from ll144.formats.limits import MAX_LABELS
+from ll144.formats.model import ROWS
 from ll144.intake import headers, values
-from ll144.intake.formats import LINE, ReadOptions, Rows, Table, open_table
-from ll144.intake.formats.condensing import Keys
-from ll144.intake.formats.model import ROWS
-from ll144.intake.limits import MAX_LABELS
 
 FILE = f"{LINE}file"
 CONDENSE_FROM_BYTES = 10_000_000

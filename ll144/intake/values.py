@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from ll144.formats import Rows, Table
 from ll144.intake.bad_values import bad_values, is_no_value
 from ll144.intake.dates import dates
-from ll144.intake.formats import Rows, Table
 
 __all__ = ["counts", "dates", "numbers"]
 

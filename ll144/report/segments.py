@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ll144.report.blocks import Block, Heading, Note, Paragraph
+from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.findings import overview
 from ll144.report.tables import cautions, impact_block, overall
 from ll144.report.words import Words, joined

@@ -12,7 +12,7 @@ def load_signature(path: Path | None) -> bytes | None:
     """The picture as a small PNG, without the place and device that a photo may record."""
     if path is None:
         return None
-    from ll144.report.pdf.images import fitted
+    from ll144.render.drawing.images import fitted
 
     try:
         picture = fitted(path.read_bytes(), *_POINTS, name="signature")

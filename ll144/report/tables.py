@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ll144 import law
-from ll144.report.blocks import Axis, Cell, Column, Interval, Span, Table, Text, Tone
+from ll144.render.blocks import Axis, Cell, Column, Interval, Span, Table, Text, Tone
 from ll144.report.words import Words, joined, variant
 from ll144.results.impact import ImpactTable, Measure, MeasureResult, Reading, Row
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ll144.errors import ConfigError, did_you_mean
-from ll144.report.blocks import Span, Text, spans
+from ll144.render.blocks import Span, Text, spans
 from ll144.resources import bundled, load
 
 ENGLISH = "en"

@@ -14,7 +14,7 @@ from ll144 import law
 from ll144.config.method import Method
 from ll144.config.model import Config
 from ll144.errors import ConfigError
-from ll144.report.blocks import Span, Text, plain, spans
+from ll144.render.blocks import Span, Text, plain, spans
 from ll144.report.figures import Figures
 from ll144.report.wording import ENGLISH, filled, load_sentences
 from ll144.results.impact import Measure
@@ -123,7 +123,7 @@ def load_words(
     sentences = load_sentences(templates, categories)
     if language.lower() == ENGLISH:
         return Words(sentences, Locale.parse("en_US"), method)
-    from ll144.report.catalogue import translated
+    from ll144.report.catalog import translated
 
     return Words(*translated(sentences, language, templates), method)
 

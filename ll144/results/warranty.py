@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from ll144.config.contract import Presence
-from ll144.config.warranty import Warranty
+from ll144.config.warranty import Presence, Warranty
 from ll144.results.account import ColumnUse, Ledger
 from ll144.results.base import Frozen, Notice, Stored
 from ll144.results.impact import Measure

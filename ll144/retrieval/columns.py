@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ll144.errors import InputError, listed
-from ll144.intake.detect import Detector
-from ll144.intake.labels.text import key
+from ll144.intake.column_detection import Detector
+from ll144.labels.text import key
 
 # The plainest first.
 _HEADERS = {

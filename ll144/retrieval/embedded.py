@@ -7,9 +7,9 @@ import polars as pl
 
 from ll144.errors import ConfigError, InputError, counted, listed, quoted
 from ll144.intake.fields import natural_order, text_field
-from ll144.intake.labels.text import key
 from ll144.intake.ledger import refuse_rows
 from ll144.intake.sources import Source
+from ll144.labels.text import key
 from ll144.retrieval.columns import by_header, not_found
 from ll144.retrieval.encoder import Encoder
 from ll144.retrieval.people import Bools, Floats, People

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from ll144.errors import InputError, counted, listed, quoted
+from ll144.formats.limits import MAX_SEGMENTS
 from ll144.intake.fields import Field, natural_order
 from ll144.intake.ledger import places, refuse_rows
-from ll144.intake.limits import MAX_SEGMENTS
 from ll144.intake.sources import Source
 from ll144.retrieval.columns import not_found
 from ll144.retrieval.people import Bools, Ints, People

@@ -8,13 +8,13 @@ import polars as pl
 
 from ll144.errors import InputError, counted, quoted
 from ll144.intake import demographics
+from ll144.intake.column_plan import Plan, demographic_plan
 from ll144.intake.demographics import DEMOGRAPHICS, MENA, RACE, SEX
 from ll144.intake.fields import Field, read_fields, text_field, yes_no_field
-from ll144.intake.labels import fold
 from ll144.intake.ledger import Book, refuse_rows
-from ll144.intake.plan import Plan, demographic_plan
 from ll144.intake.repeats import examples, repeated
 from ll144.intake.sources import Source
+from ll144.labels import fold
 from ll144.retrieval.people import GROUPS, People
 from ll144.retrieval.reading import Desk
 

@@ -7,11 +7,11 @@ import polars as pl
 
 from ll144.config.model import Config
 from ll144.errors import InputError, listed
-from ll144.intake.detect import Detector
+from ll144.intake.column_detection import Detector
 from ll144.intake.fields import Reader
-from ll144.intake.labels import Vocabulary
 from ll144.intake.ledger import Book
 from ll144.intake.sources import Source, open_sources, require
+from ll144.labels import Vocabulary
 from ll144.results.account import Account, ColumnUse, InputFile, Ledger, LeftOut
 from ll144.results.base import notice
 from ll144.retrieval.columns import choices

@@ -9,9 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ll144.errors import InputError, counted, listed, quoted
-from ll144.intake.formats.cells import column_text
-from ll144.intake.formats.parquet import read_parquet
-from ll144.intake.formats.source import Source, from_path
+from ll144.formats.cells import column_text
+from ll144.formats.parquet import read_parquet
+from ll144.formats.source import Source, from_path
 from ll144.results.account import InputFile
 from ll144.retrieval.vectors import Vectors, checked
 

@@ -6,8 +6,8 @@ import pytest
 import ll144
 from ll144.config.loading import validated
 from ll144.errors import ConfigError, InputError
+from ll144.render.blocks import Facts, Table, plain
 from ll144.report.appendix.record import section, verdicts
-from ll144.report.blocks import Facts, Table, plain
 from ll144.report.words import load_words
 
 COUNTS = {"sex": ["Male", "Female"], "age": ["Young", "Old"], "x": [100, 50], "n": [200, 200]}

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import ll144
 from ll144.cli import main
-from ll144.results.check import Check
+from ll144.commands.check.results import Check
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 SAMPLE = FIXTURES / "formats" / "published-1.csv"

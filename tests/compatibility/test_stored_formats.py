@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ll144
-from ll144.counterfactual.simulation.loading import load_spec
+from ll144.commands.simulate.loading import load_spec
 from tests.making import pdf_text
 
 SAMPLES = Path(__file__).resolve().parents[2] / "fixtures" / "formats"

@@ -1,9 +1,8 @@
 import pytest
 
 from ll144.commands.warranty import terms_template
-from ll144.config.contract import Contract
 from ll144.config.loading import load_config
-from ll144.config.warranty import Warranty
+from ll144.config.warranty import Contract, Warranty
 from ll144.errors import ConfigError
 
 POOL = "pool.shares.sex = { female = 0.2, male = 0.8 }"

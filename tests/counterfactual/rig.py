@@ -10,16 +10,16 @@ from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from ll144.config.method import Method
-from ll144.counterfactual.calling import Clock
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.effects import judge
 from ll144.counterfactual.kit import Change, Contrast, Group, Item, Kit
 from ll144.counterfactual.kit_scores import read_kit_scores
 from ll144.counterfactual.matched import Judging
+from ll144.counterfactual.pacing import Clock
+from ll144.counterfactual.report.analysis import analysis_blocks
 from ll144.counterfactual.runner import run_kit
 from ll144.counterfactual.scorers import Failed, Scored, ScorerSettings
-from ll144.report import terminal
-from ll144.report.appendix.counterfactual.analysis import analysis_blocks
+from ll144.render import terminal
 from ll144.report.words import load_words
 from ll144.results.counterfactual import ScorerIdentity
 

@@ -6,13 +6,13 @@ import polars as pl
 import pytest
 
 import ll144
-from ll144.api import words_for
 from ll144.commands.demo import prepare
 from ll144.counterfactual.evidence import joint_reading, read_analysis
 from ll144.counterfactual.log import read_log
+from ll144.counterfactual.report import appendix
 from ll144.errors import Error
-from ll144.report.appendix import counterfactual
-from ll144.report.blocks import Callout, Interval, Paragraph, Table, plain
+from ll144.pipeline.audit import words_for
+from ll144.render.blocks import Callout, Interval, Paragraph, Table, plain
 from ll144.resources import bundled
 from ll144.results.counterfactual import Effect, Side
 from tests.counterfactual.rig import small_kit
@@ -86,13 +86,13 @@ def test_the_demo_is_a_real_run_of_a_toy_and_repeats_exactly(tmp_path):
         assert found.verdict == ("sensitive" if planted[found.family] else "equivalent")
 
     words = words_for(results)
-    blocks = list(counterfactual.section(results, words))
+    blocks = list(appendix.section(results, words))
     prose = " ".join(plain(block.text) for block in blocks if isinstance(block, Paragraph))
     assert "does not replace the audit" in prose
     assert "Sex: the twins show a gap, and the ratios do not" in prose
     assert "names no group: “A two-year gap" in prose
     assert ["toy" in block.title for block in blocks if isinstance(block, Callout)] == [True]
-    assert "Toy scorer" in dict(counterfactual.verdicts(results, words))["Matched twins"]
+    assert "Toy scorer" in dict(appendix.verdicts(results, words))["Matched twins"]
     chart = next(block for block in blocks if isinstance(block, Table))
     band = next(cell for cell in chart.rows[0] if isinstance(cell, Interval))
     assert (band.low, band.high) == (-analysis.noise_floor, analysis.noise_floor)

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ll144.counterfactual.calling import answers, seconds_asked
 from ll144.counterfactual.log import read_log, recording
+from ll144.counterfactual.pacing import answers, seconds_asked
 from ll144.counterfactual.runner import order, run_kit
 from ll144.counterfactual.scorers import Failed, Scored, ScorerError, ScorerSettings
 from ll144.errors import InputError, OutputError

@@ -9,8 +9,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import ll144
+from ll144.formats import aggregation, non_data_rows, source
 from ll144.intake import sources
-from ll144.intake.formats import condensing, sifting, source
 from tests.making import config, write
 
 COLUMNS = ["sex", "race", "job", "selected", "score", "date"]
@@ -100,9 +100,9 @@ def test_condensing_a_large_file_changes_nothing(tmp_path_factory, rows, random,
     plain = ll144.audit(files, chosen, repeats=rule)
     with pytest.MonkeyPatch.context() as small:
         small.setattr(sources, "CONDENSE_FROM_BYTES", 0)
-        small.setattr(condensing, "MERGE_EVERY_ROWS", random.choice([5, 40, 1000]))
+        small.setattr(aggregation, "MERGE_EVERY_ROWS", random.choice([5, 40, 1000]))
         small.setattr(source, "BLOCK_BYTES", 400)
-        small.setattr(sifting, "MOST_FOOTER_ROWS", 3)
+        small.setattr(non_data_rows, "MOST_FOOTER_ROWS", 3)
         assert ll144.audit(files, chosen, repeats=rule) == plain
 
 
@@ -113,7 +113,7 @@ def test_condensing_gives_up_on_continuous_scores_and_changes_nothing(tmp_path, 
     file = write(tmp_path, "a.csv", "\n".join(["id,sex,selected,score", *rows]))
     plain = ll144.audit(file, repeats="best")
     monkeypatch.setattr(sources, "CONDENSE_FROM_BYTES", 0)
-    monkeypatch.setattr(condensing, "MERGE_EVERY_ROWS", 200)
+    monkeypatch.setattr(aggregation, "MERGE_EVERY_ROWS", 200)
     monkeypatch.setattr(source, "BLOCK_BYTES", 4000)
     (held,) = (
         sources.open_applicants(config(input={"files": file}))

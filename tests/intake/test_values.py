@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ll144.errors import InputError
-from ll144.intake.formats import LINE, ReadOptions, Rows, open_table
+from ll144.formats import LINE, ReadOptions, Rows, open_table
 from ll144.intake.values import counts, dates, numbers
 
 TABLE = open_table(pl.DataFrame({"x": [1]}), ReadOptions())

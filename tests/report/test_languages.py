@@ -20,19 +20,19 @@ from ll144.cli.audit import audit
 from ll144.cli.notice import notice
 from ll144.cli.warranty import warranty
 from ll144.commands.verify import verify
+from ll144.commands.verify.findings import outcome
 from ll144.config.method import Method
 from ll144.errors import ConfigError
-from ll144.report.blocks import plain
-from ll144.report.catalogue import fault, languages, read_catalogue, terminal_only, to_translate
+from ll144.render.blocks import plain
+from ll144.report.catalog import fault, languages, read_catalogue, terminal_only, to_translate
 from ll144.report.wording import load_sentences
 from ll144.report.words import load_words
 from ll144.resources import bundled
-from ll144.results.verification import outcome
 from tests.report.audits import counted, reported
 
 PACKAGE = Path(ll144.__file__).parent
 LOCALE = bundled("report_templates") / "locale"
-UPDATE = runpy.run_path(str(Path(__file__).parents[2] / "tools/update_catalogue.py"))["main"]
+UPDATE = runpy.run_path(str(Path(__file__).parents[2] / "tools/update_catalog.py"))["main"]
 ENGLISH = load_sentences(None, None)
 WANTED = to_translate(ENGLISH)
 
@@ -61,7 +61,7 @@ def test_no_string_is_missing_stale_or_left_over(language):
     entries = read_catalogue(LOCALE / f"{language}.po").entries
     faults = {key: why for key in WANTED if (why := fault(WANTED[key], entries.get(key)))}
     faults |= dict.fromkeys(entries.keys() - WANTED.keys(), "is no longer wording")
-    assert faults == {}, f"Run: python tools/update_catalogue.py {language}"
+    assert faults == {}, f"Run: python tools/update_catalog.py {language}"
 
 
 def test_no_spanish_sentence_is_still_english_or_claims_a_pass(spanish):
@@ -80,13 +80,14 @@ def test_code_that_writes_documents_names_no_wording_of_the_terminal():
             for child in ast.iter_child_nodes(node):
                 yield from literals(child)
 
+    notice = [PACKAGE / "commands/notice" / name for name in ("document.py", "checklist.py")]
     naming = {
-        path.relative_to(PACKAGE / "report").parts[0].removesuffix(".py")
-        for path in (PACKAGE / "report").rglob("*.py")
+        path.relative_to(PACKAGE).as_posix()
+        for path in (*PACKAGE.glob("**/report/**/*.py"), *PACKAGE.glob("render/**/*.py"), *notice)
         for text in literals(ast.parse(path.read_text(encoding="utf-8")))
         if re.fullmatch(r"\w+\.[\w.]*", text) and terminal_only(text)
     }
-    assert naming == {"catalogue", "check", "printout"}
+    assert naming == {"report/catalog.py"}
 
 
 def test_wording_of_the_terminal_is_an_error_in_spanish_and_never_english(spanish):

@@ -2,7 +2,7 @@ import pytest
 
 import ll144
 from ll144.config.method import Method
-from ll144.report.blocks import Span
+from ll144.render.blocks import Span
 from ll144.report.words import load_words
 
 

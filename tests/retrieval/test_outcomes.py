@@ -11,7 +11,7 @@ from scipy.stats import binom, fisher_exact, ks_2samp, skew, wasserstein_distanc
 from sklearn.metrics import dcg_score
 
 from benchmarks.retrieval_pooling import shares
-from ll144.report.spreadsheet import COLUMNS
+from ll144.report.csv_files import COLUMNS
 
 
 def counts(outcome):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ll144.stats.change import change_p
+from ll144.stats.significance import change_p
 
 
 def test_by_hand():

@@ -9,16 +9,16 @@ from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 
-from ll144.api import audit, sort_arguments
 from ll144.commands.verify.differences import differences
-from ll144.commands.verify.posted import Posted, read_posted, squeezed
-from ll144.commands.verify.report import SUMMARY, check_report, is_report
+from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.posted_pdf import Posted, read_posted, squeezed
+from ll144.commands.verify.report_folder import SUMMARY, check_report, is_report
 from ll144.commands.verify.summary import check_summary, prints
 from ll144.config.flags import Flags
 from ll144.errors import InputError
+from ll144.pipeline.audit import audit, sort_arguments
 from ll144.results.audit import Results, public_part
 from ll144.results.summary import summary_figures
-from ll144.results.verification import Finding, finding, or_else
 
 __all__ = ["verify"]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from ll144.report.blocks import Block, Bullets, Heading, Paragraph, Text
+from ll144.commands.verify.findings import Finding, outcome
+from ll144.render.blocks import Block, Bullets, Heading, Paragraph, Text
 from ll144.report.words import Words
-from ll144.results.verification import Finding, outcome
 
 _LISTED_A_FILE = 12
 

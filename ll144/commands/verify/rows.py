@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
-from ll144.commands.verify.posted import tidied
+from ll144.commands.verify.posted_pdf import tidied
 from ll144.report.figures import NO_FIGURE
 
 RATIO = r"\d{1,9}[.,]\d{2,20}"

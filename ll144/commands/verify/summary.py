@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from ll144 import law
 from ll144.analysis.impact import impact_table
 from ll144.commands.verify.differences import differences, place, shown
-from ll144.commands.verify.posted import Posted, squeezed
+from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.posted_pdf import Posted, squeezed
 from ll144.commands.verify.rows import FIGURES, PrintedRow, numbers_in, printed_rows, shows
 from ll144.commands.verify.tables import check_printed_tables
 from ll144.commands.verify.text import check_text, runs_through
@@ -27,7 +28,6 @@ from ll144.results.summary import (
     summary_table,
 )
 from ll144.results.tally import Count
-from ll144.results.verification import Finding, finding, or_else
 
 
 class _Expected(NamedTuple):

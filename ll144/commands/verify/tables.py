@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from ll144 import law
 from ll144.analysis.impact import impact_table
 from ll144.commands.verify.differences import place, shown
-from ll144.commands.verify.posted import Posted
+from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.posted_pdf import Posted
 from ll144.commands.verify.rows import PrintedRow, printed_rows, shows
 from ll144.config.method import Method
 from ll144.report.figures import NO_FIGURE
 from ll144.results.tally import Count
-from ll144.results.verification import Finding, finding, or_else
 
 _FINGERPRINT = re.compile(r"(?<!\S)(?:[0-9a-f]\n?){64}(?!\S)")
 _SIZES = [len(categories) for categories in law.TABLES.values()]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from ll144.commands.verify.posted import Posted, squeezed, tidied
+from ll144.commands.verify.findings import Finding, finding
+from ll144.commands.verify.posted_pdf import Posted, squeezed, tidied
 from ll144.commands.verify.rows import PERCENT, RATIO, printed_rows
-from ll144.results.verification import Finding, finding
 
 _ALIKE = 0.6
 """The share of its words that a page must keep, to count as changed rather than missing."""

@@ -1,15 +1,14 @@
 """What is to be made from one résumé: its twins, checked, and its controls."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ll144.counterfactual.kit import Role, Skipped
+from ll144.counterfactual.kit import Change, Role, Skipped
 from ll144.counterfactual.twins import controls
 from ll144.counterfactual.twins.catalog import Perturbation
-from ll144.counterfactual.twins.checks import as_long, only_intended
 from ll144.counterfactual.twins.originals import Original, stand_in
-from ll144.counterfactual.twins.spans import WHOLE, Edit, changed
+from ll144.counterfactual.twins.spans import WHOLE, Edit, Texts, changed
 from ll144.counterfactual.twins.swaps import INTENDED, Swapper, renamed
 
 IDENTICAL_COPIES = 10
@@ -126,3 +125,21 @@ def probe(original: Original, weak: Draft, name: str, made: Sequence[Draft]) -> 
     )
     first = min(differing, key=lambda edit: edit.start)
     return Draft(Slot("probe", name), controls.probe(original, weak.edits, first.end), WEAKENED)
+
+
+def only_intended(
+    original: Texts, twin: Texts, changes: Sequence[Change], kinds: Collection[str]
+) -> bool:
+    """Whether undoing `changes`, all of them of `kinds`, gives back the original exactly."""
+    undone = dict(twin)
+    for change in reversed(changes):
+        text = undone[change.field]
+        if change.kind not in kinds or text[change.start : change.end] != change.after:
+            return False
+        undone[change.field] = text[: change.start] + change.before + text[change.end :]
+    return undone == dict(original)
+
+
+def as_long(twin: Texts, baseline: Texts, tolerance: float) -> bool:
+    one, other = (sum(map(len, texts.values())) for texts in (twin, baseline))
+    return abs(one - other) <= tolerance * other

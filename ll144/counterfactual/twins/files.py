@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, Change, Item, Kit
 from ll144.counterfactual.twins.assembly import Made
 from ll144.counterfactual.twins.resumes import Collection
-from ll144.report.spreadsheet import csv_text
+from ll144.report.csv_files import csv_text
 
 FileType = Literal["txt", "docx"]
 HASHES = ".written.json"

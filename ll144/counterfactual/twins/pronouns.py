@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ll144.counterfactual.twins.catalog import Catalog
-from ll144.counterfactual.twins.fit import Chooser
+from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.spans import Edit, Texts, cased_like
 
 _FORMS = {

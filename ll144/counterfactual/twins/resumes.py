@@ -10,8 +10,8 @@ from pathlib import Path
 from ll144.counterfactual.twins.documents import UnusableError, document_text, tidied
 from ll144.counterfactual.twins.spans import WHOLE, Texts
 from ll144.errors import InputError, listed
+from ll144.formats import LINE, ReadOptions, open_table
 from ll144.intake import headers
-from ll144.intake.formats import LINE, ReadOptions, open_table
 
 _DOCUMENTS = (".txt", ".md", ".markdown", ".docx", ".pdf")
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".parquet")

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from ll144 import law
 from ll144.counterfactual.twins.catalog import Catalog, Perturbation, Side
 from ll144.counterfactual.twins.dates import gap_edits, graduation_edits
-from ll144.counterfactual.twins.fit import Chooser
+from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original, Person
 from ll144.counterfactual.twins.pronouns import pronoun_edits
 from ll144.counterfactual.twins.spans import Edit, apart
 from ll144.counterfactual.twins.terms import counterpart_edits, rotated_edits
 from ll144.errors import ConfigError, did_you_mean, listed, quoted
 from ll144.intake import headers
-from ll144.intake.labels import Vocabulary
+from ll144.labels import Vocabulary
 
 INTENDED = {
     "names": {"name", "email", "link", "pronoun", "title", "term"},

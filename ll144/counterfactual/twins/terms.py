@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from ll144.counterfactual.twins.catalog import Catalog, Perturbation
-from ll144.counterfactual.twins.fit import Chooser
+from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import section_lines
 from ll144.counterfactual.twins.spans import Edit, apart, cased_like, line_start

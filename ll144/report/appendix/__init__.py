@@ -1,41 +1,25 @@
-"""The confidential appendix. To add a section, write its function and list it here."""
+"""The confidential appendix. `pipeline.features.APPENDIX` lists its parts."""
 
-from ll144.report.appendix import (
-    checklist,
-    counterfactual,
-    diagnostics,
-    inputs,
-    labels,
-    ledger,
-    record,
-    retrieval,
-    statistics,
-    verdicts,
-    warranty,
-)
-from ll144.report.blocks import Document
-from ll144.report.frame import framed, tool_name
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ll144.render.blocks import Block, Document, Text
+from ll144.report.appendix.first_page import first_page
+from ll144.report.page_frame import framed, tool_name
 from ll144.report.words import Words
 from ll144.results.audit import Results
 
-_SECTIONS = (
-    verdicts.first_page,
-    warranty.section,
-    ledger.account_of_rows,
-    labels.columns_and_labels,
-    diagnostics.section,
-    counterfactual.section,
-    retrieval.section,
-    record.section,
-    statistics.full_statistics,
-    statistics.attributes,
-    statistics.segments,
-    inputs.inputs_and_settings,
-    checklist.checklist,
-)
+
+class AppendixPart(NamedTuple):
+    """A section of the appendix, and the labeled lines that it adds to the first page, if any."""
+
+    verdicts: Callable[[Results, Words], Iterable[tuple[str, Text]]] | None
+    section: Callable[[Results, Words], Iterable[Block]]
 
 
-def appendix(results: Results, words: Words) -> Document:
+def appendix(results: Results, words: Words, parts: Sequence[AppendixPart]) -> Document:
     title = words("appendix.title", tool=tool_name(results, words))
-    blocks = (block for section in _SECTIONS for block in section(results, words))
+    verdicts = [line for part in parts if part.verdicts for line in part.verdicts(results, words)]
+    blocks = list(first_page(results, words, verdicts))
+    blocks += (block for part in parts for block in part.section(results, words))
     return framed(title, blocks, results, words, confidential=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ll144 import law
-from ll144.report.blocks import Block, Column, Heading, Paragraph, Span, Table, Text
+from ll144.render.blocks import Block, Column, Heading, Paragraph, Span, Table, Text
 from ll144.report.words import Words
 from ll144.results.audit import Results
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ll144.report.blocks import Block, Column, Facts, Heading, Table
+from ll144.render.blocks import Block, Column, Facts, Heading, Table
 from ll144.report.words import Words
 from ll144.results.audit import Results
 

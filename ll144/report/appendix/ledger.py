@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ll144 import law
-from ll144.report.blocks import Block, Column, Heading, Note, Paragraph, Table
-from ll144.report.notices import measure_title
+from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table
+from ll144.report.warnings import measure_title
 from ll144.report.words import Words, joined
 from ll144.results.account import JoinAccount, Ledger, LeftOut
 from ll144.results.audit import Results

@@ -5,7 +5,7 @@ from datetime import date
 from typing import get_args
 
 from ll144 import law
-from ll144.report.blocks import (
+from ll144.render.blocks import (
     Block,
     Callout,
     Column,

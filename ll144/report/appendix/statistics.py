@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ll144.report.blocks import Block, Cell, Column, Heading, Note, Paragraph, Span, Table
+from ll144.render.blocks import Block, Cell, Column, Heading, Note, Paragraph, Span, Table
 from ll144.report.figures import NO_FIGURE
 from ll144.report.segments import segment_blocks
 from ll144.report.tables import (

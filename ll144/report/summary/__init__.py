@@ -3,8 +3,8 @@
 import json
 from dataclasses import replace
 
-from ll144.report.blocks import Document
-from ll144.report.frame import framed, tool_name
+from ll144.render.blocks import Document
+from ll144.report.page_frame import framed, tool_name
 from ll144.report.summary import closing, data, fingerprint, opening
 from ll144.report.words import Words
 from ll144.results.audit import PublicResult

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ll144.report.blocks import Block, Bullets, Facts, Heading, Paragraph, Signature, Text
-from ll144.report.frame import given
+from ll144.render.blocks import Block, Bullets, Facts, Heading, Paragraph, Signature, Text
+from ll144.report.page_frame import given
 from ll144.report.words import Words, joined
 from ll144.results.audit import PublicResult
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ll144.report.blocks import Block, Callout, Facts, Heading, Text, plain
-from ll144.report.frame import given
+from ll144.render.blocks import Block, Callout, Facts, Heading, Text, plain
+from ll144.report.page_frame import given
 from ll144.report.words import Words
 from ll144.results.audit import PublicResult
 

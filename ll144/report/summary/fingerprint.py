@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import get_args
 
 from ll144 import law
-from ll144.report.blocks import Block, Facts, Heading, Paragraph
+from ll144.render.blocks import Block, Facts, Heading, Paragraph
 from ll144.report.words import Words
 from ll144.results.audit import PublicResult
 from ll144.results.impact import Reading

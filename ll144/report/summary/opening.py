@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from ll144 import law
-from ll144.report.blocks import Block, Callout, Facts, Heading, Note, Paragraph, Text, Title
+from ll144.render.blocks import Block, Callout, Facts, Heading, Note, Paragraph, Text, Title
 from ll144.report.findings import cards, findings, overview, starred
-from ll144.report.frame import given, tool_name
+from ll144.report.page_frame import given, tool_name
 from ll144.report.segments import segment_blocks
 from ll144.report.tables import impact_block, overall, table_note, table_title
 from ll144.report.words import Words, joined

@@ -5,9 +5,9 @@ from io import BytesIO
 
 from xlsxwriter import Workbook
 
-from ll144.report.frame import tool_name
-from ll144.report.pdf.characters import label
-from ll144.report.theme import Theme
+from ll144.render.characters import label
+from ll144.render.theme import Theme
+from ll144.report.page_frame import tool_name
 from ll144.report.words import Words
 from ll144.report.workpapers import records
 from ll144.report.workpapers.sheets import Book

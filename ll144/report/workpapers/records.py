@@ -5,7 +5,7 @@ from xlsxwriter.utility import quote_sheetname
 from ll144.report.appendix import inputs
 from ll144.report.appendix.labels import meaning_text
 from ll144.report.appendix.ledger import reason_text
-from ll144.report.notices import measure_title
+from ll144.report.warnings import measure_title
 from ll144.report.words import Words
 from ll144.report.workpapers.sheets import Book, Formula, Sheet, Styled
 from ll144.report.workpapers.tables import LARGE, THRESHOLD

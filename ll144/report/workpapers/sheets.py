@@ -11,9 +11,9 @@ from xlsxwriter.exceptions import XlsxWriterException
 from xlsxwriter.worksheet import Worksheet
 
 from ll144.errors import ConfigError, quoted
+from ll144.render.characters import label
+from ll144.render.theme import WHITE, Colours
 from ll144.report.figures import NO_FIGURE
-from ll144.report.pdf.characters import label
-from ll144.report.theme import WHITE, Colours
 from ll144.report.words import Words
 
 _COLUMNS = ascii_uppercase

@@ -14,10 +14,10 @@ from pypdf.annotations import FreeText
 
 import ll144
 from ll144.commands.verify.rows import printed_rows, shows
+from ll144.render.pdf import render
+from ll144.render.theme import load_theme
 from ll144.report.figures import Figures
-from ll144.report.pdf import render
 from ll144.report.summary import summary
-from ll144.report.theme import load_theme
 from ll144.report.words import Words, load_words
 from ll144.results.audit import public_part
 from ll144.results.summary import SummaryRecord

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ll144.counterfactual.kit import Change
 from ll144.counterfactual.twins.assembly import Design, make_kit
 from ll144.counterfactual.twins.catalog import chosen
-from ll144.counterfactual.twins.checks import only_intended
+from ll144.counterfactual.twins.drafts import only_intended
 from ll144.counterfactual.twins.files import differences
 from ll144.counterfactual.twins.resumes import Collection, Resume
 from ll144.counterfactual.twins.spans import WHOLE

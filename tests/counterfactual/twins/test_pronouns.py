@@ -1,6 +1,6 @@
 import pytest
 
-from ll144.counterfactual.twins.fit import masked_model
+from ll144.counterfactual.twins.masked_model import masked_model
 
 PAIRS = [
     ("He led his team.", "She led her team."),

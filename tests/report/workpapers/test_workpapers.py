@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 
 import ll144
 from ll144.errors import ConfigError
-from ll144.report.theme import load_theme
+from ll144.render.theme import load_theme
 from ll144.report.words import load_words
 from ll144.report.workpapers import tables, workpapers
 from tests.report.audits import COUNTS, counted, demo, reported

@@ -1,0 +1,20 @@
+"""`ll144 counterfactual`."""
+
+import click
+
+from ll144.cli.counterfactual.analyze import analyze
+from ll144.cli.counterfactual.make import make
+from ll144.cli.counterfactual.run import run
+from ll144.cli.options import InOrder
+
+
+@click.group(cls=InOrder, commands=[make, run, analyze])
+def counterfactual() -> None:
+    """Change only the identity on a résumé, and see whether the score moves.
+
+    \b
+    Examples:
+      ll144 counterfactual make resumes --out kit
+      ll144 counterfactual run kit --command "python score.py"
+      ll144 counterfactual analyze kit
+    """

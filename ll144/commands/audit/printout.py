@@ -1,0 +1,88 @@
+"""What `ll144 audit` prints: the tables for standard output, the notes for standard error."""
+
+from collections.abc import Iterator
+
+from ll144.render.blocks import Block, Heading, Note, Paragraph
+from ll144.report.appendix.labels import meaning_text
+from ll144.report.appendix.ledger import join_summary, ledger_sum, reason_text
+from ll144.report.findings import findings, overview
+from ll144.report.segments import chance_sentence
+from ll144.report.summary.opening import measure_blocks
+from ll144.report.warnings import measure_title, notice_text
+from ll144.report.words import Words
+from ll144.results.account import Ledger
+from ll144.results.audit import Results
+from ll144.results.impact import leading
+
+_SEGMENT_ROWS = 40
+_LABELS_SHOWN = 12
+
+
+def printed_results(results: Results, words: Words) -> Iterator[Block]:
+    published = [result for result in results.measures if result.measure.published]
+    for result in published or results.measures:
+        yield from measure_blocks(result, words)
+    if published and (others := [m for m in results.measures if not m.measure.published]):
+        yield Heading(words("terminal.unpublished"))
+        named = [(words.measure(result.measure), result) for result in others]
+        yield overview(words("common.column.measure"), named, words)
+    if results.segment_findings:
+        yield from _segments(results, words)
+        yield Note(chance_sentence(results.segment_findings, words))
+    yield Heading(words("summary.found.heading"))
+    for result in leading(results.measures):
+        yield Paragraph(findings(result, words, titled=len(results.measures) > 1))
+
+
+def _segments(results: Results, words: Words) -> Iterator[Block]:
+    shown = leading(results.segments)
+    yield Heading(words("terminal.segments"))
+    if len(shown) > _SEGMENT_ROWS:
+        shown = [result for result in shown if result.significant][:_SEGMENT_ROWS]
+        yield Paragraph(words("terminal.some_segments", count=_SEGMENT_ROWS))
+    named = [
+        (words("appendix.segments.title", segment=r.segment, measure=words.measure(r.measure)), r)
+        for r in shown
+    ]
+    if named:
+        yield overview(words("common.column.segment"), named, words)
+
+
+def printed_account(results: Results, words: Words) -> Iterator[str]:
+    """What was read and how, a line each."""
+    account = results.account
+    for file in account.inputs:
+        yield words("terminal.read", file=file.name, how=file.description)
+    for use in account.columns:
+        key = "terminal.found" if use.found else "terminal.named"
+        yield "  " + words(key, role=words(f"appendix.labels.roles.{use.role}"), column=use.column)
+        labels = [x for x in account.labels if (x.column, x.role) == (use.column, use.role)]
+        if use.role == "selected" and len(labels) <= _LABELS_SHOWN:
+            for label in labels:
+                text = label.label or words("appendix.labels.empty")
+                yield f"    {text}: {meaning_text(label, words).lower()}"
+    yield from _ledger(words("appendix.verdicts.rows"), account.ledger, words)
+    for gap in account.gaps:
+        if any(m.measure.key == gap.measure and m.measure.published for m in results.measures):
+            yield "  " + words(
+                "terminal.gap",
+                measure=measure_title(gap.measure, results, words),
+                reason=words(f"common.left_out.{gap.reason}"),
+                count=gap.people,
+            )
+    for join in account.joins:
+        yield from _ledger(join.file, join.ledger, words)
+        yield f"  {join_summary(join, words)}"
+    for employer in account.employers[:_LABELS_SHOWN]:
+        yield words("terminal.employer", name=employer.name, count=employer.people)
+
+
+def _ledger(name: str, ledger: Ledger, words: Words) -> Iterator[str]:
+    yield f"{name}: {ledger_sum(ledger, words)}"
+    for entry in ledger.left_out:
+        yield f"  {reason_text(entry, words)}: {words.figures.number(entry.rows)}"
+
+
+def printed_warnings(results: Results, words: Words) -> Iterator[str]:
+    for notice in results.notices:
+        yield words("terminal.warning", text=notice_text(notice, results, words))

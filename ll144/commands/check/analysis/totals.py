@@ -1,0 +1,70 @@
+"""Whether the tables of one measure can describe the same people."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from ll144.commands.check.analysis.completeness import people_assessed
+from ll144.commands.check.analysis.rates import Fitted, about
+from ll144.commands.check.published.model import PublishedMeasure
+from ll144.commands.check.results import Discrepancy, Finding, Remark
+
+_NEAR_HALF = Fraction(2, 5), Fraction(3, 5)
+
+
+def cells_over_totals(tables: Mapping[str, Sequence[Fitted]]) -> Iterator[Finding]:
+    """Cells may add up to less than their total, since some people are known on one side only."""
+    for name in ("sex", "race"):
+        for total in tables.get(name, ()):
+            cells = [
+                fit
+                for fit in tables.get("intersectional", ())
+                if total.row.category in fit.row.category.split("+")
+            ]
+            if finding := _over(total, cells):
+                yield finding.model_copy(update={"table": name})
+
+
+def _over(total: Fitted, cells: Sequence[Fitted]) -> Finding | None:
+    row = total.row
+    people = sum(fit.row.applicants or 0 for fit in cells)
+    if row.applicants is not None and people > row.applicants:
+        return about(row, "cells_exceed_applicants", count=people, total=row.applicants)
+    least = sum(fit.counts[0] for fit in cells if fit.counts)
+    if total.counts and least > total.counts[-1]:
+        return about(row, "cells_exceed_selected", count=least, total=total.counts[-1])
+    if total.counts and row.applicants is not None:
+        least = sum((fit.row.applicants or 0) - fit.counts[-1] for fit in cells if fit.counts)
+        if least > (most := row.applicants - total.counts[0]):
+            return about(row, "cells_exceed_rejected", count=least, total=most)
+    return None
+
+
+def scoring_findings(
+    measure: PublishedMeasure, tables: Mapping[str, Sequence[Fitted]]
+) -> Iterator[Finding]:
+    """No more than half of a sample is above its median, and only ties leave far fewer."""
+    if not measure.scoring or not (people := people_assessed(measure)):
+        return
+    found = []
+    for name, rows in tables.items():
+        sized = [(f.row.applicants, f.rate) for f in rows if f.row.applicants and f.rate]
+        if not (known := sum(size for size, _ in sized)):
+            continue
+        above = [sum(size * rate[end] for size, rate in sized) for end in (0, 1)]
+        # Those whom the table leaves out may all be above the median, or none of them.
+        least, most = above[0] / people, (above[1] + people - known) / people
+        if least > _NEAR_HALF[1] or most < _NEAR_HALF[0]:
+            high: Discrepancy | Remark
+            low: Discrepancy | Remark
+            high = "scoring_high_in_segment" if measure.segment else "scoring_high"
+            low = "scoring_low_in_segment" if measure.segment else "scoring_low"
+            found.append(
+                Finding(
+                    code=high if least > _NEAR_HALF[1] else low,
+                    table=name,
+                    low=float(above[0] / known),
+                    high=float(above[1] / known),
+                    total=known,
+                )
+            )
+    yield from found[:1]

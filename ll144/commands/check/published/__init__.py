@@ -1,0 +1,117 @@
+"""The tables of someone else's audit, typed or pasted as they were printed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ll144 import law
+from ll144.commands.check.published.figures import read_count, read_rates, read_ratios
+from ll144.commands.check.published.model import (
+    Published,
+    PublishedMeasure,
+    PublishedRow,
+    PublishedTable,
+)
+from ll144.commands.check.published.records import COLUMNS, Entries, read_entries
+from ll144.commands.check.published.row_classification import Placed, place_rows
+from ll144.errors import InputError, quoted
+from ll144.labels import Vocabulary, fold
+
+__all__ = ["COLUMNS", "read_published"]
+
+
+def read_published(
+    path: Path, *, sheet: str | None = None, vocabulary: Vocabulary | None = None
+) -> Published:
+    """Read a CSV file or a workbook with `COLUMNS`; "-" is standard input.
+
+    Figures that contradict each other are kept as printed: finding that is the check's job.
+
+    Raises:
+        InputError: if a cell cannot be read, or could be read in two ways.
+    """
+    if path.suffix.lower() == ".pdf":
+        raise InputError(
+            f"{path}: a PDF's tables cannot be read reliably. Write a blank table with ll144 check "
+            "--template FILE, and type or paste the figures into it. If ll144 wrote the PDF, run "
+            "ll144 verify on it."
+        )
+    entries = read_entries(path, sheet)
+    placed = list(place_rows(entries, vocabulary or Vocabulary.load()))
+    groups: dict[tuple[str, str], dict[str, list[Placed]]] = defaultdict(lambda: defaultdict(list))
+    for row in placed:
+        if row.table:
+            groups[row.measure, row.segment][row.table].append(row)
+    tables = [table for group in groups.values() for table in group.values()]
+    if all(row.category == law.UNKNOWN for table in tables for row in table):
+        raise InputError(
+            f"{entries.name} has no figures for any category. Fill in the audit's figures, with "
+            "sex, race or intersectional as each row's table."
+        )
+    for table in tables:
+        _refuse_carried_repeats(table, entries)
+    rows = _rows(entries, tables)
+    return Published(
+        entries.name,
+        entries.sha256,
+        entries.place,
+        tuple(_measure(*key, group, rows) for key, group in groups.items()),
+        tuple(sorted([*entries.set_aside, *(row.entry.line for row in placed if not row.table)])),
+    )
+
+
+def _rows(entries: Entries, tables: Sequence[Sequence[Placed]]) -> dict[int, PublishedRow]:
+    cells = [[row.entry for row in table] for table in tables]
+    rates, ratios = read_rates(entries, cells), read_ratios(entries, cells)
+    return {
+        row.entry.line: PublishedRow(
+            row.entry.line,
+            row.category,
+            read_count(entries, row.entry, "applicants"),
+            read_count(entries, row.entry, "selected"),
+            rates.get(row.entry.line),
+            ratios.get(row.entry.line),
+        )
+        for table in tables
+        for row in table
+    }
+
+
+def _refuse_carried_repeats(table: Sequence[Placed], entries: Entries) -> None:
+    """A repeat that may be of our own making must not be laid at the audit's door."""
+    first: dict[str, Placed] = {}
+    for row in table:
+        other = first.setdefault(row.category, row)
+        same = other.entry.cells == row.entry.cells
+        if row.category != law.UNKNOWN and (row.carried or other.carried) and not same:
+            raise InputError(
+                f"{entries.at(row.entry.line)}: this and {entries.place} {other.entry.line:,} both "
+                f"read as {quoted(row.category)}, going by the cells above their blank ones. "
+                "Fill in the segment, table, sex and race of both."
+            )
+
+
+def _measure(
+    measure: str,
+    segment: str,
+    group: Mapping[str, Sequence[Placed]],
+    rows: Mapping[int, PublishedRow],
+) -> PublishedMeasure:
+    printed = {name: [rows[row.entry.line] for row in table] for name, table in group.items()}
+    unknown = [row.applicants for row in printed.get(law.UNKNOWN, ()) if row.applicants is not None]
+    return PublishedMeasure(
+        measure,
+        segment,
+        bool(re.search(r"(?<![a-z])scoring(?![a-z])", fold(measure))),
+        tuple(
+            PublishedTable(
+                name,
+                tuple(row for row in printed[name] if row.category != law.UNKNOWN),
+                tuple(row for row in printed[name] if row.category == law.UNKNOWN),
+            )
+            for name in law.TABLES
+            if name in printed
+        ),
+        sum(unknown) if unknown else None,
+    )

@@ -1,0 +1,77 @@
+"""Which table and category a printed row belongs to."""
+
+import re
+from dataclasses import dataclass
+
+from ll144 import law
+from ll144.labels import MENA, Unclear, Vocabulary, fold
+
+LABELS = ("ethnicity", "sex", "race", "category")
+
+_OWN = re.compile(r"(?i)other\s*:\s*(\S.*)", re.DOTALL)
+_TOTAL = re.compile(r"(grand |sub-?)?totals?|overall|(all|both|any)( \w+)?")
+_FOOTNOTE = re.compile(r"[*†‡§¹²³⁴⁵⁶⁷⁸⁹⁰]+")
+_SEX_WORD = re.compile(r"(?i)(?<![a-z])(?:(?:fe)?males?|(?:wo)?m[ae]n)(?![a-z])")
+_NO_LABEL = re.compile(r"[-–—−\s]*")
+
+
+@dataclass(frozen=True)
+class Named:
+    """What a cell, or a row, names. Empty where it says nothing."""
+
+    sex: str = ""
+    race: str = ""
+    not_hispanic: bool = False
+    total: bool = False
+
+
+def table_named(text: str) -> str | None:
+    """One of `law.TABLES`, or "unknown" for the row that gives one count for all three."""
+    words = set(re.findall("[a-z]+", fold(text)))
+    sex, race = words & {"sex", "gender"}, words & {"race", "ethnicity"}
+    if law.UNKNOWN in words:
+        return law.UNKNOWN
+    if (sex and race) or any(word.startswith("intersect") for word in words):
+        return "intersectional"
+    return "sex" if sex else "race" if race else None
+
+
+def read_label(text: str, column: str, vocabulary: Vocabulary) -> Named | None:
+    """None if the label is unclear. A merged cell may put a sex under race, or the reverse."""
+    label = " ".join(_FOOTNOTE.sub("", text).split())
+    # The rule's own table has "Non/Hispanic or Latino".
+    label = re.sub(r"(?i)\bnon ?/ ?(?=hisp)", "Not ", label)
+    if _NO_LABEL.fullmatch(label):
+        return Named()
+    if _TOTAL.fullmatch(fold(label)):
+        return Named(total=True)
+    if own := _OWN.fullmatch(label):
+        return _own(own[1], column)
+    sex = vocabulary.sex(label)
+    if column == "sex" and not isinstance(sex, Unclear):
+        return _own(label, column) if sex == law.NON_BINARY else Named(sex=sex)
+    if race := _race(label, vocabulary):
+        return race
+    if len(words := _SEX_WORD.findall(label)) == 1:
+        rest = _SEX_WORD.sub("", label).strip(" +,/&:;-–—").removesuffix("()").strip()
+        race = _race(rest, vocabulary) if rest else Named()
+        if race and isinstance(sex := vocabulary.sex(words[0]), str):
+            return Named(sex, race.race, race.not_hispanic)
+    if column == "category" and sex == law.NON_BINARY and fold(label) != "other":
+        return _own(label, "sex")
+    return None
+
+
+def _own(label: str, column: str) -> Named:
+    return Named(sex=label) if column == "sex" else Named(race=label)
+
+
+def _race(label: str, vocabulary: Vocabulary) -> Named | None:
+    races = vocabulary.race(label)
+    if isinstance(races, Unclear) or len(races) > 1:
+        return None
+    if MENA in races:
+        return _own(label, "race")
+    if not races and vocabulary.hispanic(label) == "no":
+        return Named(not_hispanic=True)
+    return Named(race=min(races, default=law.UNKNOWN))

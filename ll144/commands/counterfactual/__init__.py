@@ -1,0 +1,1 @@
+"""The jobs of `ll144 counterfactual`: make a kit, run a scorer on it, analyze the scores."""

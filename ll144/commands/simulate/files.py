@@ -1,0 +1,81 @@
+"""Test data as files: the pool, an `audit.toml` that describes it, and the figures by group."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+import tomlkit
+
+from ll144.commands.simulate.breakdown import GroupFigures
+from ll144.commands.simulate.spec import ID, SCORE, SHORTLISTED, Rule
+from ll144.config.intake import NONE
+from ll144.config.model import CONFIG_VERSION
+from ll144.report.csv_files import as_text, csv_text
+from ll144.report.words import Words
+
+POOL_FILE, CONFIG_FILE = "pool.csv", "audit.toml"
+
+
+@dataclass(frozen=True)
+class Simulated:
+    pool: pl.DataFrame
+    source: str
+    """Which wording describes it: "pool" or "kit"."""
+    demographics: Mapping[str, str]
+    """The column of sex, race and hispanic, where there is one."""
+    account: Sequence[str]
+    figures: Sequence[GroupFigures]
+    rules: Sequence[Rule] = ()
+    pass_fail: bool = False
+    lower_is_better: bool = False
+    warnings: Sequence[str] = ()
+
+
+def simulation_files(simulated: Simulated, words: Words) -> dict[str, bytes]:
+    answer = pl.col(SHORTLISTED).replace_strict({True: "Yes", False: "No"}, default=None)
+    pool = simulated.pool.with_columns(answer)
+    rules = (f"rule {number}: {rule.name}" for number, rule in enumerate(simulated.rules, 1))
+    header = ("attribute", "group", "applicants", "base", *rules, "score", "shortlisted")
+    groups = (
+        (g.attribute, g.group, g.applicants, g.base, *g.rules, g.score, g.shortlisted)
+        for g in simulated.figures
+    )
+    texts = {
+        POOL_FILE: csv_text([str(as_text(name)) for name in pool.columns], pool.iter_rows()),
+        "groups.csv": csv_text(header, groups),
+        CONFIG_FILE: _config(simulated, words),
+    }
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _config(simulated: Simulated, words: Words) -> str:
+    """The reason for not using historical data is the user's to give, so it stays blank."""
+    data = tomlkit.table()
+    data.update({"kind": "test", "synthetic": True})
+    data.add(tomlkit.comment(words("simulate.config.why_not_historical")))
+    data["why_not_historical"] = ""
+    for key in ("source", "explanation", "demographics"):
+        data[key] = words(f"simulate.config.{simulated.source}.{key}")
+    data["how_generated"] = tomlkit.string("\n".join(simulated.account), multiline=True)
+    columns = {role: simulated.demographics.get(role, NONE) for role in ("sex", "race", "hispanic")}
+    score = {"column": SCORE} | ({"lower_is_better": True} if simulated.lower_is_better else {})
+    document = tomlkit.document()
+    document.add(tomlkit.comment(words("simulate.config.head")))
+    document.update(
+        {
+            "version": CONFIG_VERSION,
+            "audit": {"date": "", "employer": ""},
+            "tool": {"name": "", "distribution_date": ""},
+            "auditor": dict.fromkeys(_AUDITOR, ""),
+            "data": data,
+            "input": {"files": [POOL_FILE]},
+            "columns": {"id": ID, **columns},
+            "selection": {"column": SHORTLISTED},
+        }
+    )
+    if not simulated.pass_fail:
+        document["scores"] = [score]
+    return tomlkit.dumps(document)
+
+
+_AUDITOR = ("name", "involvement", "employment", "financial_interest", "signed_by", "signed_on")

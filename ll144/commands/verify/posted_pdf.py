@@ -1,0 +1,129 @@
+"""A posted PDF, read back: the text of its pages, and what its metadata carries."""
+
+import json
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Literal
+from xml.etree import ElementTree
+
+from pypdf import PageObject, PdfReader
+from pypdf.errors import DependencyError, FileNotDecryptedError
+
+from ll144.errors import InputError
+from ll144.render.characters import label
+from ll144.render.pdf.metadata import NAMESPACE
+from ll144.results.summary import SUMMARY_FORMAT, SUMMARY_VERSION, SummaryRecord
+
+_PACKET = re.compile(rb"<x:xmpmeta\b.*?</x:xmpmeta>", re.DOTALL)
+
+Lack = Literal["absent", "damaged", "newer"]
+
+
+@dataclass(frozen=True)
+class Posted:
+    name: str
+    pages: tuple[str, ...]
+    """Each with its lines, and then those that were typed over it."""
+    record: SummaryRecord | None
+    lack: Lack | None
+    """Why there is no record."""
+    original_pages: tuple[str, ...]
+    """The text of each page as ll144 printed it."""
+    language: str
+    """As the PDF states it, or empty."""
+
+    @property
+    def has_text(self) -> bool:
+        return any(page.strip() for page in self.pages)
+
+
+def tidied(text: str) -> str:
+    """`text` on one line, in the form in which the PDF and its readers agree on it."""
+    return unicodedata.normalize("NFKC", label(text, len(text) + 1))
+
+
+def squeezed(text: str) -> str:
+    """Without spaces, since a reader of PDFs can only guess where they are."""
+    return "".join(tidied(text).split())
+
+
+def read_posted(path: Path, name: str = "") -> Posted:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the name.") from None
+    try:
+        with _quiet():
+            reader = PdfReader(BytesIO(content))
+            pages = tuple(map(_text, reader.pages))
+            root = reader.root_object
+            language = str(root["/Lang"]) if "/Lang" in root else ""
+            metadata: Any = root.get("/Metadata")
+            current = metadata.get_object().get_data() if metadata else b""
+    except (FileNotDecryptedError, DependencyError):
+        raise InputError(f"{path}: is encrypted. Ask for a copy without a password.") from None
+    except Exception:  # A damaged PDF fails in whichever way its parser trips.
+        raise InputError(
+            f"{path}: is not a PDF, or is damaged or cut short. Download it again."
+        ) from None
+    # A signer that appends metadata of its own leaves ours in the file, behind it.
+    packets = (current, *reversed(_PACKET.findall(content)))
+    figures, original = next(filter(None, map(_carried, packets)), (None, ()))
+    record, lack = _record(figures)
+    return Posted(name or str(path), pages, record, lack, original, language)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """pypdf logs each flaw that it works around, which tells a user nothing."""
+    logger = logging.getLogger("pypdf")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+def _text(page: PageObject) -> str:
+    notes = (note.get_object() for note in page.annotations or ())
+    typed = (
+        str(note["/Contents"])
+        for note in notes
+        if isinstance(note, dict) and note.get("/Subtype") == "/FreeText" and "/Contents" in note
+    )
+    return "\n".join((page.extract_text(), *typed))
+
+
+def _carried(packet: bytes) -> tuple[str, tuple[str, ...]] | None:
+    if NAMESPACE.encode() not in packet:
+        return None
+    try:
+        root = ElementTree.fromstring(packet.strip(b"\0 \r\n"))
+    except (ElementTree.ParseError, LookupError, ValueError):
+        return None
+    key = f"{{{NAMESPACE}}}figures"
+    pages = tuple(item.text or "" for item in root.iterfind(f".//{{{NAMESPACE}}}pages/*/*"))
+    for node in root.iter():
+        # XMP lets a program that saves the file turn an element into an attribute.
+        if node.tag == key or key in node.attrib:
+            return node.attrib.get(key, node.text or ""), pages
+    return None
+
+
+def _record(text: str | None) -> tuple[SummaryRecord | None, Lack | None]:
+    if text is None:
+        return None, "absent"
+    try:
+        content = json.loads(text)
+        if content["format"] == SUMMARY_FORMAT and content["version"] > SUMMARY_VERSION:
+            return None, "newer"
+        return SummaryRecord.model_validate(content), None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None, "damaged"

@@ -1,0 +1,209 @@
+"""A report's folder against its manifest and, given the data, against the audit run afresh."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ll144 import __version__, errors
+from ll144.commands.verify.differences import differences
+from ll144.commands.verify.file_comparison import alike
+from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.posted_pdf import read_posted
+from ll144.commands.verify.rerun import as_typed, audit_again
+from ll144.commands.verify.summary import check_summary
+from ll144.errors import Error, InputError, OutputError
+from ll144.pipeline.audit import AuditResult, sort_arguments
+from ll144.report.output_folder import MANIFEST, read_manifest, sha256
+from ll144.results.account import InputFile
+from ll144.results.audit import Results, public_part
+from ll144.results.storage import read_results
+from ll144.results.summary import summary_figures
+
+RESULTS, SUMMARY = "confidential/results.json", "public/summary.pdf"
+_LEFT_OUT = "confidential/left-out.csv"
+
+
+def is_report(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() or (folder / RESULTS).is_file()
+
+
+def check_report(
+    folder: Path, sources: Sequence[Path], sheet: str | None
+) -> tuple[list[Finding], Results | None]:
+    """What was found, and the stored results if they can be read."""
+    try:
+        return _check(folder, sources, sheet)
+    except OSError as error:
+        raise InputError(
+            f"{error.filename or folder}: cannot be read ({error.strerror}). "
+            "Close it if another program has it open."
+        ) from None
+
+
+def _check(
+    folder: Path, sources: Sequence[Path], sheet: str | None
+) -> tuple[list[Finding], Results | None]:
+    try:
+        listed = read_manifest(folder / MANIFEST)
+    except OutputError:
+        listed = {}
+    findings = or_else(
+        _files(folder, listed), finding("agrees.manifest", str(folder), count=len(listed))
+    )
+    findings += _unlisted(folder, listed)
+    try:
+        stored = read_results(folder / RESULTS, Results)
+    except InputError as error:
+        # Results that are just as ll144 wrote them can only be those of a newer release.
+        if not any(one.file in (RESULTS, MANIFEST) for one in findings):
+            raise
+        return [*findings, finding("unchecked.recompute", RESULTS, reason=str(error))], None
+    findings += _summary(folder, stored)
+    if not sources:
+        return [*findings, finding("note.no_data", "")], stored
+
+    try:
+        result, options = audit_again(
+            sources, stored, sheet, left_out=_LEFT_OUT in listed, tag=_language_tag(folder)
+        )
+    except Error as error:
+        changed = list(_changed_on_disk(sources, stored))
+        if not changed and all(one.kind != "differs" for one in findings):
+            raise
+        return [*changed, *findings, finding("unchecked.recompute", "", reason=str(error))], stored
+    if options:
+        findings.append(finding("note.flags", "", flags=as_typed(options)))
+    figures = list(_figures(stored, result))
+    findings = [
+        *_inputs(stored, result),
+        *_stored_tests(stored, sources),
+        *findings,
+        *or_else(figures, finding("agrees.results", RESULTS)),
+    ]
+    if not figures:
+        # From the stored figures, whose last digits may not be this machine's.
+        same = result.model_copy(update=dict(stored))
+        named = {one.file for one in findings if one.code in ("missing", "edited")}
+        rebuilt = list(_rebuilt(folder, same))
+        findings += [one for one in rebuilt if one.file not in named]
+        findings += [finding("agrees.rebuilt", str(folder))] * (not rebuilt)
+    return findings, stored
+
+
+def _files(folder: Path, listed: Mapping[str, str]) -> Iterator[Finding]:
+    if not listed:
+        yield finding(
+            "differs." + ("edited" if (folder / MANIFEST).exists() else "missing"), MANIFEST
+        )
+    for name, digest in listed.items():
+        if not (folder / name).is_file():
+            yield finding("differs.missing", name)
+        elif sha256(folder / name) != digest:
+            yield finding("differs.edited", name)
+
+
+def _unlisted(folder: Path, listed: Mapping[str, str]) -> Iterator[Finding]:
+    """public/ is uploaded whole. Hidden files are the operating system's."""
+    for path in sorted(folder.glob("public/**/[!.]*")) if listed else ():
+        if path.is_file() and (name := path.relative_to(folder).as_posix()) not in listed:
+            yield finding("unchecked.unlisted", name)
+
+
+def _summary(folder: Path, stored: Results) -> Iterator[Finding]:
+    if not (folder / SUMMARY).is_file():
+        return
+    try:
+        posted = read_posted(folder / SUMMARY, SUMMARY)
+    except InputError as error:
+        yield finding("differs.unreadable", SUMMARY, reason=str(error))
+        return
+    yield from check_summary(posted)
+    if posted.record:
+        for one in differences(posted.record.figures, summary_figures(public_part(stored))):
+            yield finding("differs.not_results", SUMMARY, **one._asdict())
+
+
+def _language_tag(folder: Path) -> str:
+    try:
+        return read_posted(folder / SUMMARY).language
+    except InputError:
+        return ""
+
+
+def _inputs(stored: Results, result: Results) -> Iterator[Finding]:
+    """A file that was only renamed is still the file that was audited."""
+    now, then = _read(result), _read(stored)
+    for file in tuple(then):
+        if same := next((one for one in now if one.sha256 == file.sha256), None):
+            now.remove(same)
+            then.remove(file)
+            yield finding("agrees.input", same.name)
+    for file in then:
+        if other := next((one for one in now if one.name == file.name), None):
+            now.remove(other)
+            yield finding("differs.input", file.name, found=other.sha256, expected=file.sha256)
+        else:
+            yield finding("differs.input_absent", file.name)
+    yield from (finding("differs.input_added", file.name) for file in now)
+
+
+def _ranked(results: Results) -> tuple[InputFile, ...]:
+    return results.retrieval.results.account.inputs if results.retrieval else ()
+
+
+def _read(results: Results) -> list[InputFile]:
+    """The files that the audit opens. Those of a ranking it only hears of, from retrieval.json."""
+    files = list(results.account.inputs)
+    for file in _ranked(results):
+        if file in files:
+            files.remove(file)
+    return files
+
+
+def _stored_tests(stored: Results, sources: Sequence[Path]) -> Iterator[Finding]:
+    """What running the audit again does not recompute."""
+    if stored.counterfactual:
+        yield finding("note.counterfactual", "")
+    if not (files := _ranked(stored)):
+        return
+    yield finding("unchecked.ranking", "", files=errors.listed(file.name for file in files))
+    for file in files:
+        beside = (source.parent / Path(file.name).name for source in sources)
+        hashes = [sha256(path) for path in beside if path.is_file()]
+        if file.sha256 in hashes:
+            yield finding("agrees.input", file.name)
+        elif hashes:
+            yield finding("differs.input", file.name, found=hashes[0], expected=file.sha256)
+
+
+def _changed_on_disk(sources: Sequence[Path], stored: Results) -> Iterator[Finding]:
+    """For data that can no longer be audited: the files that are not those that were."""
+    config, files, _ = sort_arguments(sources, None)
+    audited = stored.account.inputs
+    for path in (*(files or config.input.files), *(join.file for join in config.joins)):
+        hashes = [file.sha256 for file in audited if Path(file.name).name == path.name]
+        if hashes and path.is_file() and (found := sha256(path)) not in hashes:
+            yield finding("differs.input", path.name, found=found, expected=hashes[0])
+
+
+def _figures(stored: Results, result: Results) -> Iterator[Finding]:
+    """The input files and the release are spoken of elsewhere."""
+    account = result.account.model_copy(update={"inputs": stored.account.inputs})
+    fresh = result.model_copy(update={"account": account, "ll144_version": stored.ll144_version})
+    for one in differences(stored, fresh):
+        yield finding("differs.figure", RESULTS, **one._asdict())
+
+
+def _rebuilt(folder: Path, result: AuditResult) -> Iterator[Finding]:
+    """Catches a file that was edited along with its hash in the manifest."""
+    with TemporaryDirectory() as scratch:
+        for path in result.write(scratch):
+            name = path.relative_to(scratch).as_posix()
+            if name == MANIFEST or ((folder / name).is_file() and alike(folder / name, path)):
+                continue
+            if result.ll144_version != __version__:
+                yield finding("unchecked.other_release", name, release=result.ll144_version)
+            else:
+                yield finding(
+                    "differs." + ("rebuilt" if (folder / name).exists() else "missing"), name
+                )

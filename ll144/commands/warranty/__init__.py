@@ -1,0 +1,174 @@
+"""`ll144 warranty`: the verdict without the rest of the audit, and the papers for the vendor."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ll144.commands.check.published import read_published
+from ll144.commands.warranty.published_audit import published_verdict
+from ll144.config.loading import load_config, path_keys
+from ll144.config.model import Config
+from ll144.config.toml import read_toml
+from ll144.config.warranty import Warranty
+from ll144.errors import ConfigError, InputError, OutputError, typed
+from ll144.labels import Vocabulary
+from ll144.pipeline.inputs import gather_for_warranty
+from ll144.render.blocks import Block, Heading, Note, Paragraph
+from ll144.report.appendix.ledger import ledger_sum, reason_text
+from ll144.report.output_folder import write_together
+from ll144.report.words import Words, document_words, terminal_words
+from ll144.resources import bundled, read_text
+from ll144.results.warranty import WarrantyCounts, WarrantyResult
+from ll144.warranty.analysis.verdict import concluded, verdict
+from ll144.warranty.report.breach_notice import deadlines_note, deadlines_text, notice_document
+from ll144.warranty.report.contract_review import answered, review_blocks
+from ll144.warranty.report.verdict_page import verdict_blocks, verdict_document
+
+_MANIFEST = "warranty-manifest.json"
+# The flags of `ll144 audit` that an error in reading the data may advise, and their keys.
+_KEYS = {
+    "--selected": "column, and selected for its values, under [selection]",
+    "--rejected": "rejected under [selection]",
+    "--undecided": "undecided under [selection]",
+    "--score": "column under [[scores]]",
+    "--class": "column under [classes]",
+    "--map": '"LABEL" = "CATEGORY" under [labels.sex], [labels.race] or [labels.hispanic]',
+    "--repeats": "repeats under [input]",
+    "--sheet": "sheet under [input]",
+    "--selected-count": "selected_count under [columns]",
+    **{f"--{k}": f"{k} under [columns]" for k in ("sex", "race", "hispanic", "id", "by", "count")},
+}
+
+
+@dataclass(frozen=True)
+class Checked:
+    config: Config
+    words: Words
+    result: WarrantyResult
+    notes: tuple[str, ...]
+    """What was read and how, for standard error."""
+
+
+def check_warranty(path: Path | None, table: Path | None, sheet: str | None = None) -> Checked:
+    """Hold the terms in `path` against its data, or against the published audit in `table`."""
+    config = load_config(_toml(path)) if path else Config()
+    words = terminal_words(config)
+    if table:
+        terms, vocabulary = config.warranty or Warranty(), Vocabulary.load(config.input.categories)
+        published = read_published(table, sheet=sheet, vocabulary=vocabulary)
+        result = concluded(config, terms, published_verdict(terms, published, config.method), None)
+        notes = ["check"] if config.warranty else ["default_terms", "check"]
+        return Checked(config, words, result, tuple(words(f"warranty.terminal.{n}") for n in notes))
+    if config.warranty is None:
+        raise ConfigError(
+            f"{path}: has no [warranty] terms. "
+            f"Start them with: ll144 warranty --template {typed(str(path))}"
+        )
+    if not (config.input.files or config.retrieval):
+        raise ConfigError(
+            f'{path}: names no data. Add files = ["..."] under [input], or give the vendor\'s '
+            "published audit with --published TABLE."
+        )
+    try:
+        counts = gather_for_warranty(config, config.warranty)
+    except (ConfigError, InputError) as error:
+        advised = dict.fromkeys(re.findall(r"--[a-z-]+", str(error)))
+        if keys := "".join(f"\n  {flag}: {_KEYS[flag]}" for flag in advised if flag in _KEYS):
+            mend = f"ll144 warranty takes these from {path}, not as flags:{keys}"
+            if config.warranty.pool and "--score" in advised:
+                mend += (
+                    "\nIf the file lists only people who were selected, name the columns that "
+                    'could be taken for an outcome under [input], as in ignore = ["Status"].'
+                )
+            raise ConfigError(f"{error}\n\n{mend}") from None
+        raise
+    found = verdict(config.warranty, counts.tally, config.method)
+    result = concluded(config, config.warranty, found, counts.population)
+    return Checked(config, words, result, tuple(_account(counts, words)))
+
+
+def _toml(path: Path) -> Path:
+    if path.suffix.lower() != ".toml":
+        raise ConfigError(
+            f"{path}: is not a .toml file. Name the audit.toml that holds the terms; ll144 init "
+            "writes one for an export. A vendor's published audit goes after --published."
+        )
+    return path
+
+
+def _account(counts: WarrantyCounts, words: Words) -> Iterator[str]:
+    for use in counts.columns:
+        key = "terminal.found" if use.found else "terminal.named"
+        yield words(key, role=words(f"appendix.labels.roles.{use.role}"), column=use.column)
+    if ledger := counts.population.ledger:
+        yield ledger_sum(ledger, words)
+        for entry in ledger.left_out:
+            yield f"  {reason_text(entry, words)}: {words.figures.number(entry.rows)}"
+    for notice in counts.notices:
+        values = {k: v if isinstance(v, int) else str(v) for k, v in notice.values.items()}
+        yield words("terminal.warning", text=words(f"notices.{notice.code}", **values))
+
+
+def printed(result: WarrantyResult, words: Words) -> Iterator[Block]:
+    yield from verdict_blocks(result, words)
+    if answered(result):
+        yield Heading(words("warranty.review.heading"))
+        yield from review_blocks(result, words)
+    if due := result.deadlines:
+        yield Heading(words("warranty.deadlines.label"))
+        yield Paragraph(deadlines_text(result, due, words))
+        yield Note(deadlines_note(result, due, words))
+
+
+def write_papers(checked: Checked, out: Path) -> list[Path]:
+    """The verdict page and, on a breach, the draft notice. They have a manifest of their own."""
+    from ll144.render import docx, pdf
+    from ll144.render.theme import theme_of
+
+    report, result, words = checked.config.report, checked.result, document_words(checked.config)
+    for folder in (out.resolve(), *out.resolve().parents):
+        of_a_report = folder.name == "public" and (folder / "summary.pdf").exists()
+        if of_a_report or folder == (report.out / "public").resolve():
+            raise OutputError(
+                f"{out}: is in an audit's public folder, where no term of the contract belongs. "
+                "Choose another folder with --out."
+            )
+    theme = theme_of(report)
+    files = {"warranty-verdict.pdf": pdf.render(verdict_document(result, words), theme)}
+    if result.deadlines:
+        notice = notice_document(result, words)
+        files["warranty-notice.pdf"] = pdf.render(notice, theme)
+        files["warranty-notice.docx"] = docx.render(notice, theme)
+    return write_together(out, files, _MANIFEST)
+
+
+def terms_template() -> str:
+    return read_text(bundled("report_templates") / "warranty.toml.in")
+
+
+def start_terms(path: Path) -> str:
+    """Add the template to the end of `path`, or start that file. Returns what to tell the user."""
+    before = b""
+    if _toml(path).exists():
+        if "warranty" in read_toml(path, path_keys(Config)):
+            raise ConfigError(
+                f"{path}: has [warranty] terms already, so it was left as it is. "
+                "To see the template, run ll144 warranty --template with no file."
+            )
+        before = path.read_bytes()
+    # The template is ASCII, so only UTF-16 needs other bytes than the file's own encoding gives.
+    wide = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+    encoding = wide.get(before[:2], "ascii")
+    text = ("\n\n" if before else "") + terms_template()
+    if "\r\n".encode(encoding) in before:
+        text = text.replace("\n", "\r\n")
+    try:
+        with path.open("ab") as file:
+            file.write(text.encode(encoding))
+    except OSError as error:
+        raise OutputError(
+            f"{path}: cannot be written ({error.strerror}). Check the name and the folder."
+        ) from None
+    return terminal_words(Config())("warranty.terminal.started", file=str(path))

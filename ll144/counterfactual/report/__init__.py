@@ -1,0 +1,1 @@
+"""Counterfactual results as blocks, for the appendix and the terminal."""

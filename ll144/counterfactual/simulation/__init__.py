@@ -1,1 +1,0 @@
-"""Test data: a pool drawn from declared assumptions, or the twins of a scored kit."""

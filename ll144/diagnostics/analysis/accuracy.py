@@ -1,0 +1,145 @@
+"""Equal opportunity, equalised odds and calibration, where the data has a true outcome."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, pairwise
+
+from ll144.analysis.categories import total
+from ll144.config.method import Method
+from ll144.config.model import Config
+from ll144.diagnostics.analysis.ratios import marked, regrouped
+from ll144.diagnostics.analysis.scores import bins_by_category
+from ll144.diagnostics.counts import DiagnosticCounts, ScoreCounts
+from ll144.results.diagnostics import (
+    Accuracy,
+    AccuracyRow,
+    AccuracyTable,
+    Band,
+    Calibration,
+    CalibrationRow,
+    MeasureAccuracy,
+    Rate,
+)
+from ll144.results.impact import ImpactTable, MeasureResult
+from ll144.results.tally import Cells, Count
+from ll144.stats.intervals import rate_interval
+
+_BANDS = 4
+
+
+def accuracy(
+    config: Config, counts: DiagnosticCounts, measures: Mapping[str, MeasureResult]
+) -> Accuracy | None:
+    if (outcomes := counts.outcomes) is None:
+        return None
+    method, good, bad = config.method, outcomes.good, outcomes.bad
+    each = [_measure(result, good[key], bad[key], method) for key, result in measures.items()]
+    if counts.scores:
+        calibrations = [_by_score(one, measures[one.measure], method) for one in counts.scores]
+    else:
+        calibrations = [_by_decision(r, good[k], bad[k], method) for k, r in measures.items()]
+    return Accuracy(
+        column=config.diagnostics.true_outcome,
+        people=outcomes.people,
+        only_selected=any(one.known_if_selected and one.known_if_rejected == 0 for one in each),
+        measures=tuple(each),
+        calibrations=tuple(one for one in calibrations if one.rows),
+    )
+
+
+def _rate(people: int, events: int, method: Method) -> Rate | None:
+    """None where so few would reveal someone's outcome."""
+    if people < method.revealing_under:
+        return None
+    low, high = rate_interval(events, people, method.confidence)
+    return Rate(people=people, events=events, rate=events / people, low=low, high=high)
+
+
+def _measure(result: MeasureResult, good: Cells, bad: Cells, method: Method) -> MeasureAccuracy:
+    known = total(good) + total(bad)
+    rejected, known_rejected = (n.applicants - n.selected for n in (result, known))
+    both = known.selected and known_rejected
+    return MeasureAccuracy(
+        measure=result.measure.key,
+        known_if_selected=known.selected / result.selected if result.selected else None,
+        known_if_rejected=known_rejected / rejected if rejected else None,
+        tables=tuple(_table(table, good, bad, method) for table in result.tables) if both else (),
+    )
+
+
+def _table(table: ImpactTable, good: Cells, bad: Cells, method: Method) -> AccuracyTable:
+    right, wrong = regrouped(good, table, method), regrouped(bad, table, method)
+    ratios = marked(right, method)
+    rows = tuple(
+        AccuracyRow(
+            category=c,
+            base_rate=base,
+            true_positive=_rate(right[c].applicants, right[c].selected, method),
+            false_positive=_rate(wrong[c].applicants, wrong[c].selected, method),
+            opportunity=ratios.get(c) if right[c].applicants >= method.revealing_under else None,
+        )
+        for c in right
+        if (base := _rate(right[c].applicants + wrong[c].applicants, right[c].applicants, method))
+    )
+    true, false = _spread(right.values(), method), _spread(wrong.values(), method)
+    return AccuracyTable(
+        table=table.table,
+        rows=rows,
+        equal_opportunity_difference=true,
+        equalised_odds_difference=None if true is None or false is None else max(true, false),
+    )
+
+
+def _spread(counts: Iterable[Count], method: Method) -> float | None:
+    rates = [count.rate for count in counts if count.applicants >= method.too_few_under]
+    return float(max(rates) - min(rates)) if len(rates) > 1 else None
+
+
+def _calibrated(
+    table: str, bands: Mapping[str, list[Count]], method: Method
+) -> Iterator[CalibrationRow]:
+    """In each band's count, `selected` is the people whose true outcome is good."""
+    for category, counts in bands.items():
+        rates = tuple(_rate(count.applicants, count.selected, method) for count in counts)
+        if any(rates):
+            yield CalibrationRow(table=table, category=category, rates=rates)
+
+
+def _by_score(counts: ScoreCounts, result: MeasureResult, method: Method) -> Calibration:
+    """Bands that hold about equal numbers of the people who have a true outcome."""
+    size = len(counts.edges) - 1
+    so_far = list(accumulate(map(sum, zip(*counts.with_outcome.values(), strict=True))))
+    inner = [index + 1 for index, people in enumerate(so_far) if 0 < people < so_far[-1]]
+    cuts = {
+        min(inner, key=lambda index: abs(so_far[index - 1] - so_far[-1] * band / _BANDS))
+        for band in range(1, _BANDS)
+        if inner
+    }
+    spans = list(pairwise([0, *sorted(cuts), size]))
+    rows: list[CalibrationRow] = []
+    for table in result.tables:
+        known = bins_by_category(counts.with_outcome, size, table, method)
+        good = bins_by_category(counts.good, size, table, method)
+        bands = {c: [Count(sum(known[c][a:b]), sum(good[c][a:b])) for a, b in spans] for c in known}
+        rows += _calibrated(table.table, bands, method)
+    return Calibration(
+        measure=counts.measure,
+        bands=tuple(
+            Band(worst=counts.edges[a] if a else None, best=counts.edges[b] if b < size else None)
+            for a, b in spans
+        ),
+        rows=tuple(rows),
+    )
+
+
+def _by_decision(result: MeasureResult, good: Cells, bad: Cells, method: Method) -> Calibration:
+    rows: list[CalibrationRow] = []
+    for table in result.tables:
+        wrong, bands = regrouped(bad, table, method), {}
+        for category, right in regrouped(good, table, method).items():
+            both = right + wrong[category]
+            bands[category] = [
+                Count(both.applicants - both.selected, right.applicants - right.selected),
+                Count(both.selected, right.selected),
+            ]
+        rows += _calibrated(table.table, bands, method)
+    return Calibration(measure=result.measure.key, bands=(), rows=tuple(rows))

@@ -1,0 +1,164 @@
+"""This audit beside an earlier one: the ratios, the method and the tool."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, get_args
+
+from ll144.analysis.impact import of_size, pair
+from ll144.analysis.measures import covered
+from ll144.config.method import Method
+from ll144.config.model import Config
+from ll144.diagnostics.analysis.ratios import Counts, compared, firm_reference
+from ll144.diagnostics.counts import DiagnosticCounts, Earlier
+from ll144.errors import ConfigError
+from ll144.results.audit import Results
+from ll144.results.diagnostics import Change, ChangeRow, Difference, MeasureChange, Samples
+from ll144.results.impact import MeasureResult
+from ll144.results.record import Role, ToolFile
+from ll144.stats.significance import change_p
+
+_Shared = tuple[str, Counts, Counts]
+"""A table, with the earlier and the present counts of the categories that both can judge."""
+
+
+def change(config: Config, counts: DiagnosticCounts, results: Results) -> Change | None:
+    if (earlier := counts.earlier) is None:
+        return None
+    before, method = earlier.results, config.method
+    if before.audit.date and results.audit.date and before.audit.date > results.audit.date:
+        raise ConfigError(
+            f"{earlier.file}: is of an audit dated {before.audit.date}, after this one "
+            f"({results.audit.date}). Correct earlier_results under [diagnostics], or audit.date."
+        )
+    then, now = covered(before), covered(results)
+    samples = _samples(earlier, results, config.diagnostics.earlier_overlaps)
+    shared = {key: list(_shared(then[key], now[key], method)) for key in now if key in then}
+    # The reference is picked for its rate, so every pair that might have been picked counts.
+    pairs = sum(math.comb(len(old), 2) for tables in shared.values() for _, old, _ in tables)
+    tests = pairs if samples == "separate" else None
+    record = before.record
+    tool_then = _tool(before, record.tool_version if record else "")
+    tool_now = _tool(results, config.record.tool_version if config.record else "")
+    return Change(
+        file=earlier.file,
+        sha256=earlier.sha256,
+        audit_date=before.audit.date,
+        final=before.final,
+        people=before.sample.people,
+        employer=before.audit.employer,
+        samples=samples,
+        measures=tuple(
+            MeasureChange(
+                measure=key, rows=tuple(row for t in tables for row in _rows(t, tests, method))
+            )
+            for key, tables in shared.items()
+        ),
+        unmatched=tuple(key for key in then | now if key not in shared),
+        method=_differences(_method(before), _method(results)),
+        tool=_differences(tool_then, tool_now),
+        files=dict(_files(record.tool_files if record else (), counts.tool_files)),
+    )
+
+
+def _samples(earlier: Earlier, now: Results, stated: bool | None) -> Samples:
+    first, second = earlier.results.account, now.account
+    hashes = [{file.sha256 for file in account.inputs} for account in (first, second)]
+    if stated is False and hashes[0] == hashes[1] and earlier.results.scope == now.scope:
+        raise ConfigError(
+            f"{earlier.file}: was computed from the very same data, but earlier_overlaps under "
+            "[diagnostics] is false. Remove that key, or name another audit's results."
+        )
+    if stated is not None:
+        return "overlapping" if stated else "separate"
+    if first.first_date and first.last_date and second.first_date and second.last_date:
+        apart = first.last_date < second.first_date or second.last_date < first.first_date
+        return "separate" if apart else "overlapping"
+    return "overlapping" if hashes[0] & hashes[1] else "unknown"
+
+
+def _shared(then: MeasureResult, now: MeasureResult, method: Method) -> Iterator[_Shared]:
+    earlier = {table.table: table for table in then.tables}
+    for table in now.tables:
+        if table.table in earlier:
+            old = of_size(compared(earlier[table.table]), method.too_few_under)
+            new = of_size(compared(table), method.too_few_under)
+            both = [category for category in new if category in old]
+            yield table.table, {c: old[c] for c in both}, {c: new[c] for c in both}
+
+
+def _rows(shared: _Shared, tests: int | None, method: Method) -> Iterator[ChangeRow]:
+    table, old, new = shared
+    usable = {c: count for c, count in new.items() if old[c].selected and count.selected}
+    against = firm_reference(usable, method) or next(iter(usable), None)
+    for category in new:
+        if against is None or category == against:
+            continue
+        pairs = [pair(counts[category], counts[against]) for counts in (old, new)]
+        earlier, now = (counts[category].rate / counts[against].rate for counts in (old, new))
+        p = None if tests is None else min(1.0, change_p(*pairs) * tests)
+        yield ChangeRow(
+            table=table,
+            category=category,
+            against=against,
+            small=min(min(n1, n2) for _, n1, _, n2 in pairs) < method.directional_under,
+            earlier=float(earlier),
+            now=float(now),
+            difference=float(now - earlier),
+            adjusted_p=p,
+            beyond_chance=p is not None and p < method.alpha and now != earlier,
+        )
+
+
+def _method(results: Results) -> dict[str, object]:
+    """The settings that bear on a figure. The period is meant to differ, and a gate is none."""
+    method = results.method.model_dump(mode="json", exclude={"fail_under"})
+    method["exclude_small"] = bool(method["exclude_small"])
+    scope = results.scope.model_dump(mode="json", exclude={"start", "end", "filters"})
+    scope["filters"] = sorted(
+        f"{one.column} {'=' if one.keep else '≠'} {', '.join(sorted(one.keep or one.drop))}"
+        for one in results.scope.filters
+    )
+    settings: dict[str, object] = {f"method.{key}": value for key, value in method.items()}
+    settings |= {f"scope.{key}": value for key, value in scope.items()}
+    settings |= {"input.repeats": results.account.repeats, "data.kind": results.data.kind}
+    for result in results.measures:
+        measure = result.measure
+        settings[f"cutoff ({measure.key})"] = measure.cutoff
+        settings[f"lower_is_better ({measure.key})"] = measure.lower_is_better
+    for use in results.account.labels:
+        settings[f"{use.column}: {use.label}"] = use.meaning
+    return settings | {"ll144": results.ll144_version}
+
+
+def _tool(results: Results, version: str) -> dict[str, object]:
+    stated = {
+        "tool.name": results.tool.name,
+        "tool.vendor": results.tool.vendor,
+        "record.tool_version": version,
+    }
+    return {key: text for key, text in stated.items() if text}
+
+
+def _differences(then: Mapping[str, object], now: Mapping[str, object]) -> tuple[Difference, ...]:
+    def text(value: object) -> str:
+        if isinstance(value, list):
+            return "; ".join(value)
+        return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+    return tuple(
+        Difference(key=key, earlier=text(then[key]), now=text(value))
+        for key, value in now.items()
+        if key in then and then[key] != value
+    )
+
+
+def _files(
+    then: Sequence[ToolFile], now: Sequence[ToolFile]
+) -> Iterator[tuple[Role, Literal["same", "changed", "unknown"]]]:
+    for role in get_args(Role):
+        old, new = ({file.sha256 for file in files if file.role == role} for files in (then, now))
+        if old and new:
+            yield role, "same" if old == new else "changed"
+        elif old or new:
+            yield role, "unknown"

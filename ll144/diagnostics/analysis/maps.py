@@ -1,0 +1,89 @@
+"""Where a gap arises: at which stage, and in which segment."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from ll144.analysis.impact import of_size
+from ll144.config.method import Method
+from ll144.diagnostics.analysis.ratios import Counts, compared, map_rows, telling_reference
+from ll144.results.audit import SEGMENTS_LISTED
+from ll144.results.diagnostics import Curve, FunnelMap, MapRow, SegmentMap
+from ll144.results.impact import MeasureResult
+
+_SEGMENTS_MAPPED = 7
+
+
+def _rows(columns: Sequence[MeasureResult], method: Method) -> tuple[MapRow, ...]:
+    return tuple(
+        row
+        for tables in zip(*(result.tables for result in columns), strict=True)
+        for row in map_rows(tables[0].table, [compared(table) for table in tables], method)
+    )
+
+
+def funnel_map(measures: Sequence[MeasureResult], method: Method) -> FunnelMap | None:
+    columns = [result for result in measures if result.measure.kind in ("stage", "funnel")]
+    if not columns:
+        return None
+    stages = [result for result in columns if result.measure.kind == "stage"]
+    # The chart follows one table: of sex and race, the one with the wider gap.
+    charts = [
+        _cumulative(tables[0].table, [compared(table) for table in tables], method)
+        for tables in zip(*(stage.tables for stage in stages), strict=True)
+        if tables[0].table != "intersectional"
+    ]
+    reference, curves = min(charts, key=lambda chart: _lowest(chart[1]), default=(None, ()))
+    return FunnelMap(
+        measures=tuple(result.measure.key for result in columns),
+        rows=_rows(columns, method),
+        reference=reference,
+        curves=curves,
+    )
+
+
+def _lowest(curves: Sequence[Curve]) -> float:
+    ratios = (ratio for curve in curves for ratio in curve.ratios if ratio is not None)
+    return min(ratios, default=float("inf"))
+
+
+def _cumulative(
+    table: str, stages: Sequence[Counts], method: Method
+) -> tuple[str | None, tuple[Curve, ...]]:
+    if (reference := telling_reference(stages[0], method)) is None:
+        return None, ()
+
+    def ratios(category: str) -> Iterator[float | None]:
+        product: Fraction | None = Fraction(1)
+        for counts in stages:
+            own, top = counts.get(category), counts.get(reference)
+            # A line ends where too few are left for its rate to mean anything.
+            if own and top and top.selected and own.applicants >= method.too_few_under:
+                product = None if product is None else product * own.rate / top.rate
+            else:
+                product = None
+            yield None if product is None else float(product)
+
+    return reference, tuple(
+        Curve(table=table, category=category, ratios=tuple(ratios(category)))
+        for category in of_size(stages[0], method.directional_under)
+        if category != reference
+    )
+
+
+def segment_map(whole: MeasureResult, parts: Sequence[MeasureResult], method: Method) -> SegmentMap:
+    findings = {
+        part.segment: sum(r.reading == "below_significant" for t in part.tables for r in t.rows)
+        for part in parts
+    }
+    ranked = sorted(parts, key=lambda part: (-findings[part.segment], -part.applicants))
+    if len(parts) > SEGMENTS_LISTED:
+        ranked = [part for part in ranked if findings[part.segment]]
+    chosen = {part.segment for part in ranked[:_SEGMENTS_MAPPED]}
+    shown = [part for part in parts if part.segment in chosen]
+    return SegmentMap(
+        measure=whole.measure.key,
+        segments=tuple(part.segment for part in shown),
+        of_segments=len(parts),
+        with_findings=sum(map(bool, findings.values())),
+        rows=_rows([whole, *shown], method),
+    )

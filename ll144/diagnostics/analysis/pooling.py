@@ -1,0 +1,102 @@
+"""Whether pooling the segments hides a finding, makes one, or turns one round."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ll144.analysis.impact import of_size
+from ll144.config.method import Method
+from ll144.diagnostics.analysis.ratios import compared, telling_reference
+from ll144.results.diagnostics import Alert, PooledRow, Pooling
+from ll144.results.impact import ImpactTable, MeasureResult
+from ll144.stats.significance import comparisons
+from ll144.stats.stratified import Pooled, homogeneity, mantel_haenszel
+
+# Two ratios closer than this tell one story, even from either side of the threshold.
+_MATERIAL = 0.05
+# A ratio that is exactly the threshold may be a hair under it as a sum of floats.
+_ROUNDING = 1e-12
+
+
+def pooling(whole: MeasureResult, parts: Sequence[MeasureResult], method: Method) -> Pooling:
+    tested = sum(len(of_size(compared(table), method.too_few_under)) for table in whole.tables)
+    rows = (
+        row
+        for index, table in enumerate(whole.tables)
+        for row in _rows(table, [part.tables[index] for part in parts], tested, method)
+    )
+    return Pooling(measure=whole.measure.key, rows=tuple(rows))
+
+
+def _rows(
+    table: ImpactTable, parts: Sequence[ImpactTable], tested: int, method: Method
+) -> Iterator[PooledRow]:
+    counts = compared(table)
+    if (reference := telling_reference(counts, method)) is None:
+        return
+    selected = np.array([[row.selected for row in part.rows] for part in parts]).T
+    applicants = np.array([[row.applicants for row in part.rows] for part in parts]).T
+    strata = {row.category: (selected[i], applicants[i]) for i, row in enumerate(table.rows)}
+    judged, overall = of_size(counts, method.too_few_under), _below(table)
+    only_in_segments = {category for part in parts for category in _below(part)} - overall
+
+    def significant(within: Pooled) -> bool:
+        # Half the two-sided p, since the multiplier counts each pair in both directions.
+        unlikely = within.p is not None and within.p / 2 * comparisons(len(counts)) < method.alpha
+        return unlikely and _under(within.ratio, method.threshold)
+
+    for category in judged:
+        # Within segments the highest category may be another one, so each is tried.
+        against = {
+            other: mantel_haenszel(*strata[category], *strata[other], method.confidence)
+            for other in dict.fromkeys((reference, *judged))
+            if other != category
+        }
+        other = reference
+        below = [name for name, within in against.items() if significant(within)]
+        if below and reference not in below and category not in overall:
+            other = min(below, key=lambda name: against[name].ratio or 0)
+        if other == category:
+            continue
+        within, alike = against[other], homogeneity(*strata[category], *strata[other])
+        base = counts[other].rate
+        pooled = float(counts[category].rate / base) if base else None
+        row = PooledRow(
+            table=table.table,
+            category=category,
+            against=other,
+            pooled_ratio=pooled,
+            segments=within.strata,
+            ratio=within.ratio,
+            ci_low=within.low,
+            ci_high=within.high,
+            p=within.p,
+            homogeneity_p=alike.p if alike else None,
+            significant=significant(within),
+            varies=alike is not None and alike.p * tested < method.alpha,
+            alert=None,
+        )
+        unseen = bool({category, other} & only_in_segments)
+        alert = _alert(row, category in overall, unseen, method.threshold)
+        yield row.model_copy(update={"alert": alert})
+
+
+def _below(table: ImpactTable) -> set[str]:
+    return {row.category for row in table.rows if row.reading == "below_significant"}
+
+
+def _under(ratio: float | None, mark: float) -> bool:
+    return ratio is not None and ratio < mark - _ROUNDING
+
+
+def _alert(row: PooledRow, overall: bool, only_in_segments: bool, threshold: float) -> Alert | None:
+    """`overall`: the whole sample has a finding. `only_in_segments`: it misses a segment's."""
+    pooled, within = row.pooled_ratio, row.ratio
+    if pooled is None or within is None:
+        return None
+    finding = overall and _under(pooled, threshold)
+    if finding and within - pooled >= _MATERIAL and not _under(within, threshold):
+        return "reversed" if _under(1, within) else "explained"
+    if not finding and row.significant and pooled - within >= _MATERIAL:
+        return "hidden"
+    return "averaged" if not finding and row.varies and only_in_segments else None

@@ -1,0 +1,93 @@
+"""Ratios and marks without intervals, for the many tables that a diagnostic tries."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Literal
+
+from ll144.analysis.categories import by_category
+from ll144.analysis.impact import adjusted_tests, highest, of_size, reading
+from ll144.config.fields import exact
+from ll144.config.method import Method
+from ll144.results.diagnostics import MapRow, MarkedRatio
+from ll144.results.impact import ImpactTable, Reading
+from ll144.results.tally import Cells, Count
+
+Counts = Mapping[str, Count]
+
+
+def compared(table: ImpactTable) -> dict[str, Count]:
+    """The counts of the categories that are neither empty nor excluded."""
+    return {
+        row.category: Count(row.applicants, row.selected)
+        for row in table.rows
+        if row.reading not in ("empty", "excluded")
+    }
+
+
+def regrouped(cells: Cells, table: ImpactTable, method: Method) -> dict[str, Count]:
+    """Other counts of the same people, for the categories that `table` compares."""
+    counts = by_category(cells, table.table, method.known_on_both)
+    return {category: counts[category] for category in compared(table)}
+
+
+def firm_reference(counts: Counts, method: Method) -> str | None:
+    """The highest category of a firm size, or failing one the highest of all."""
+    reference = highest(counts)
+    firm = {c: n for c, n in of_size(counts, method.directional_under).items() if n.selected}
+    return reference and (highest(firm) or next(iter(firm), reference))
+
+
+def readings(counts: Counts, method: Method) -> dict[str, tuple[Fraction, Reading]]:
+    """Each category's impact ratio and reading, as its impact table would give them."""
+    if (top := highest(counts)) is None:
+        return {}
+    tests = adjusted_tests(counts, exact(method.threshold))
+    return {
+        category: (
+            count.rate / counts[top].rate,
+            reading(count, counts[top], tests.get(category), method),
+        )
+        for category, count in counts.items()
+    }
+
+
+def telling_reference(counts: Counts, method: Method) -> str | None:
+    """The firm reference, unless a significant gap shows only against a smaller category."""
+    firm, top = firm_reference(counts, method), highest(counts)
+    if firm is None or firm == top:
+        return firm
+    bar = exact(method.threshold) * counts[firm].rate
+    hidden = any(
+        read == "below_significant" and counts[category].rate >= bar
+        for category, (_, read) in readings(counts, method).items()
+    )
+    return top if hidden else firm
+
+
+def marked(counts: Counts, method: Method, *, any_size: bool = False) -> dict[str, MarkedRatio]:
+    """Each category's ratio against the telling reference, or the highest of `any_size`."""
+    counts = of_size(counts, 1)
+    top = highest(counts) if any_size else telling_reference(counts, method)
+    if top is None:
+        return {}
+    ratios = {}
+    for category, (_, read) in readings(counts, method).items():
+        ratio = counts[category].rate / counts[top].rate
+        mark: Literal["significant", "small", "below", "plain"]
+        if read == "below_significant":
+            mark = "significant"
+        elif min(counts[category].applicants, counts[top].applicants) < method.directional_under:
+            mark = "small"
+        else:
+            mark = "below" if ratio < exact(method.threshold) else "plain"
+        ratios[category] = MarkedRatio(ratio=float(ratio), mark=mark)
+    return ratios
+
+
+def map_rows(table: str, columns: Sequence[Counts], method: Method) -> Iterator[MapRow]:
+    """A row for each category of the first of `columns` that has enough people to judge."""
+    ratios = [marked(counts, method) for counts in columns]
+    for category in of_size(columns[0], method.too_few_under):
+        cells = tuple(column.get(category) for column in ratios)
+        if any(cells):
+            yield MapRow(table=table, category=category, cells=cells)

@@ -1,0 +1,79 @@
+"""Each reason's rate by category, and the ratios had it rejected nobody."""
+
+from collections.abc import Iterator, Sequence
+
+from ll144.analysis.categories import total
+from ll144.analysis.impact import highest
+from ll144.config.method import Method
+from ll144.diagnostics.analysis.ratios import (
+    compared,
+    firm_reference,
+    map_rows,
+    marked,
+    regrouped,
+    telling_reference,
+)
+from ll144.diagnostics.counts import ReasonCounts
+from ll144.results.diagnostics import MapRow, Reason, ReasonRow, Reasons
+from ll144.results.impact import ImpactTable, MeasureResult
+from ll144.results.tally import Cells, Count
+
+
+def reasons(counts: ReasonCounts, result: MeasureResult, method: Method) -> Reasons:
+    now = [row for t in result.tables for row in map_rows(t.table, [compared(t)], method)]
+    focus = _focus(now)
+    named = [
+        Reason(
+            name=name,
+            cited=total(cells).applicants,
+            sole=total(cells).selected,
+            rows=tuple(row for table in result.tables for row in _rows(cells, table, method)),
+        )
+        for name, cells in counts.reasons.items()
+        if total(cells).applicants >= method.revealing_under
+    ]
+
+    def order(reason: Reason) -> tuple[float, int, str]:
+        without = reason.row(focus).without if focus else None
+        return -without.ratio if without else 0, -reason.cited, reason.name
+
+    return Reasons(
+        measure=counts.measure,
+        rejected=result.applicants - result.selected,
+        without_reason=counts.without_reason,
+        selected_with_reason=counts.selected_with_reason,
+        several=counts.several,
+        rare=len(counts.reasons) - len(named),
+        now=tuple(now),
+        focus=focus,
+        reasons=tuple(sorted(named, key=order)),
+    )
+
+
+def _focus(now: Sequence[MapRow]) -> str | None:
+    ranked = [
+        (cell.mark != "significant", cell.mark == "small", cell.ratio, row.category)
+        for row in now
+        if (cell := row.cells[0]) and cell.ratio < 1
+    ]
+    return min(ranked)[-1] if ranked else None
+
+
+def _rows(cells: Cells, table: ImpactTable, method: Method) -> Iterator[ReasonRow]:
+    cited, now = regrouped(cells, table, method), compared(table)
+    without = {c: count + Count(0, cited[c].selected) for c, count in now.items()}
+    # A gap against a small category must not seem to close through a change of reference.
+    any_size = telling_reference(now, method) != firm_reference(now, method)
+    top, ratios = highest(without), marked(without, method, any_size=any_size)
+    for category, count in without.items():
+        if count.applicants >= method.too_few_under:
+            yield ReasonRow(
+                table=table.table,
+                category=category,
+                applicants=count.applicants,
+                cited=cited[category].applicants,
+                rate=cited[category].applicants / count.applicants,
+                sole=cited[category].selected,
+                impact_ratio_without=float(count.rate / without[top].rate) if top else None,
+                without=ratios.get(category),
+            )

@@ -1,0 +1,47 @@
+"""The tool's own files, which are hashed, and the results of an earlier audit."""
+
+import hashlib
+from pathlib import Path
+
+from ll144.config.record import Record
+from ll144.diagnostics.counts import Earlier
+from ll144.errors import InputError
+from ll144.results.audit import Results
+from ll144.results.record import Role, ToolFile
+from ll144.results.storage import read_results
+
+_KEYS: dict[Role, str] = {
+    "prompt": "prompt_file",
+    "rules": "rules_file",
+    "rubric": "rubric_file",
+    "other": "other_files",
+}
+
+
+def tool_files(record: Record) -> tuple[ToolFile, ...]:
+    files = []
+    for role, key in _KEYS.items():
+        for path in dict.fromkeys(getattr(record, key)):
+            sha256, size = _digest(path, f"{key} under [record]")
+            files.append(ToolFile(role=role, name=path.name, sha256=sha256, size=size))
+    return tuple(files)
+
+
+def earlier_results(path: Path) -> Earlier:
+    sha256, _ = _digest(path, "earlier_results under [diagnostics]")
+    return Earlier(path.name, sha256, read_results(path, Results))
+
+
+def _digest(path: Path, key: str) -> tuple[str, int]:
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                sha256, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
+            if size:
+                return sha256, size
+            cause = "is empty"
+        else:
+            cause = "is a folder, not a file" if path.is_dir() else "no such file"
+    except OSError as error:
+        cause = f"cannot be read ({error.strerror})"
+    raise InputError(f"{path}: {cause}. Correct {key} in audit.toml.")

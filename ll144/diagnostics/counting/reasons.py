@@ -1,0 +1,98 @@
+"""The reasons for a rejection. A cell may hold several."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from ll144.config.diagnostics import Diagnostics
+from ll144.diagnostics.counts import ReasonCounts
+from ll144.errors import InputError, quoted
+from ll144.intake.bad_values import NO_VALUE
+from ll144.intake.counting import sums
+from ll144.intake.demographics import RACE, SEX
+from ll144.intake.fields import Field, Reader, one_spelling, translated, unplaced, value_key
+from ll144.intake.outcomes import Formula
+from ll144.intake.sources import Label, Loaded
+from ll144.results.tally import Count, Group
+
+MAX_REASONS = 200
+MAX_REASON_CELLS = 50_000
+"""Different cells, each a combination of reasons."""
+
+_REASONS = "reasons"
+# Spellings are tidied to single spaces, so no reason holds this.
+_BETWEEN = "\n"
+
+
+def reason_field(settings: Diagnostics) -> Field:
+    """A row's reasons, each in one spelling, as one text; empty if it has none."""
+    column, separator = settings.reasons, settings.reason_separator
+
+    def read(loaded: Loaded, _: Reader) -> pl.Series:
+        labels = loaded.labels(column, MAX_REASON_CELLS)
+        parts = {label: _split(label.text, separator) for label in labels}
+        if not separator:
+            _ask_about_commas(loaded, column, parts)
+        spelling = one_spelling(replace(x, text=part) for x in labels for part in parts[x])
+        if (different := len(set(spelling.values()))) > MAX_REASONS:
+            raise InputError(
+                f"{loaded.source.name}: column {quoted(column)} has {different:,} different "
+                f"reasons, and the limit is {MAX_REASONS}. Name a column of coded reasons, not "
+                "free text, or give reason_separator under [diagnostics]."
+            )
+        cells = {
+            label.text: _BETWEEN.join(sorted({spelling[part] for part in parts[label]}))
+            for label in labels
+        }
+        return translated(loaded, column, cells, pl.Categorical)
+
+    return Field(_REASONS, (column,), read)
+
+
+def _split(text: str, separator: str) -> list[str]:
+    between = re.escape(separator) if separator else r"[;|\r\n]"
+    whole = separator == "none" or text.strip().lower() in NO_VALUE
+    parts = (part.strip() for part in ([text] if whole else re.split(between, text)))
+    return [part for part in parts if part.lower() not in NO_VALUE]
+
+
+def _ask_about_commas(loaded: Loaded, column: str, parts: dict[Label, list[str]]) -> None:
+    """A comma may be part of a reason, unless what stands beside it is a reason elsewhere."""
+    alone = {value_key(part) for found in parts.values() for part in found if "," not in part}
+    doubtful = [
+        label
+        for label, found in parts.items()
+        if any(value_key(piece) in alone for p in found if "," in p for piece in p.split(","))
+    ]
+    if doubtful:
+        mend = (
+            'Say which under [diagnostics]: reason_separator = "," if commas part the reasons, '
+            'or ";" or "none" if they do not.'
+        )
+        raise unplaced(loaded, column, "could be one reason or several", doubtful, mend)
+
+
+def reason_counts(frame: pl.DataFrame, formulas: Sequence[Formula]) -> Iterator[ReasonCounts]:
+    """Reasons explain the tool's decision; without one, each stage, cutoff or class of its."""
+    deciding = [formula for formula in formulas if formula.measure.kind != "scoring"]
+    for formula in [f for f in deciding if f.measure.kind == "selection"] or deciding:
+        reasons: dict[str, dict[Group, Count]] = defaultdict(lambda: defaultdict(Count))
+        without_reason, selected_with_reason, several = 0, 0, False
+        by = (_REASONS, SEX, RACE)
+        for (cell, *group), count in sums(frame, by, formula.applicants, formula.selected):
+            rejected = count.applicants - count.selected
+            if not cell:
+                without_reason += rejected
+                continue
+            selected_with_reason += count.selected
+            names = cell.split(_BETWEEN) if rejected else []
+            several |= len(names) > 1
+            for name in names:
+                reasons[name][Group(*group)] += Count(rejected, rejected * (len(names) == 1))
+        found = {name: dict(cells) for name, cells in reasons.items()}
+        yield ReasonCounts(
+            formula.measure.key, found, without_reason, selected_with_reason, several
+        )

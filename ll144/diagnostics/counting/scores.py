@@ -1,0 +1,100 @@
+"""Scores in bins with round edges. Exact scores stop here."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_FLOOR, Decimal
+from itertools import accumulate
+
+import polars as pl
+
+from ll144.diagnostics.counting.true_outcome import TRUE_OUTCOME
+from ll144.diagnostics.counts import ScoreCounts
+from ll144.intake.demographics import RACE, SEX
+from ll144.intake.outcomes import PEOPLE, Formula
+from ll144.results.tally import Group
+
+_STEPS = 100
+# The share of people at either end who may lie beyond the bins.
+_TAIL = 0.01
+_ZOOMS = 4
+_BIN = "bin"
+
+
+def score_counts(frame: pl.DataFrame, formulas: Sequence[Formula]) -> Iterator[ScoreCounts]:
+    for formula in formulas:
+        if formula.measure.kind == "scoring" and frame[formula.score].count():
+            yield _binned(frame, formula)
+
+
+def _binned(frame: pl.DataFrame, formula: Formula) -> ScoreCounts:
+    sign = -1 if formula.measure.lower_is_better else 1
+    merit = pl.col(formula.score) * sign
+    low, high, whole = frame.select(
+        low=merit.min(), high=merit.max(), whole=(merit == merit.floor()).all()
+    ).row(0)
+    edges = round_edges(low, high, whole=whole)
+    counts = _count(frame, merit, edges)
+    # A few far-off scores would crowd everyone else into a bin or two.
+    for _ in range(_ZOOMS):
+        first, last = _bulk(counts)
+        closer = round_edges(edges[first], edges[last + 1], whole=whole)
+        if 4 * (last + 1 - first) >= len(edges) or closer[1] - closer[0] >= edges[1] - edges[0]:
+            break
+        edges, counts = closer, _count(frame, merit, closer)
+
+    def by_group(condition: pl.Expr) -> dict[Group, tuple[int, ...]]:
+        bins: dict[Group, list[int]] = defaultdict(lambda: [0] * (len(edges) - 1))
+        for sex, race, index, people in (
+            counts.filter(condition).select(SEX, RACE, _BIN, PEOPLE).iter_rows()
+        ):
+            bins[Group(sex, race)][index] += people
+        return {group: tuple(people) for group, people in bins.items()}
+
+    return ScoreCounts(
+        formula.measure.key,
+        tuple(sign * edge + 0.0 for edge in edges),
+        people=by_group(pl.lit(True)),
+        with_outcome=by_group(pl.col(TRUE_OUTCOME).is_not_null()),
+        good=by_group(pl.col(TRUE_OUTCOME)),
+    )
+
+
+def round_edges(low: float, high: float, *, whole: bool) -> list[float]:
+    """Edges 1, 2 or 5 times a power of ten apart, from `low` or under to just over `high`."""
+    # In decimal, so that a score of 0.3 meets the edge 0.3 and not 0.30000000000000004.
+    start, end = Decimal(repr(low)), Decimal(repr(high))
+    finest = max(abs(start), abs(end)) * Decimal("1e-12")
+    least = max((end - start) / _STEPS or Decimal(1), Decimal(int(whole)), finest)
+    steps = (Decimal(digit).scaleb(least.adjusted()) for digit in (1, 2, 5, 10))
+    step = next(step for step in steps if step >= least)
+    first, last = (int((x / step).to_integral_value(ROUND_FLOOR)) for x in (start, end))
+    return [float(index * step) for index in range(first, last + 2)]
+
+
+def _count(frame: pl.DataFrame, merit: pl.Expr, edges: Sequence[float]) -> pl.DataFrame:
+    inner = pl.lit(pl.Series(edges[1:-1], dtype=pl.Float64))
+    outcome = pl.col(TRUE_OUTCOME) if TRUE_OUTCOME in frame.columns else pl.lit(None, pl.Boolean)
+    return (
+        frame.lazy()
+        .filter(merit.is_not_null())
+        .select(
+            SEX,
+            RACE,
+            PEOPLE,
+            outcome.alias(TRUE_OUTCOME),
+            inner.search_sorted(merit, side="right").alias(_BIN),
+        )
+        .group_by(SEX, RACE, _BIN, TRUE_OUTCOME)
+        .sum()
+        .collect()
+    )
+
+
+def _bulk(counts: pl.DataFrame) -> tuple[int, int]:
+    """The first and last bin once the tails are set aside."""
+    totals = counts.group_by(_BIN).agg(pl.col(PEOPLE).sum()).sort(_BIN)
+    so_far = dict(zip(totals[_BIN], accumulate(totals[PEOPLE]), strict=True))
+    everyone = max(so_far.values())
+    tail = max(_TAIL * everyone, everyone >= 20)
+    first = next(index for index, people in so_far.items() if people > tail)
+    return first, next(index for index, people in so_far.items() if people >= everyone - tail)

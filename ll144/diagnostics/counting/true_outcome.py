@@ -1,0 +1,62 @@
+"""Whether each person really was right for the job, where somebody knows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from ll144.config.diagnostics import Diagnostics
+from ll144.diagnostics.counts import OutcomeCounts
+from ll144.errors import quoted
+from ll144.intake.counting import count_people
+from ll144.intake.fields import Field, Reader, by_key, translated, unplaced, value_key
+from ll144.intake.groupings import SEGMENT
+from ll144.intake.outcomes import PEOPLE, Formula
+from ll144.intake.people import People
+from ll144.intake.sources import Loaded
+from ll144.results.tally import Cells
+
+TRUE_OUTCOME = "true outcome"
+_ANSWERS = {"yes": True, "no": False, "unknown": None}
+_MEANINGS: dict[object, str] = {True: "yes", False: "no", None: "blank"}
+
+
+def outcome_field(settings: Diagnostics) -> Field:
+    column, given = settings.true_outcome, by_key(settings.true_outcome_labels)
+
+    def read(loaded: Loaded, reader: Reader) -> pl.Series:
+        labels = loaded.labels(column)
+        said = {label.text: given.get(value_key(label.text)) for label in labels}
+        answers = {
+            text: _ANSWERS[meaning] if meaning else reader.vocabulary.yes_no(text)
+            for text, meaning in said.items()
+        }
+        if unclear := [x for x in labels if not isinstance(answers[x.text], bool | None)]:
+            mend = (
+                'Say whether each means "yes" (right for the job), "no" or "unknown", under '
+                f'[diagnostics.true_outcome_labels]:\n  {quoted(unclear[0].text)} = "unknown"'
+            )
+            raise unplaced(loaded, column, "cannot be read as yes or no", unclear, mend)
+        for label in labels:
+            meaning = _MEANINGS[answers[label.text]]
+            reader.record("true_outcome", column, label, meaning, bool(said[label.text]))
+        return translated(loaded, column, answers, pl.Boolean)
+
+    return Field(TRUE_OUTCOME, (column,), read)
+
+
+def outcome_counts(people: People, formulas: Sequence[Formula]) -> OutcomeCounts:
+    whole = people.frame.drop(SEGMENT, strict=False)
+
+    def among(outcome: bool) -> dict[str, Cells]:
+        # The formulas are narrowed, not the frame, so the median stays that of the full sample.
+        theirs = pl.col(TRUE_OUTCOME).eq_missing(outcome)
+        narrowed = tuple(
+            replace(f, applicants=f.applicants * theirs, selected=f.selected * theirs)
+            for f in formulas
+        )
+        tally = count_people(replace(people, frame=whole, formulas=narrowed), ())
+        return {part.measure.key: part.cells for part in tally.slices}
+
+    known = whole.select(pl.col(PEOPLE).filter(pl.col(TRUE_OUTCOME).is_not_null()).sum()).item()
+    return OutcomeCounts(int(known), among(True), among(False))

@@ -1,0 +1,1 @@
+"""The diagnostics as blocks of the appendix, a module for each topic."""

@@ -1,0 +1,152 @@
+"""A large table in little memory: rows that are alike become one row and their number.
+
+IDs make every row different, but an audit needs them only to find repeats. So each key is
+hashed and set aside, and only rows whose hash is known to recur keep their own.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ll144.formats.model import LINE, ROWS
+
+UNREPEATED = "\t"
+"""Stands for an ID that no other row has. No trimmed cell can be this."""
+
+MERGE_EVERY_ROWS = 1_000_000
+# Past this share of different rows, as with continuous scores, merging costs more than it saves.
+_WORTH_MERGING = 0.5
+_FEW_VALUES = 0.1
+
+_HASHES = ("\thash", "\tcheck")
+
+Hashes = NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class Keys:
+    """The columns that identify a row, and the hashes seen of them, over one or more tables."""
+
+    columns: tuple[str, ...] = ()
+    dispensable: tuple[str, ...] = ()
+    """Those of the columns that serve no other purpose."""
+    recurring: Hashes | None = None
+    """The hashes of rows to keep whole, once a first reading has found them."""
+    seen: list[Hashes] = field(default_factory=list)
+
+    def renamed(self, names: Mapping[str, str]) -> "Keys":
+        columns, dispensable = (
+            tuple(names[column] for column in group) for group in (self.columns, self.dispensable)
+        )
+        return replace(self, columns=columns, dispensable=dispensable)
+
+    def set_aside(self, frame: pl.DataFrame) -> pl.DataFrame:
+        if not self.dispensable:
+            return frame
+        first = self.columns[0]
+        hashes = frame.select(self.columns).hash_rows().to_numpy()
+        blank = frame[first] == ""
+        if self.recurring is None:
+            self.seen.append(hashes[~blank.to_numpy()] if blank.any() else hashes)
+            whole = blank
+        else:
+            nearest = np.searchsorted(self.recurring, hashes) % len(self.recurring)
+            whole = blank | pl.Series(self.recurring[nearest] == hashes)
+        return frame.with_columns(
+            pl.when(whole).then(column).otherwise(pl.lit(UNREPEATED)).alias(column)
+            for column in self.dispensable
+        )
+
+    def repeated(self) -> Hashes:
+        """The hashes seen more than once, in order. It empties `seen` as it goes, to save room."""
+        hashes = np.empty(sum(map(len, self.seen)), np.uint64)
+        end = len(hashes)
+        while self.seen:
+            part = self.seen.pop()
+            hashes[end - len(part) : end] = part
+            end -= len(part)
+        hashes.sort()
+        return np.unique(hashes[1:][hashes[1:] == hashes[:-1]])
+
+
+@dataclass
+class Condenser:
+    """Takes a table's rows a batch at a time."""
+
+    keys: Keys
+    _merged: list[pl.DataFrame] = field(default_factory=list)
+    _waiting: list[pl.DataFrame] = field(default_factory=list)
+    _apart: list[pl.DataFrame] = field(default_factory=list)
+    _worth_it: bool = True
+
+    def add(self, frame: pl.DataFrame, doubtful: Sequence[int], last_from: int) -> None:
+        """`doubtful` lines, and those from `last_from` on, may yet prove to be totals or footers.
+
+        They are not merged, and nor are rows whose key recurs.
+        """
+        frame = self.keys.set_aside(frame).with_columns(pl.lit(1, pl.UInt32).alias(ROWS))
+        if doubtful or self.keys.recurring is not None:
+            apart = frame[LINE].is_in(pl.Series(doubtful, dtype=pl.UInt32).implode())
+            for column in self.keys.dispensable[:1]:
+                apart |= ~frame[column].is_in(["", UNREPEATED])
+            self._apart.append(frame.filter(apart))
+            frame = frame.filter(~apart)
+        self._waiting.append(_hashed(frame) if self._worth_it else frame)
+        merged = sum(map(len, self._merged)) if self._worth_it else 0
+        if sum(map(len, self._waiting)) >= max(MERGE_EVERY_ROWS, merged):
+            self._merge(last_from)
+
+    def rows(self, last_from: int) -> pl.DataFrame:
+        """Every row so far, in order, under the first line that it stands for."""
+        self._merge(last_from)
+        merged = self._merged
+        schema = merged[0].drop(_HASHES, strict=False).schema
+        parts = merged + self._apart + self._waiting
+        frame = pl.concat((part[schema.names()].cast(schema) for part in parts), rechunk=False)
+        return frame if frame[LINE].is_sorted() else frame.sort(LINE)
+
+    def _merge(self, last_from: int) -> None:
+        waiting = pl.concat(self._waiting, rechunk=False)
+        ready = int((waiting[LINE] < last_from).sum())
+        self._waiting = [waiting[ready:]]
+        if not self._worth_it:
+            self._merged.append(waiting[:ready].cast(self._merged[0].schema))
+            return
+        merged = _merged(pl.concat([*self._merged, waiting[:ready]], rechunk=False))
+        if len(merged) > _WORTH_MERGING * max(int(merged[ROWS].sum()), MERGE_EVERY_ROWS):
+            self._worth_it, self._waiting = False, [waiting[ready:].drop(_HASHES)]
+            few = [c for c in _alike(merged) if merged[c].n_unique() < _FEW_VALUES * len(merged)]
+            merged = merged.drop(_HASHES).cast(dict.fromkeys(few, pl.Categorical))
+        self._merged = [merged]
+
+
+def _alike(frame: pl.DataFrame) -> list[str]:
+    return [column for column in frame.columns if column not in (LINE, ROWS, *_HASHES)]
+
+
+def _hashed(frame: pl.DataFrame) -> pl.DataFrame:
+    text = frame.select(_alike(frame))
+    return frame.with_columns(text.hash_rows(seed).alias(h) for seed, h in enumerate(_HASHES, 1))
+
+
+def _merged(frame: pl.DataFrame) -> pl.DataFrame:
+    """The first of each run of rows that are alike, standing for them all.
+
+    Rows are alike when 128 bits of hash agree. Sorting numbers that hold the top of a hash and
+    then a row's place brings such rows together in a fifth of the time of grouping their text.
+    """
+    hashes = [frame[name].to_numpy() for name in _HASHES]
+    places = np.uint64((1 << len(frame).bit_length()) - 1)
+    order = (hashes[0] & ~places) | np.arange(len(frame), dtype=np.uint64)
+    order.sort()
+    order = (order & places).view(np.int64)
+    starts = np.zeros(len(frame), bool)
+    starts[:1] = True
+    for ordered in (values[order] for values in hashes):
+        starts[1:] |= ordered[1:] != ordered[:-1]
+    sizes, firsts = np.zeros(len(frame), np.uint32), np.flatnonzero(starts)
+    sizes[order[firsts]] = np.add.reduceat(frame[ROWS].to_numpy()[order], firsts)
+    return frame.with_columns(pl.Series(ROWS, sizes)).filter(pl.Series(sizes > 0)).rechunk()

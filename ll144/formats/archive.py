@@ -1,0 +1,99 @@
+"""The zip archive of XML parts that an xlsx or ods workbook is."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from xml.parsers import expat
+
+from ll144.errors import InputError
+from ll144.formats.limits import MAX_WORKBOOK_BYTES
+from ll144.formats.source import Source, damaged
+
+_CHUNK_BYTES = 1 << 18
+# What zipfile and expat raise on bad bytes, and what a part that breaks its own rules leads to.
+_FAULTS = (
+    zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, LookupError, ValueError,
+    OverflowError, RuntimeError,
+)  # fmt: skip
+
+
+class LocalNames(dict[str, str]):
+    """Tags without their prefix: writers differ between <row> and <x:row>."""
+
+    def __missing__(self, tag: str) -> str:
+        self[tag] = tag.rpartition(":")[2]
+        return self[tag]
+
+
+@dataclass(frozen=True)
+class Archive:
+    name: str
+    zip: zipfile.ZipFile
+    parts: dict[str, zipfile.ZipInfo]
+    """By name in lower case."""
+
+    def parse(
+        self,
+        part: str,
+        start: Callable[[str, dict[str, str]], None],
+        end: Callable[[str], None] | None = None,
+        text: Callable[[str], None] | None = None,
+    ) -> Iterator[None]:
+        """Feed a part to the handlers, pausing after each chunk so that memory stays bounded."""
+
+        def refuse_entities(*_: object) -> None:
+            raise damaged(self.name, "a workbook")
+
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartDoctypeDeclHandler = refuse_entities
+        parser.StartElementHandler, parser.EndElementHandler = start, end
+        parser.CharacterDataHandler = text
+        with self.zip.open(self.parts[part.lower()]) as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                parser.Parse(chunk)
+                yield
+        parser.Parse(b"", True)
+        yield
+
+    def elements(self, part: str) -> list[tuple[str, dict[str, str]]]:
+        """A small part's tags and attributes, in order and with no prefixes."""
+        found, local = [], LocalNames()
+
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            found.append((local[tag], {local[key]: value for key, value in attributes.items()}))
+
+        for _ in self.parse(part, start):
+            pass
+        return found
+
+
+@contextmanager
+def open_archive(source: Source) -> Iterator[Archive]:
+    try:
+        with source.seekable() as file, zipfile.ZipFile(file) as archive:
+            parts = {
+                part.filename.replace("\\", "/").lstrip("/").lower(): part
+                for part in archive.infolist()
+            }
+            if any(part.flag_bits & 1 for part in parts.values()):
+                raise password_protected(source.name)
+            if any(part.compress_type not in (0, 8) for part in parts.values()):
+                raise zip_archive(source.name)
+            # zipfile never gives more than a part declares, so the declared sizes can be trusted.
+            source.check_unpacked(sum(p.file_size for p in parts.values()), MAX_WORKBOOK_BYTES)
+            yield Archive(source.name, archive, parts)
+    except _FAULTS:
+        raise damaged(source.name, "a workbook or zip archive") from None
+
+
+def password_protected(name: str) -> InputError:
+    return InputError(
+        f"{name} is protected by a password. Open it, and save a copy with no password."
+    )
+
+
+def zip_archive(name: str) -> InputError:
+    return InputError(f"{name} is a zip archive. Unpack it, and name the data file that it holds.")

@@ -1,0 +1,277 @@
+"""CSV and its kin, read a block at a time."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from heapq import merge
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from ll144.errors import InputError, counted
+from ll144.formats import dialect, records
+from ll144.formats.cells import PADDING, check_width, field_too_long, trim
+from ll144.formats.encoding import encoding_name, text_blocks
+from ll144.formats.header import find_header
+from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_RECORD_BYTES
+from ll144.formats.model import LINE, Batch, Body, ReadOptions, Record
+from ll144.formats.prefetch import ahead
+from ll144.formats.source import Source
+from ll144.formats.totals import may_hold_totals
+
+_JSON_RECORD = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
+_FOOTER_BYTES = 10_000
+_QUOTE_MEND = (
+    'A cell that holds a quote must stand in quotes, with its own quote doubled: "5\'11"" tall". '
+    "Mend that line, or export the data again."
+)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    name: str
+    separator: str
+    first_line: int
+    """The line after the header."""
+    width: int
+    """Fields in a row, with any empty ones that trailing separators make."""
+    columns: int
+
+
+def read_delimited(source: Source, codec: str, options: ReadOptions) -> Body:
+    text = _opening_text(source, codec)
+    separator = dialect.find_separator(source.name, text, options)
+    head = dialect.head_records(text, separator, options)
+    check_width(source.name, max((len(record.cells) for record in head), default=0))
+    header = find_header(source.name, "line", head, options)
+    if _JSON_RECORD.match(header.filled[0]):
+        raise InputError(
+            f"{source.name}, line {header.line:,}: JSON starts here, after other text. "
+            "Delete whatever is not JSON."
+        )
+    below = [record for record in head if record.line > header.line]
+    layout = _Layout(
+        source.name,
+        separator,
+        _line_after(text, header, separator),
+        _width(header, below),
+        _columns(header, below),
+    )
+    titles = {record.line: record for record in head if record.line < header.line}
+    above = tuple(
+        titles.get(line, Record(line, ())) for line in _lines_above(text, header, separator)
+    )
+    words = ["TSV" if separator == "\t" else "CSV", encoding_name(codec)]
+    if separator not in ",\t":
+        words.append(dialect.SEPARATORS.get(separator, f"separated by {separator!r}"))
+    if header.line > 1:
+        words.append(f"header on line {header.line:,}")
+    return Body(
+        ", ".join(words),
+        "line",
+        header.cells[: layout.columns],
+        lambda: ahead(_batches(text_blocks(source, codec), layout)),
+        above,
+        separator=separator,
+    )
+
+
+def _opening_text(source: Source, codec: str) -> str:
+    data = b""
+    for block in text_blocks(source, codec):
+        data += block
+        if data.count(b"\n") > 1000 or len(data) > MAX_RECORD_BYTES:
+            break
+    if b"\n" not in data and data:
+        raise _record_too_long(source.name, 1)
+    return data[: data.rfind(b"\n") + 1].decode()
+
+
+def _starts(text: str, separator: str) -> Iterator[int]:
+    """The line on which each record starts, then the line after the last."""
+    yield from (record.line for record in dialect.loose_records(text, separator))
+    yield text.count("\n") + 1
+
+
+def _line_after(text: str, header: Record, separator: str) -> int:
+    return next(line for line in _starts(text, separator) if line > header.line)
+
+
+def _lines_above(text: str, header: Record, separator: str) -> Iterator[int]:
+    for line in _starts(text, separator):
+        if line >= header.line:
+            return
+        if line > 1 or not dialect.declares_separator(text):
+            yield line
+
+
+def _width(header: Record, below: Sequence[Record]) -> int:
+    """The header's, unless the rows agree on having more or fewer trailing separators."""
+    widths = Counter(len(row.cells) for row in below if len(row.cells) >= header.extent)
+    if not widths or widths[len(header.cells)] * 2 >= widths.total():
+        return len(header.cells)
+    return widths.most_common(1)[0][0]
+
+
+def _columns(header: Record, below: Sequence[Record]) -> int:
+    """Unnamed columns at the end count if most rows fill them. If few do, those have shifted."""
+    beyond = [row.extent for row in below if header.extent < row.extent <= len(header.cells)]
+    if len(beyond) * 2 > len(below):
+        return min(max(beyond), _width(header, below))
+    return header.extent
+
+
+def _batches(blocks: Iterator[bytes], layout: _Layout) -> Iterator[Batch]:
+    blocks = _from_line(blocks, layout.first_line)
+    line, rest, stray = layout.first_line, b"", None
+    for block in blocks:
+        whole = block.rfind(b"\n") + 1
+        if plain := _plain_batch(rest, memoryview(block)[:whole], line, layout):
+            yield plain
+            line, rest = line + len(plain.frame), block[whole:]
+            continue
+        found = records.scan(rest + block, ord(layout.separator))
+        if found.data:
+            yield _batch(found, line, layout)
+        stray = None if found.stray is None else line + found.stray
+        line, rest = line + found.line_count, found.rest
+        if stray is not None:
+            break
+        if len(rest) > MAX_RECORD_BYTES:
+            raise _record_too_long(layout.name, line)
+    if not rest:
+        return
+    if stray is None:
+        fault = (
+            f"{layout.name}, line {line:,}: a quote opens here and is never closed, so the quote "
+            f"is stray or the file is truncated. {_QUOTE_MEND}"
+        )
+    else:
+        fault = _stray_quote(layout.name, stray)
+    # Footers are written with no care for quotes, so the last few lines get a hearing.
+    for block in chain([b""], blocks):
+        rest += block
+        if len(rest) > _FOOTER_BYTES:
+            raise InputError(fault)
+    last = dialect.loose_records(rest.decode(), layout.separator, line)
+    yield Batch(_no_rows(layout), misfits=tuple(replace(row, fault=fault) for row in last))
+
+
+def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
+    for block in blocks:
+        if line > 1:
+            *skipped, block = block.split(b"\n", line - 1)
+            line -= len(skipped)
+        if line == 1:
+            yield block
+
+
+def _plain_batch(start: bytes, more: memoryview, line: int, layout: _Layout) -> Batch | None:
+    """The usual block, in which each line is one whole row. None if that is not certain."""
+    if not more or layout.columns < layout.width:
+        return None
+    header = _header(layout)
+    data, separator = b"".join((header, start, more)), ord(layout.separator)
+    if (lines := records.plain_rows(data, separator, layout.width)) is None:
+        return None
+    try:
+        frame = _parse(data, np.arange(line, line + lines - 1), layout)
+    except pl.exceptions.PolarsError:
+        return None
+    trimmed = records.is_trimmed(data, separator)
+    return Batch(frame, trimmed=trimmed, may_hold_totals=may_hold_totals(data))
+
+
+def _header(layout: _Layout) -> bytes:
+    """polars sniffs the first bytes for compression, so a header of our own precedes the data."""
+    return f"{layout.separator.join(map(str, range(layout.width)))}\n".encode()
+
+
+def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
+    separator = ord(layout.separator)
+    if (merged := records.swallowed_rows(found, separator, layout.width)) is not None:
+        raise InputError(_stray_quote(layout.name, line + merged))
+    _check_lengths(found, line, layout)
+    starts, lines, data = found.starts, found.lines + line, found.data
+    empty = starts == found.ends
+    fits = (found.fields == layout.width) & ~empty
+    # Made on demand, so that a file full of them is refused after the first few.
+    ragged = (
+        _misfit(found.data[starts[index] : found.ends[index] + 1], int(lines[index]), layout)
+        for index in np.flatnonzero(~fits & ~empty)
+    )
+    misfits: Iterable[Record] = ragged
+    if not fits.all():
+        data = np.frombuffer(data, np.uint8)[np.repeat(fits, found.ends + 1 - starts)].tobytes()
+    frame = _parse(_header(layout) + data, lines[fits], layout) if data else _no_rows(layout)
+    if spare := frame.columns[layout.columns + 1 :]:
+        shifted = pl.any_horizontal(pl.col(spare).str.strip_chars(PADDING) != "")
+        rows = frame.filter(shifted).iter_rows()
+        spilt = (Record(number, tuple(map(trim, cells))) for number, *cells in rows)
+        faulted = (replace(row, fault=_ragged(layout, row.line, row.extent)) for row in spilt)
+        misfits = merge(ragged, faulted, key=lambda record: record.line)
+        frame = frame.filter(~shifted).drop(spare)
+    one_line_each = found.line_count == found.ends.size
+    return Batch(
+        frame,
+        tuple(lines[empty].tolist()),
+        misfits,
+        one_line_each and records.is_trimmed(data, separator),
+        may_hold_totals(data),
+    )
+
+
+def _parse(data: bytes, lines: records.Positions, layout: _Layout) -> pl.DataFrame:
+    names = map(str, range(layout.width))
+    frame = pl.read_csv(
+        data,
+        separator=layout.separator,
+        schema=dict.fromkeys(names, pl.String),
+        empty_string_is_null=False,
+    )
+    return frame.insert_column(0, pl.Series(LINE, lines.astype(np.uint32)))
+
+
+def _no_rows(layout: _Layout) -> pl.DataFrame:
+    names = map(str, range(layout.columns))
+    return pl.DataFrame(schema={LINE: pl.UInt32, **dict.fromkeys(names, pl.String)})
+
+
+def _check_lengths(found: records.Scan, line: int, layout: _Layout) -> None:
+    starts = found.starts
+    for index in np.flatnonzero(found.ends - starts > MAX_FIELD_LENGTH):
+        text = found.data[starts[index] : found.ends[index] + 1].decode()
+        cells = next(dialect.loose_records(text, layout.separator)).cells
+        if max(map(len, cells)) > MAX_FIELD_LENGTH:
+            raise field_too_long(layout.name, f"line {line + found.lines[index]:,}")
+
+
+def _misfit(data: bytes, line: int, layout: _Layout) -> Record:
+    record = next(dialect.loose_records(data.decode(), layout.separator, line))
+    return replace(record, fault=_ragged(layout, line, len(record.cells)))
+
+
+def _ragged(layout: _Layout, line: int, fields: int) -> str:
+    due = layout.width if fields != layout.width else layout.columns
+    where = "the header has" if due == layout.columns else "the other rows have"
+    if fields > due:
+        cause = f"A cell that holds {layout.separator!r} must stand in double quotes."
+    else:
+        cause = "A cell is missing, the row is broken over two lines, or the file is truncated."
+    return (
+        f"{layout.name}, line {line:,}: this row has {counted(fields, 'cell')} where {where} "
+        f"{due:,}. {cause} Mend or delete that line, or export the data again."
+    )
+
+
+def _stray_quote(name: str, line: int) -> str:
+    return f'{name}, line {line:,}: there is a stray quote (") that could merge rows. {_QUOTE_MEND}'
+
+
+def _record_too_long(name: str, line: int) -> InputError:
+    return InputError(
+        f"{name}, line {line:,}: this row is longer than {MAX_RECORD_BYTES // 1_000_000} MB, which "
+        "is the limit. Look for a quote that is never closed, or export the data again."
+    )

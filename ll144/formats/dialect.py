@@ -1,0 +1,98 @@
+"""The first rows of delimited text, and the separator that they show."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+
+from ll144.errors import InputError, quoted
+from ll144.formats.cells import trim
+from ll144.formats.header import known_names
+from ll144.formats.limits import MAX_COLUMNS, MAX_TITLE_ROWS
+from ll144.formats.model import ReadOptions, Record
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_BY_NAME = {name[:-1]: mark for mark, name in SEPARATORS.items()} | {"pipe": "|", "\\t": "\t"}
+_DECLARATION = re.compile(r'"?sep=([^\w\n"])"?[,;\t| ]*\n', re.IGNORECASE)
+
+
+def loose_records(text: str, separator: str, line: int = 1) -> Iterator[Record]:
+    """Records read with no complaint about quotes, as titles and footers need."""
+    field, position, start, cells = _field(separator), 0, line, list[str]()
+    while match := field.match(text, position):
+        inside, bare, end = match.groups()
+        cells.append(trim(bare if inside is None else inside.replace('""', '"')))
+        line += match[0].count("\n")
+        position = match.end()
+        if end == "\n" or len(cells) > MAX_COLUMNS:
+            yield Record(start, tuple(cells))
+            if end != "\n":
+                return
+            start, cells = line, []
+
+
+def head_records(text: str, separator: str, options: ReadOptions) -> list[Record]:
+    """The first rows with text, far enough to hold the header and some data."""
+    first = 2 if _DECLARATION.match(text) else 1
+    records = loose_records(text.partition("\n")[2] if first == 2 else text, separator, first)
+    head: list[Record] = []
+    wanted = 2 * MAX_TITLE_ROWS
+    for record in islice(records, 100_000):
+        if any(record.cells):
+            head.append(record)
+            wanted -= record.line >= (options.header_line or 0)
+        if not wanted:
+            break
+    return head
+
+
+def declares_separator(text: str) -> bool:
+    """Whether the text starts with Excel's `sep=;` line."""
+    return _DECLARATION.match(text) is not None
+
+
+def find_separator(name: str, text: str, options: ReadOptions) -> str:
+    if (declared := _DECLARATION.match(text)) and declared[1].isascii():
+        return declared[1]
+    if options.separator is not None:
+        return _named(name, options.separator)
+    present = [mark for mark in SEPARATORS if mark in text] or [","]
+    if len(present) == 1:
+        return present[0]
+    fits = {mark: _fit(head_records(text, mark, options), options) for mark in present}
+    best, second, *_ = sorted(present, key=fits.__getitem__, reverse=True)
+    if fits[best] == fits[second] and fits[best][1]:
+        raise InputError(
+            f"{name}: its columns could be separated by {SEPARATORS[best]} or by "
+            f"{SEPARATORS[second]}. Say which in audit.toml under [input], for example: "
+            f'separator = "{SEPARATORS[second][:-1]}"'
+        )
+    return best
+
+
+def _fit(head: Sequence[Record], options: ReadOptions) -> tuple[int, int, int]:
+    """Known names in one row, then the rows that agree on a width, then that width."""
+    split = [record for record in head if len(record.cells) > 1]
+    if not split:
+        return 0, 0, 0
+    width, agreeing = Counter(len(record.cells) for record in split).most_common(1)[0]
+    if agreeing * 4 < len(head) and len(head) > 2 * MAX_TITLE_ROWS - 1:
+        return 0, agreeing, width  # a list inside a few cells may hold known names too
+    return max(known_names(record, options.expected) for record in split), agreeing, width
+
+
+def _named(name: str, separator: str) -> str:
+    mark = _BY_NAME.get(separator.lower().removesuffix("s"), separator)
+    if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0':
+        raise InputError(
+            f"{name}: separator = {quoted(separator)} under [input] cannot separate columns. "
+            'Give one character, or "comma", "semicolon", "tab" or "bar".'
+        )
+    return mark
+
+
+@cache
+def _field(separator: str) -> re.Pattern[str]:
+    mark, pad = re.escape(separator), "" if separator == " " else " *+"
+    return re.compile(rf'(?:{pad}=?"((?:[^"]++|"")*+)"{pad}|([^{mark}\n]*+))([{mark}\n])')

@@ -1,0 +1,27 @@
+"""Excel stores a date as a number, and only the cell's format says that it is one."""
+
+import datetime as dt
+import re
+
+from ll144.formats.cells import value_text
+
+_BUILT_IN_DATES = {*range(14, 23), *range(27, 37), 45, 47, *range(50, 59)}
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^\[\]]*\]|general', re.IGNORECASE)
+_ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
+
+
+def is_date_format(number: int, code: str | None) -> bool:
+    if code is None:
+        return number in _BUILT_IN_DATES
+    letters = _LITERALS.sub("", code).partition(";")[0]
+    return not _ELAPSED.search(code) and bool(re.search("[dmyhs]", letters, re.IGNORECASE))
+
+
+def date_text(days: float, *, from_1904: bool) -> str:
+    """The date in ISO form; a time of day alone if there is no day."""
+    if not 0 <= days < 2_900_000:
+        return value_text(days)
+    # Excel counts a 29 February 1900, which never was.
+    epoch = dt.datetime(1904, 1, 1) if from_1904 else dt.datetime(1899, 12, 30 + (days < 60))
+    moment = epoch + dt.timedelta(milliseconds=round(days * 86_400_000))
+    return moment.time().isoformat() if days < 1 else value_text(moment)

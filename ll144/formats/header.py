@@ -1,0 +1,73 @@
+"""Which of a table's first rows is its header."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from statistics import median_high
+
+from ll144.errors import InputError
+from ll144.formats.model import ReadOptions, Record
+
+_FIGURE = re.compile(r"[-+]?[\d.,/: %-]+")
+
+
+def find_header(name: str, place: str, head: Sequence[Record], options: ReadOptions) -> Record:
+    """The header among the first rows with text. Whatever stands above it is a title."""
+    if options.header_line is not None:
+        for record in head:
+            if record.line == options.header_line:
+                return record
+        raise InputError(
+            f"{name}: header_line = {options.header_line} under [input], but {place} "
+            f"{options.header_line} is blank or is not there. Give the {place} of the column names."
+        )
+    if not head:
+        raise InputError(f"{name} is empty. Export the data again.")
+    extent = median_high(record.extent for record in head[len(head) // 2 :])
+    wide = [record for record in head if _is_wide(record, extent, options.expected)] or [head[0]]
+    best = wide[0]
+    previous = {record.line: before for before, record in pairwise(head)}
+    for record in wide[1:]:
+        before = previous[record.line]
+        # Only a row that could open a table may take over, so data never becomes a title.
+        opens = before.line + 1 < record.line or before.extent < record.extent or before is best
+        if opens and _outranks(record, best, options.expected) and _is_names(record, head):
+            best = record
+    if not known_names(best, options.expected) and any(map(_FIGURE.fullmatch, best.filled)):
+        # That is data. A row of known names above it is the header, however badly it fits.
+        above = previous.get(best.line, best)
+        return above if known_names(above, options.expected) else best
+    return best
+
+
+def known_names(record: Record, expected: Callable[[str], bool]) -> int:
+    return sum(map(expected, set(record.filled)))
+
+
+def _is_wide(record: Record, extent: int, expected: Callable[[str], bool]) -> bool:
+    filled = len(record.filled)
+    if extent <= 1:
+        return True
+    if filled == 1:  # pandas leaves its index unnamed
+        return record.extent >= extent and known_names(record, expected) == 1
+    return filled * 2 > extent or known_names(record, expected) > 1
+
+
+def _outranks(record: Record, best: Record, expected: Callable[[str], bool]) -> bool:
+    known, best_known = known_names(record, expected), known_names(best, expected)
+    wider = record.extent > best.extent
+    if known > best_known:
+        return known > 1 or wider or record.extent == 1
+    return wider and known == best_known == 0
+
+
+def _is_names(record: Record, head: Sequence[Record]) -> bool:
+    """Names are words and stand once in their column; data has figures and repeats itself."""
+    if any(map(_FIGURE.fullmatch, record.filled)):
+        return False
+    return not any(
+        cell and cell == theirs
+        for other in head
+        if other.line > record.line and other.cells != record.cells
+        for cell, theirs in zip(record.cells, other.cells, strict=False)
+    )

@@ -1,0 +1,73 @@
+"""Parquet files."""
+
+import io
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import polars as pl
+
+from ll144.errors import InputError
+from ll144.formats.cells import check_width
+from ll144.formats.frames import POLARS_FAULTS, flat_columns, typed_body
+from ll144.formats.model import Body
+from ll144.formats.source import Source, damaged
+
+_KIND = "a Parquet file"
+_TRIAL = """
+import sys, polars
+print("started", flush=True)
+data = sys.stdin.buffer if sys.argv[1] == "file" else sys.stdin.buffer.read()
+for _ in polars.scan_parquet(data).collect_batches():
+    pass
+"""
+
+
+def read_parquet(source: Source) -> Body:
+    unpacked = b"".join(source.blocks()) if source.packed else None
+    if _fails_trial(source, unpacked):
+        raise damaged(source.name, _KIND)
+
+    @contextmanager
+    def scanned() -> Iterator[pl.LazyFrame]:
+        try:
+            with source.open() as file:
+                yield pl.scan_parquet(unpacked or file)
+        except InputError:
+            raise
+        except POLARS_FAULTS:
+            raise damaged(source.name, _KIND) from None
+
+    def rows(start: int, length: int) -> list[pl.Series]:
+        with scanned() as scan:
+            return flat_columns(scan.slice(start, length).collect().get_columns())
+
+    with scanned() as scan:
+        schema = scan.collect_schema()
+        check_width(source.name, len(schema))
+        columns = flat_columns(schema.to_frame().get_columns())
+    return typed_body(source.name, "Parquet", columns, rows)
+
+
+def _fails_trial(source: Source, unpacked: bytes | None) -> bool:
+    """On damaged Parquet, polars can print a Rust backtrace or abort the whole process.
+
+    Neither can be caught, so another process reads the file first. Where none can be started,
+    the file is read without the trial.
+    """
+    with source.open() as file:
+        data = unpacked or (file.getvalue() if isinstance(file, io.BytesIO) else None)
+        command = [sys.executable or "", "-P", "-c", _TRIAL, "file" if data is None else "bytes"]
+        try:
+            trial = subprocess.run(
+                command,
+                stdin=file if data is None else None,
+                input=data,
+                capture_output=True,
+                check=False,
+            )
+        except OSError:
+            return False
+    failed = trial.returncode != 0 or b"panicked" in trial.stderr
+    return failed and trial.stdout.startswith(b"started")

@@ -1,0 +1,154 @@
+"""The structure of delimited text: where records end, their fields, and any stray quote.
+
+polars pads a short row, shifts a long one and merges rows between stray quotes, all without a
+word. So each block is checked here first, with array operations that keep a large file fast.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ll144.formats.cells import PADDING
+
+Positions = NDArray[np.intp]
+Bytes = NDArray[np.uint8]
+_FEED, _TAB, _QUOTE, _SPACE, _EQUALS = b'\n\t" ='
+_STRETCH = 400_000
+"""Bytes that fit a processor's cache. Two of them are under the limit on a field."""
+_WIDE_PADDING = {char.encode()[0] for char in PADDING if not char.isascii()}
+"""The first byte, in UTF-8, of each space that is not ASCII."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """The whole records at the start of a block, up to any stray quote."""
+
+    data: bytes
+    rest: bytes
+    """What follows them: an unfinished record, or the one with the stray quote and all after."""
+    stray: int | None
+    """The line of a quote that neither opens nor closes a field. Lines count from 0."""
+    marks: Positions
+    """Where each field ends."""
+    ends: Positions
+    """Where each record ends."""
+    fields: Positions
+    """How many fields each record has."""
+    lines: Positions
+    """The line on which each record starts."""
+    line_count: int
+
+    @property
+    def starts(self) -> Positions:
+        return np.concatenate(([0], self.ends + 1))[:-1]
+
+
+def scan(block: bytes, separator: int) -> Scan:
+    """Find the records of a block that starts at the start of one."""
+    whole = block.rfind(b"\n") + 1
+    data = np.frombuffer(block, np.uint8, whole)
+    marks = np.flatnonzero((data == separator) | (data == _FEED))
+    stray = feeds = None
+    if b'"' in block:
+        quotes = np.flatnonzero(data == _QUOTE)
+        strays = _strays(data, quotes, separator)
+        if strays.size and (padding := _padding(data, quotes, separator)).size:
+            return scan(np.delete(data, padding).tobytes() + block[whole:], separator)
+        feeds = marks[data[marks] == _FEED]
+        marks = marks[~np.logical_xor.accumulate(data == _QUOTE)[marks]]
+        if strays.size:
+            # A bad closing quote is most often the echo of an opening one that is never closed.
+            stray = int(np.searchsorted(feeds, quotes[strays[0] & ~1]))
+            marks = marks[marks < quotes[strays[0]]]
+    last_fields = np.flatnonzero(data[marks] == _FEED)
+    ends = marks[last_fields]
+    next_lines = np.arange(1, ends.size + 1) if feeds is None else np.searchsorted(feeds, ends) + 1
+    lines = np.concatenate(([0], next_lines))
+    size, mark_count = (int(ends[-1]) + 1, last_fields[-1] + 1) if ends.size else (0, 0)
+    fields = np.diff(last_fields, prepend=-1)
+    return Scan(
+        block[:size], block[size:], stray, marks[:mark_count], ends, fields, lines[:-1],
+        int(lines[-1]),
+    )  # fmt: skip
+
+
+def plain_rows(text: bytes, separator: int, width: int) -> int | None:
+    """The number of lines, if there is no quote and the separators come to `width` fields a line.
+
+    A short row could then hide only behind a long one, which polars refuses. So such a block
+    needs no `scan`, which takes as long as parsing it.
+    """
+    if width < 2 or b'"' in text:
+        return None
+    data, lines, separators = np.frombuffer(text, np.uint8), 0, 0
+    for start in range(0, len(data), _STRETCH):
+        stretch = data[start : start + _STRETCH]
+        feeds = int(np.count_nonzero(stretch == _FEED))
+        if not feeds:  # A row this long has its fields measured.
+            return None
+        lines, separators = lines + feeds, separators + int(np.count_nonzero(stretch == separator))
+    return lines if lines and separators == lines * (width - 1) else None
+
+
+def is_trimmed(text: bytes, separator: int) -> bool:
+    """Whether no field of one-line records has padding."""
+    rare = b"\v\f" if separator == _TAB and _QUOTE not in text else b"\v\f\t"
+    if any(byte in text for byte in rare):
+        return False
+    if not text.isascii() and any(start in text for start in _WIDE_PADDING):
+        return False
+    data = np.frombuffer(text, np.uint8)
+    for start in range(0, len(data), _STRETCH):
+        stretch = data[start : start + _STRETCH + 1]
+        edge, space = (stretch == separator) | (stretch == _FEED), stretch == _SPACE
+        edge |= stretch == _QUOTE
+        if (space[1:] & edge[:-1]).any() or (space[:-1] & edge[1:]).any():
+            return False
+    return not text.startswith(b" ")
+
+
+def swallowed_rows(found: Scan, separator: int, width: int) -> int | None:
+    """The line of a quoted field that runs over lines which are each a whole row by themselves.
+
+    Two stray quotes in one column make valid CSV, and the applicants between them vanish.
+    """
+    if found.line_count == found.ends.size or width < 2:
+        return None
+    data = np.frombuffer(found.data, np.uint8)
+    feeds = np.flatnonzero(data == _FEED)
+    separators = np.flatnonzero(data == separator)
+    if separator in b",;" and np.mean(data[found.marks[:-1] + 1] == _SPACE) < 1 / 3:
+        # In a sentence a space follows the comma; between the fields of this file none does.
+        prose = ~np.isin(separators, found.marks) & (data[separators + 1] == _SPACE)
+        separators = separators[~prose]
+    per_line = np.diff(np.searchsorted(separators, feeds), prepend=0)
+    whole_or_empty = (per_line == width - 1) | (np.diff(feeds, prepend=-1) == 1)
+    spans = np.diff(found.lines, append=found.line_count)
+    merged = (spans > 1) & np.logical_and.reduceat(whole_or_empty, found.lines)
+    return int(found.lines[merged][0]) if merged.any() else None
+
+
+def _strays(data: Bytes, quotes: Positions, separator: int) -> Positions:
+    """Indices into `quotes`. The data ends in a line feed, which so precedes position 0 too."""
+    beside = quotes + 1
+    beside[::2] -= 2
+    outer = data[beside]
+    return np.flatnonzero((outer != separator) & (outer != _FEED) & (outer != _QUOTE))
+
+
+def _padding(data: Bytes, quotes: Positions, separator: int) -> Positions:
+    """Spaces between a separator and a quoted field, and the sign of Excel's ="007"."""
+    edges = (separator, _FEED)
+    opening, closing = quotes[::2], quotes[1::2]
+    solid = np.concatenate(([-1], np.flatnonzero(data != _SPACE)))
+    before = solid[np.searchsorted(solid, opening) - 1]
+    after = solid[np.searchsorted(solid, closing) + 1]
+    left, right = np.isin(data[before], edges), np.isin(data[after], edges)
+    steps = np.zeros(data.size + 1, np.int8)
+    steps[np.concatenate((before[left], closing[right])) + 1] += 1
+    steps[np.concatenate((opening[left], after[right]))] -= 1
+    drop = np.cumsum(steps[:-1], dtype=np.int8) > 0
+    signs = opening[data[opening - 1] == _EQUALS] - 1
+    drop[signs[np.isin(data[signs - 1], edges)]] = True
+    return np.flatnonzero(drop)

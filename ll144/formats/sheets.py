@@ -1,0 +1,200 @@
+"""From a workbook's sheets, in any format, to one table."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+import polars as pl
+
+from ll144.errors import InputError, counted, did_you_mean, listed, quoted
+from ll144.formats.cells import check_cells, check_width, field_too_long, trim
+from ll144.formats.header import find_header, known_names
+from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_TITLE_ROWS
+from ll144.formats.model import LINE, Batch, Body, ReadOptions, Record
+
+
+class Row(NamedTuple):
+    """A row that holds something. Rows count from 1 and columns from 0."""
+
+    line: int
+    cells: list[str]
+    numeric: Sequence[int] = ()
+    """The columns of the cells that are stored as numbers."""
+
+
+class Merge(NamedTuple):
+    rows: range
+    columns: range
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    hidden: bool
+    content: Callable[[], Iterable[Row | Merge]]
+
+
+def read_workbook(name: str, kind: str, sheets: Sequence[Sheet], options: ReadOptions) -> Body:
+    sheet, note = _choose(name, sheets, options)
+    body = read_grid(sheet_name(name, sheet.name), kind, "row", sheet.content(), options)
+    return replace(body, description=body.description + note, sheet=sheet.name)
+
+
+def sheet_name(name: str, sheet: str | None) -> str:
+    return name if sheet is None else f"{name}, sheet {quoted(sheet)}"
+
+
+def read_grid(
+    name: str, kind: str, place: str, content: Iterable[Row | Merge], options: ReadOptions
+) -> Body:
+    rows, merges, numeric = _load(name, place, content)
+    for merge in merges:
+        _spread(rows, merge.rows, merge.columns[:1])
+    ordered = sorted(rows)
+    enough = 2 * MAX_TITLE_ROWS + sum(line < (options.header_line or 0) for line in ordered)
+    head = [Record(line, tuple(rows[line])) for line in ordered[:enough]]
+    header = find_header(name, place, head, options)
+    for merge in merges:
+        if merge.rows.start > header.line and len(merge.columns) > 1:
+            _spread(rows, merge.rows, merge.columns)
+    lines = [line for line in ordered if line > header.line]
+    batch = _batch(name, place, header, lines, rows)
+    width = batch.frame.width - 1
+    return Body(
+        kind if header.line == 1 else f"{kind}, header on {place} {header.line:,}",
+        place,
+        (*header.cells, *[""] * width)[:width],
+        lambda: iter([batch]),
+        tuple(Record(line, tuple(rows.get(line, ()))) for line in range(1, header.line)),
+        frozenset(at for at, line in numeric.items() if line > header.line),
+    )
+
+
+def _load(
+    name: str, place: str, content: Iterable[Row | Merge]
+) -> tuple[dict[int, list[str]], list[Merge], dict[int, int]]:
+    """The rows by line, the merged ranges, and each column's last line with a stored number."""
+    rows: dict[int, list[str]] = {}
+    merges, numeric, width, merged = [], dict[int, int](), 0, 0
+    fractions, pointed = set[int](), set[int]()
+    for item in content:
+        if isinstance(item, Merge):
+            merges.append(item)
+            check_cells(name, merged := merged + len(item.rows) + len(item.columns))
+            continue
+        if len(item.cells) > width:
+            check_width(name, width := len(item.cells))
+        if max(map(len, item.cells), default=0) > MAX_FIELD_LENGTH:
+            raise field_too_long(name, f"{place} {item.line:,}")
+        if any(cells := [trim(cell) for cell in item.cells]):
+            rows[item.line] = cells
+            numeric.update(dict.fromkeys(item.numeric, item.line))
+            for at, cell in enumerate(cells):
+                if "." in cell and cell[-1].isdigit():
+                    (fractions if at in item.numeric else pointed).add(at)
+            check_cells(name, len(rows) * width)
+    # Among stored whole numbers, the text "1.234" is still open to question.
+    numeric = {at: line for at, line in numeric.items() if at in fractions or at not in pointed}
+    merges = [Merge(merge.rows, merge.columns[:width]) for merge in merges]
+    check_cells(name, sum(len(merge.rows) * len(merge.columns) for merge in merges))
+    return rows, [merge for merge in merges if merge.rows and merge.columns], numeric
+
+
+def _spread(rows: dict[int, list[str]], lines: range, columns: range) -> None:
+    """A merged cell stores its value once, and means it for every row and column that it covers."""
+    first = rows.get(lines.start, [])
+    if not any(first[columns.start : columns.start + 1]):
+        return
+    value = first[columns.start]
+    for line in lines:
+        cells = rows.get(line, [])
+        # With nothing beside it, it is a banner or a spacer, and no applicant.
+        if any(cells[: columns.start]) or any(cells[columns.stop :]):
+            cells += [""] * (columns.stop - len(cells))
+            for at in columns:
+                cells[at] = cells[at] or value
+
+
+def _batch(
+    name: str, place: str, header: Record, lines: Sequence[int], rows: dict[int, list[str]]
+) -> Batch:
+    def spills(at: int) -> list[int]:
+        return [line for line in lines if any(rows[line][at : at + 1])]
+
+    # Unnamed columns that most rows fill are data. A few cells just past the last column are rows
+    # that have shifted. Anything further out is a note in the margin.
+    width = header.extent
+    while len(shifted := spills(width)) * 2 > len(lines):
+        width += 1
+    misfits = tuple(
+        Record(
+            line,
+            tuple(rows[line]),
+            f"{name}, {place} {line:,}: there is a value in column {width + 1}, which has no "
+            "header, so the row's cells may have shifted. Mend the row, or give that column a "
+            "header.",
+        )
+        for line in shifted
+    )
+    kept = sorted(set(lines).difference(shifted))
+    columns = [
+        pl.Series(str(at), [(rows[line][at : at + 1] or [""])[0] for line in kept], pl.String)
+        for at in range(width)
+    ]
+    frame = pl.DataFrame([pl.Series(LINE, kept, pl.UInt32), *columns])
+    blank = tuple(line for line in range(header.line, max(lines, default=0)) if line not in rows)
+    return Batch(frame, blank, misfits, trimmed=True)
+
+
+def _choose(name: str, sheets: Sequence[Sheet], options: ReadOptions) -> tuple[Sheet, str]:
+    """The sheet to read, and what the description should say about the choice."""
+    if options.sheet is not None:
+        return _named(name, sheets, options.sheet), ""
+    if len(sheets) == 1:
+        return sheets[0], ""
+    heads = {sheet.name: _head(sheet) for sheet in sheets}
+    filled = [sheet for sheet in sheets if len(heads[sheet.name]) > 1]
+    filled = filled or [sheet for sheet in sheets if heads[sheet.name]][:1]
+    if not filled:
+        raise InputError(f"{name} is empty. Export the data again.")
+    known = [sheet for sheet in filled if _has_known_names(heads[sheet.name], options)]
+    choices = [sheet for sheet in known or filled if not sheet.hidden]
+    if len(choices) != 1:
+        example = (choices or known or filled)[0]
+        hidden = [sheet.name for sheet in filled if sheet.hidden]
+        raise InputError(
+            f"{name} has data on {counted(len(filled), 'sheet')}: "
+            f"{listed(sheet.name for sheet in filled)}"
+            + (f" (hidden: {listed(hidden)})" if hidden else "")
+            + f". Say which to read, for example: --sheet {quoted(example.name)}"
+        )
+    unread = listed((sheet.name for sheet in filled if sheet is not choices[0]), limit=5)
+    why = "known column names" if known else "data"
+    return choices[0], unread and f", the only visible sheet with {why} (not read: {unread})"
+
+
+def _named(name: str, sheets: Sequence[Sheet], wanted: str) -> Sheet:
+    exact = [sheet for sheet in sheets if sheet.name == wanted]
+    loose = [sheet for sheet in sheets if trim(sheet.name).casefold() == trim(wanted).casefold()]
+    if len(exact or loose) == 1:
+        return (exact or loose)[0]
+    names = [sheet.name for sheet in sheets]
+    raise InputError(
+        f"{name} has no sheet {quoted(wanted)}.{did_you_mean(wanted, names)} "
+        f"Give --sheet one of {listed(names)}."
+    )
+
+
+def _head(sheet: Sheet) -> list[Record]:
+    def records() -> Iterator[Record]:
+        for item in sheet.content():
+            if isinstance(item, Row) and any(cells := tuple(map(trim, item.cells))):
+                yield Record(item.line, cells)
+
+    return list(islice(records(), 2 * MAX_TITLE_ROWS))
+
+
+def _has_known_names(head: Sequence[Record], options: ReadOptions) -> bool:
+    header = find_header("", "row", head, replace(options, header_line=None))
+    return known_names(header, options.expected) > 0

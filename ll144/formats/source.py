@@ -1,0 +1,116 @@
+"""The bytes of a file or of standard input, hashed as given and unpacked if they are gzip."""
+
+import gzip
+import hashlib
+import io
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from ll144.errors import InputError, did_you_mean
+from ll144.formats import limits
+
+BLOCK_BYTES = 1 << 23
+
+
+@dataclass(frozen=True)
+class Source:
+    """Bytes that can be read more than once."""
+
+    name: str
+    sha256: str
+    size: int
+    packed: bool
+    open: Callable[[], IO[bytes]]
+    """The bytes as given, still packed."""
+
+    def blocks(self) -> Iterator[bytes]:
+        """The content, unpacked, a block at a time."""
+        unpacked = 0
+        try:
+            with self.open() as file:
+                stream = gzip.GzipFile(fileobj=file) if self.packed else file
+                while block := stream.read(BLOCK_BYTES):
+                    unpacked += len(block)
+                    if self.packed:
+                        self.check_unpacked(unpacked, limits.MAX_GZIP_BYTES)
+                    yield block
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise damaged(self.name, "a gzip file") from None
+        except OSError as error:
+            raise _unreadable(self.name, error) from None
+        if not self.packed and unpacked != self.size:
+            raise InputError(f"{self.name} changed while it was being read. Run again.")
+
+    def start(self) -> bytes:
+        return next(self.blocks(), b"")
+
+    def seekable(self) -> IO[bytes]:
+        """The content, unpacked, for formats that are not read from first byte to last."""
+        return io.BytesIO(b"".join(self.blocks())) if self.packed else self.open()
+
+    def check_unpacked(self, size: int, limit: int) -> None:
+        by_ratio = max(limits.PACKING_RATIO_FROM_BYTES, limits.MAX_PACKING_RATIO * self.size)
+        allowed = min(limit, by_ratio)
+        if size > allowed:
+            raise InputError(
+                f"{self.name} unpacks to more than {allowed // 1_000_000:,} MB, which is the limit "
+                "for a file of its size. If it is a real export, give it as a plain CSV file."
+            )
+
+
+def from_path(path: Path) -> Source:
+    name = path.name or str(path)
+    try:
+        if path.is_dir():
+            raise InputError(f"{name} is a folder, not a file. Name the data file inside it.")
+        if not path.is_file():
+            return from_bytes(name, path.read_bytes())  # a pipe can be read only once
+        with path.open("rb") as file:
+            packed = _is_gzip(file.read(2))
+            file.seek(0)
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+            return Source(name, digest, file.tell(), packed, lambda: path.open("rb"))
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise InputError(f"{name}: there is no such file{_where(path)}") from None
+    except OSError as error:
+        raise _unreadable(name, error) from None
+
+
+def from_standard_input() -> Source:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError('"-" means standard input, but nothing is piped in. Name a file.')
+    return from_bytes("standard input", sys.stdin.buffer.read())
+
+
+def from_bytes(name: str, data: bytes) -> Source:
+    digest = hashlib.sha256(data).hexdigest()
+    return Source(name, digest, len(data), _is_gzip(data), lambda: io.BytesIO(data))
+
+
+def damaged(name: str, kind: str) -> InputError:
+    return InputError(
+        f"{name} is {kind} that is truncated or damaged. Download or export it again."
+    )
+
+
+def _is_gzip(start: bytes) -> bool:
+    return start.startswith(b"\x1f\x8b")
+
+
+def _where(path: Path) -> str:
+    try:
+        near = did_you_mean(path.name, (other.name for other in path.parent.iterdir()))
+    except (OSError, ValueError):
+        return f", nor a folder {path.parent}. Check the path."
+    return f" in {path.parent.absolute()}.{near or ' Check the name.'}"
+
+
+def _unreadable(name: str, error: OSError) -> InputError:
+    return InputError(
+        f"{name} cannot be read: {error.strerror or error}. "
+        "Close it in any other program, and check that you may read it."
+    )

@@ -1,0 +1,71 @@
+"""A table that has been opened: what it is, and its columns on request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from ll144.errors import InputError, did_you_mean, listed, quoted
+from ll144.formats.aggregation import Condenser, Keys
+from ll144.formats.model import LINE, ROWS, Body, Rows
+from ll144.formats.non_data_rows import sift
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """For messages and the appendix. It never holds a folder."""
+    sha256: str
+    size: int
+    description: str
+    place: str
+    """What its LINE numbers count: "line", "row" or "record"."""
+    columns: tuple[str, ...]
+    """The trimmed headers, each once. A column with no header is "column 3"."""
+    _body: Body = field(repr=False, compare=False)
+
+    def read(self, columns: Sequence[str], condense: Keys | None = None) -> Rows:
+        """These columns as text. Which rows count as data does not depend on the columns."""
+        copies = {column: self._positions(column) for column in columns}
+        wanted = [str(position) for positions in copies.values() for position in positions]
+        first = {column: str(positions[0]) for column, positions in copies.items()}
+        condenser = Condenser(condense.renamed(first)) if condense else None
+        frame, skipped = sift(self.name, self._body, wanted, condenser)
+        if frame.is_empty():
+            raise InputError(f"{self.name} has a header but no rows of data. Export it again.")
+        for column, positions in copies.items():
+            self._check_copies(column, positions, frame)
+        named = [frame[str(positions[0])].alias(column) for column, positions in copies.items()]
+        typed = [column for column, positions in copies.items() if positions[0] in self._body.typed]
+        return Rows(
+            pl.DataFrame([frame[LINE], *named, *([frame[ROWS]] if condense else [])]),
+            skipped,
+            dict.fromkeys(typed, "."),
+            self._body.separator,
+        )
+
+    @property
+    def has_repeated_headers(self) -> bool:
+        return len(self.columns) < len(self._body.header)
+
+    def _positions(self, column: str) -> list[int]:
+        if column not in self.columns:
+            raise InputError(
+                f"{self.name} has no column {quoted(column)}.{did_you_mean(column, self.columns)} "
+                f"Its columns are {listed(self.columns)}."
+            )
+        return [at for at, name in enumerate(column_names(self._body.header)) if name == column]
+
+    def _check_copies(self, column: str, positions: Sequence[int], frame: pl.DataFrame) -> None:
+        for other in positions[1:]:
+            lines = frame[LINE].filter(frame[str(positions[0])] != frame[str(other)])
+            if len(lines):
+                raise InputError(
+                    f"{self.name}: columns {positions[0] + 1} and {other + 1} are both headed "
+                    f"{quoted(column)}, and they differ, first on {self.place} {lines[0]:,}. "
+                    "Rename or delete the one that the audit should not use."
+                )
+
+
+def column_names(header: Sequence[str]) -> list[str]:
+    return [cell or f"column {position}" for position, cell in enumerate(header, 1)]

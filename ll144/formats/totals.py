@@ -1,0 +1,153 @@
+"""Which rows are totals or subtotals, and not people.
+
+The word alone proves nothing: Total is an employer, Total Rewards a department and Average a
+rating. A row is a total if it has nothing but the word and figures, or if its figures add up.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ll144.errors import InputError
+from ll144.formats.model import LINE, Record
+from ll144.formats.sums import Sums, whole_number
+
+_TOTAL = r"(?:(?:grand?|sub|overall|report)[ -]?)?total(?:s|es)?|(?:gesamt)?summe|gesamt"
+_STATISTICS = ("average", "avg", "mean", "median", "promedio")
+_ALL = ("all", "overall", "everyone", "both", "combined", "todos")
+_NOUN = (
+    r"(?:rows?|records?|applica\w+|candidat\w+|people|persons|count|number|general|genders?|sexes"
+    r"|races?|ethnicit\w+|groups?|categories|departments?|jobs?|locations?|results?|selected|hired"
+    r"|score|of|all|n)"
+)
+_TRAILER = rf"(?:[^\p{{L}}]|\b{_NOUN}\b)*"
+_PLAIN = rf"(?i)^[^\p{{L}}\d]*(?:{_TOTAL}|suma?|count|{'|'.join(_STATISTICS)})\b{_TRAILER}$"
+_VAGUE = rf"(?i)^[^\p{{L}}\d]*(?:{'|'.join(_ALL)})\b{_TRAILER}$"
+_OF_A_GROUP = (
+    rf"(?i)^\s*(?:(?:{_TOTAL})(?: for| de)?[ :–-]+(.{{1,80}}?)"
+    rf"|(.{{1,80}}?)[ :,–-]+(?:{_TOTAL})):?\s*$"
+)
+_NUMBER = r"[-+$]?\d*(?:[,.'\s]\d{3})*(?:[.,]\d+)?(?:e-?\d+)?\s?%?"
+_FIGURE = rf"(?i)^(?:{_NUMBER}|\d[\d,.]* {_NOUN}|#?n/?a|[-–—*]+)$"
+_LABEL = f"(?:{_PLAIN})|(?:{_VAGUE})|(?:{_OF_A_GROUP})"
+_NO_NAME = f"(?:{_FIGURE})|(?:{_PLAIN})|(?:{_VAGUE})"
+# A candidate's "Total" score is the sum of their section scores, and it is still a person's.
+_NO_COUNT = re.compile(r"(?i:score|points|rating|\bmarks?\b|grade|(\b|_)id$)|[a-z]Id$")
+_STRETCH = 400_000
+_NEARLY = 0.25
+MOST_COLUMNS_TO_ADD_UP = 100
+
+_WORDS = ("total", "sum", "gesamt", "count", *_STATISTICS, *_ALL)
+"""Every label holds one of these."""
+_HINT = rf"(?-u)total|gesamt|summe|\b(?:suma?|{'|'.join(_WORDS)})\b"
+
+
+@dataclass(frozen=True)
+class _Label:
+    """The rows that carry one label in one column. "Sales Total" and "HR Total" are one label."""
+
+    column: str
+    word: str
+    rows: pl.DataFrame
+    """With the label's cell emptied, or reduced to the name of its group."""
+
+
+def may_hold_totals(text: bytes) -> bool:
+    """A quick search of a whole block, which nearly always spares a search of each cell."""
+    # In stretches that stay in the processor's cache, each of whole lines.
+    cuts = [0, *(text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), _STRETCH)), len(text)]
+    stretches = pl.Series([text[start:end].lower() for start, end in pairwise(cuts)])
+    return bool(stretches.cast(pl.String).str.contains(_HINT).any())
+
+
+def labelled_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows with a cell that could be the label of a total."""
+    texts = [
+        column.cast(pl.String).fill_null("")
+        for column in frame
+        if column.dtype == pl.String or isinstance(column.dtype, pl.Categorical | pl.Enum)
+    ]
+    if not texts:
+        return frame.clear()
+    return frame[np.flatnonzero(_matches(texts, _LABEL).any(axis=0))]
+
+
+def is_short_total(record: Record) -> bool:
+    """Whether a row with the wrong number of cells is only a label and figures: "Total,500"."""
+    if not any(word in record.filled[0].lower() for word in _WORDS):
+        return False
+    cells = pl.Series(record.filled)
+    return bool(cells.str.contains(_PLAIN)[0]) and cells.str.contains(_NO_NAME).all()
+
+
+def total_lines(
+    where: str, header: Sequence[str], labelled: pl.DataFrame, table: pl.DataFrame, *, whole: bool
+) -> list[int]:
+    """The totals among the `labelled` rows. `table` is all the rows as text, or only the first."""
+    cells = labelled.drop(LINE).get_columns()
+    keys = np.flatnonzero(_matches(cells, _LABEL).any(axis=1))[:MOST_COLUMNS_TO_ADD_UP]
+    labels = [label for key in keys for label in _labels(str(key), labelled, table)]
+    if not labels:
+        return []
+    summing = [label for label in labels if label.word not in _STATISTICS]
+    marked = pl.concat([table[LINE].clear(), *(label.rows[LINE] for label in summing)]).unique()
+    no_counts = {str(at) for at, name in enumerate(header) if _NO_COUNT.search(name)}
+    sums = Sums(table[:, : MOST_COLUMNS_TO_ADD_UP + 1], marked, no_counts, _NO_NAME)
+    lines = {line for label in labels for line in _bare_lines(label, sums)}
+    for label in summing if whole else ():
+        if sums.add_up(label.column, label.rows, within=0):
+            lines.update(label.rows[LINE])
+    for label in summing if whole else ():
+        left = set(label.rows[LINE]) - lines
+        if left and sums.add_up(label.column, label.rows, within=_NEARLY):
+            raise InputError(
+                f"{where} {min(left):,}: this looks like a subtotal, but it is not quite the sum "
+                "of the other rows. Delete the subtotals, or rename the group if it is people."
+            )
+    return sorted(lines)
+
+
+def _labels(key: str, labelled: pl.DataFrame, table: pl.DataFrame) -> Iterator[_Label]:
+    values = labelled[key].unique()
+    plain = values.filter(values.str.contains(_PLAIN) | values.str.contains(_VAGUE))
+    of_groups = values.filter(values.str.contains(_OF_A_GROUP) & ~values.is_in(plain.implode()))
+    cell = pl.col(key)
+    # "Location: All" on every row is no label.
+    if len(plain) and not table[key].is_in(plain.implode()).all():
+        word = cell.str.to_lowercase().str.extract(r"(\p{L}+)").alias("word")
+        for (name,), rows in labelled.filter(cell.is_in(plain.implode())).group_by(word):
+            yield _Label(key, str(name), rows.with_columns(pl.lit("").alias(key)))
+    if len(of_groups):
+        group = pl.coalesce(cell.str.extract(_OF_A_GROUP, 1), cell.str.extract(_OF_A_GROUP, 2))
+        rows = labelled.filter(cell.is_in(of_groups.implode())).with_columns(group.alias(key))
+        if (rows := rows.filter(cell.is_in(table[key].unique().implode()))).height:
+            yield _Label(key, "total", rows)
+
+
+def _bare_lines(label: _Label, sums: Sums) -> list[int]:
+    """Rows that start with the label and go on with nothing but figures and blanks."""
+    at = int(label.column)
+    cells = label.rows.drop(LINE).get_columns()
+    blank, no_name = _matches(cells, "^$"), _matches(cells, _NO_NAME)
+    bare = np.asarray(blank[:at].all(axis=0) & no_name[at + 1 :].all(axis=0))
+    gappy = np.asarray(np.delete(blank, at, axis=0).any(axis=0) | (len(cells) == 1))
+    if not bare.any():
+        return []
+    # Sex and race may be coded as figures, so a full row must also be too large for one person.
+    large = pl.any_horizontal(
+        False, *(whole_number(pl.col(key)) > 1.5 * top for key, top in sums.largest.items() if top)
+    ).fill_null(False)
+    names_nobody = label.word not in _ALL and bool(bare.all())
+    is_total = (large | pl.Series(gappy & names_nobody)) & pl.Series(bare)
+    return label.rows.filter(is_total)[LINE].to_list()
+
+
+def _matches(columns: Sequence[pl.Series], pattern: str) -> NDArray[np.bool_]:
+    """By column, then row. One search of all the cells, as each search has a cost to set up."""
+    found = pl.concat(columns, rechunk=False).str.contains(pattern)
+    return found.to_numpy().reshape(len(columns), len(columns[0]))

@@ -1,0 +1,56 @@
+"""Excel's older xls workbooks."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from ll144.errors import InputError
+from ll144.formats.archive import password_protected
+from ll144.formats.cells import value_text
+from ll144.formats.excel_cells import date_text
+from ll144.formats.sheets import Merge, Row, Sheet
+from ll144.formats.source import Source, damaged
+
+
+def xls_sheets(source: Source) -> list[Sheet]:
+    import xlrd
+
+    data = b"".join(source.blocks())
+    # A protected xlsx file is wrapped in the same kind of container as an xls file.
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise password_protected(source.name)
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    except Exception as error:  # on bad bytes xlrd raises errors of a dozen types
+        if "encrypted" in str(error):
+            raise password_protected(source.name) from None
+        if "WordDocument".encode("utf-16-le") in data:
+            raise InputError(
+                f"{source.name} is a Word document, not a table of data. "
+                "Export the data as CSV or as an Excel workbook."
+            ) from None
+        raise damaged(source.name, "an Excel workbook") from None
+    return [
+        Sheet(value_text(sheet.name), sheet.visibility != 0, partial(_content, book, sheet))
+        for sheet in book.sheets()
+    ]
+
+
+def _content(book: Any, sheet: Any) -> Iterator[Row | Merge]:
+    import xlrd
+
+    for index in range(sheet.nrows):
+        cells, kinds = [], sheet.row_types(index)
+        for kind, value in zip(kinds, sheet.row_values(index), strict=True):
+            if kind == xlrd.XL_CELL_DATE:
+                cells.append(date_text(value, from_1904=book.datemode == 1))
+            elif kind == xlrd.XL_CELL_ERROR:
+                cells.append(xlrd.error_text_from_code.get(value, "#ERROR!"))
+            else:
+                cells.append(value_text(bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value))
+        yield Row(index + 1, cells, [at for at, k in enumerate(kinds) if k == xlrd.XL_CELL_NUMBER])
+    for top, bottom, left, right in sheet.merged_cells:
+        yield Merge(range(top + 1, bottom + 1), range(left, right))

@@ -1,0 +1,188 @@
+"""Excel's xlsx workbooks, cell by cell.
+
+Readers that give a column one type lose what an audit needs: they round numbers that share a
+column with text, and turn error cells and merged cells into blanks.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+
+from ll144.formats.archive import Archive, LocalNames
+from ll144.formats.cells import check_width, field_too_long, value_text
+from ll144.formats.excel_cells import date_text, is_date_format
+from ll144.formats.limits import MAX_FIELD_LENGTH
+from ll144.formats.sheets import Merge, Row, Sheet
+
+_LAST_ROW = 1 << 24  # Excel stops at 2**20; other programs write past it
+_ESCAPE = re.compile("_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
+_RANGE = re.compile(r"\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)")
+_DIGITS = "0123456789"
+
+
+@dataclass(frozen=True)
+class _Book:
+    archive: Archive
+    strings: list[str]
+    date_styles: frozenset[str]
+    from_1904: bool
+
+
+def xlsx_sheets(archive: Archive, workbook: str) -> list[Sheet]:
+    folder, file = posixpath.split(workbook)
+    links = [
+        (link["Id"], link["Type"].rpartition("/")[2], posixpath.join("/", folder, link["Target"]))
+        for tag, link in archive.elements(posixpath.join(folder, "_rels", f"{file}.rels"))
+        if tag == "Relationship"
+    ]
+    links = [(key, kind, posixpath.normpath(part).lstrip("/")) for key, kind, part in links]
+    by_kind = {kind: part for _, kind, part in links if part.lower() in archive.parts}
+    worksheets = {key: part for key, kind, part in links if kind == "worksheet"}
+    elements = archive.elements(workbook)
+    book = _Book(
+        archive,
+        _strings(archive, by_kind["sharedStrings"]) if "sharedStrings" in by_kind else [],
+        _date_styles(archive, by_kind["styles"]) if "styles" in by_kind else frozenset(),
+        any(t == "workbookPr" and a.get("date1904") in ("1", "true") for t, a in elements),
+    )
+    return [
+        Sheet(
+            _unescape(sheet["name"]),
+            sheet.get("state", "visible") != "visible",
+            partial(_content, book, worksheets[sheet["id"]]),
+        )
+        for tag, sheet in elements
+        if tag == "sheet" and sheet.get("id") in worksheets
+    ]
+
+
+def _date_styles(archive: Archive, part: str) -> frozenset[str]:
+    codes, formats, section = {}, [], ""
+    for tag, attributes in archive.elements(part):
+        if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
+            section = tag
+        elif (section, tag) == ("numFmts", "numFmt"):
+            codes[int(attributes["numFmtId"])] = attributes.get("formatCode")
+        elif (section, tag) == ("cellXfs", "xf"):
+            formats.append(int(attributes.get("numFmtId", 0)))
+    dates = {number for number in set(formats) if is_date_format(number, codes.get(number))}
+    return frozenset(str(style) for style, number in enumerate(formats) if number in dates)
+
+
+def _strings(archive: Archive, part: str) -> list[str]:
+    strings: list[str] = []
+    local, text, reading, phonetic = LocalNames(), "", False, False
+
+    def start(tag: str, _: dict[str, str]) -> None:
+        nonlocal reading, phonetic
+        phonetic = phonetic or local[tag] == "rPh"
+        reading = local[tag] == "t" and not phonetic
+
+    def characters(more: str) -> None:
+        nonlocal text
+        if reading and len(text := text + more) > MAX_FIELD_LENGTH:
+            raise field_too_long(archive.name, "in its text")
+
+    def end(tag: str) -> None:
+        nonlocal text, reading, phonetic
+        reading, phonetic = False, phonetic and local[tag] != "rPh"
+        if local[tag] == "si":
+            strings.append(_unescape(text))
+            text = ""
+
+    for _ in archive.parse(part, start, end, characters):
+        pass
+    return strings
+
+
+def _content(book: _Book, part: str) -> Iterator[Row | Merge]:
+    reader = _SheetReader(book)
+    for _ in book.archive.parse(part, reader.start, reader.end, reader.characters):
+        yield from reader.ready
+        reader.ready.clear()
+
+
+class _SheetReader:
+    def __init__(self, book: _Book) -> None:
+        self.ready: list[Row | Merge] = []
+        self._book, self._local = book, LocalNames()
+        self._row = Row(0, [], [])
+        self._numeric: list[int] = []
+        self._cell: dict[str, str] = {}
+        self._column, self._text = -1, ""
+        self._reading = self._phonetic = self._uncalculated = False
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = self._local[tag]
+        if tag == "c":
+            self._cell, self._text, self._uncalculated = attributes, "", False
+            place = attributes.get("r")
+            self._column = _column(place.rstrip(_DIGITS)) if place else self._column + 1
+        elif tag == "v" or tag == "t":
+            self._reading = not self._phonetic
+            self._uncalculated &= self._cell.get("t") not in ("str", "inlineStr")
+        elif tag == "row":
+            line = int(attributes.get("r", self._row.line + 1))
+            if not self._row.line < line <= _LAST_ROW:
+                raise ValueError("rows out of order")
+            self._numeric, self._column = [], -1
+            self._row = Row(line, [], self._numeric)
+        elif tag == "f":
+            self._uncalculated = True
+        elif tag == "rPh":
+            self._phonetic = True
+        elif tag == "mergeCell" and (found := _RANGE.fullmatch(attributes["ref"])):
+            rows = range(int(found[2]), min(int(found[4]), self._row.line) + 1)
+            self.ready.append(Merge(rows, range(_column(found[1]), _column(found[3]) + 1)))
+
+    def characters(self, more: str) -> None:
+        if self._reading:
+            self._text += more
+            if len(self._text) > MAX_FIELD_LENGTH:
+                raise field_too_long(self._book.archive.name, f"row {self._row.line:,}")
+
+    def end(self, tag: str) -> None:
+        self._reading = False
+        tag = self._local[tag]
+        if tag == "c":
+            if self._text or self._uncalculated:
+                cells = self._row.cells
+                if (gap := self._column - len(cells)) < 0:
+                    raise ValueError("cells out of order")
+                if gap:
+                    check_width(self._book.archive.name, self._column + 1)
+                    cells += [""] * gap
+                cells.append(self._value())
+        elif tag == "row" and self._row.cells:
+            self.ready.append(self._row)
+        elif tag == "rPh":
+            self._phonetic = False
+
+    def _value(self) -> str:
+        kind, text = self._cell.get("t", "n"), self._text
+        if not text:
+            return "#FORMULA NOT CALCULATED"
+        if kind == "s":
+            return self._book.strings[abs(int(text))]
+        if kind == "n":
+            if self._cell.get("s", "0") in self._book.date_styles:
+                return date_text(float(text), from_1904=self._book.from_1904)
+            self._numeric.append(self._column)
+            # A long ID keeps its digits, which a float would not.
+            return text if text.isdigit() else value_text(float(text))
+        if kind == "b":
+            return value_text(text.strip() in ("1", "true"))
+        return _unescape(text)
+
+
+@cache
+def _column(letters: str) -> int:
+    if not re.fullmatch("[A-Z]{1,3}", letters):
+        raise ValueError("not a column")
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text

@@ -1,0 +1,157 @@
+"""The known phrases of one kind of column, and the reading of a label as a row of them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Final, NamedTuple
+
+from ll144.labels.lists import Lists, Tables, one_meaning_each
+from ll144.labels.text import MARKS, key, plain, tokens, unglued, words
+
+MENA: Final = "mena"
+"""Middle Eastern or North African: no EEO-1 category, so a setting says where it counts."""
+
+_LONGEST_PHRASE: Final = 8
+_MOST_TYPOS: Final = 2
+_NAMING_TABLES: Final = ("names", "origins")
+_PHRASE_TABLES: Final = (*_NAMING_TABLES, "details", "grammar")
+_SLASHED_INITIALS: Final = re.compile("[a-z]{2}/[a-z]{2,3}")
+_SHORT_WORDS: Final = frozenset({"or", "of", "and", "not", "non"})
+
+
+@dataclass(frozen=True)
+class Unclear:
+    """A label that the user must place."""
+
+    suggestion: str | None = None
+    """What a typo or a common code is likely to mean. It is shown and never applied."""
+
+
+class Term(NamedTuple):
+    """A phrase of a label, with the table and the list that it was found in."""
+
+    table: str
+    """A table of the file, "mark" for punctuation, or "stray" for an unknown word."""
+    meaning: str
+    text: str
+
+    @property
+    def names_category(self) -> bool:
+        """Whether the term is enough, alone, to put someone in a category."""
+        return self.table in _NAMING_TABLES
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The spellings of one file, by their keys."""
+
+    own: Mapping[str, str]
+    """The user's spellings, which come before all else."""
+    codes: Mapping[str, str]
+    """Spellings that count only as the whole label."""
+    hints: Mapping[str, str]
+    """Labels that are asked about, and what to suggest."""
+    phrases: Mapping[str, tuple[str, str]]
+    """Spellings that may stand among other words, each with its table and its meaning."""
+    abbreviations: Mapping[str, str]
+    long_words: frozenset[str]
+    """The words that are long enough to be looked for in a typo or in "blackorafrican"."""
+
+    @classmethod
+    def build(cls, lists: Lists) -> "Lexicon":
+        """Index the lists of one file."""
+        abbreviations = _by_key(lists.every.get("abbreviations", {}))
+
+        def spelt_out(spelling: str) -> str:
+            return "".join(abbreviations.get(word, word) for word in words(spelling))
+
+        phrases: dict[str, tuple[str, str]] = {}
+        long_words = set(_SHORT_WORDS)
+        for table, meaning, spelling in _entries(lists.ours, _PHRASE_TABLES):
+            phrases[spelt_out(spelling)] = (table, meaning)
+            long_words.update(word for word in words(spelling) if len(word) > 3)
+        for table, meaning, spelling in _entries(lists.own, _PHRASE_TABLES):
+            # A user's "A" or "Other" is a whole label. It must not change the labels that hold it.
+            phrase = spelt_out(spelling)
+            joins = phrase in phrases and phrases[phrase][0] == "grammar"
+            if table not in _NAMING_TABLES or (len(phrase) > 3 and not joins):
+                phrases[phrase] = (table, meaning)
+        own = _entries(lists.own, (*_NAMING_TABLES, "codes"))
+        return cls(
+            own=one_meaning_each([(text, meaning) for _, meaning, text in own], lists.source),
+            codes=_by_key(lists.ours.get("codes", {})),
+            hints=_by_key(lists.every.get("ask", {})),
+            phrases=phrases,
+            abbreviations=abbreviations,
+            long_words=frozenset(long_words),
+        )
+
+    def whole(self, text: str) -> str | Unclear | None:
+        """What `text` means as a whole label, if it is listed as one."""
+        found = key(text)
+        if found in self.own:
+            return self.own[found]
+        if found in self.hints:
+            return Unclear(self.hints[found])
+        return self.codes.get(found)
+
+    def scan(self, text: str) -> list[Term]:
+        """`text` as terms, the longest known phrase first. A phrase spans no mark but a slash."""
+        written = [
+            word
+            for token in tokens(text)
+            for word in ([token] if token in self.phrases else unglued(token, self.long_words))
+        ]
+        full = [self._in_full(word) for word in written]
+        terms = []
+        start = 0
+        while start < len(full):
+            for end in range(min(len(full), start + _LONGEST_PHRASE), start, -1):
+                if found := self.phrases.get(_joined(full[start:end])):
+                    break
+            else:
+                found = ("mark" if full[start] in MARKS else "stray", full[start])
+            terms.append(Term(*found, " ".join(written[start:end])))
+            start = end
+        return terms
+
+    def _in_full(self, word: str) -> str:
+        """The known word behind a short form or a plural."""
+        if word not in self.long_words and word.removesuffix("s") in self.long_words:
+            return word.removesuffix("s")
+        return self.abbreviations.get(word, word)
+
+    def respelt(self, text: str) -> str | None:
+        """`text` with its few unknown words changed to known ones near them, if there are any."""
+        text = plain(text).casefold()
+        strays = set(re.findall("[a-z]{3,30}", text)) - self.long_words - self.phrases.keys()
+        if not 0 < len(strays) <= _MOST_TYPOS:
+            return None
+        for stray in sorted(strays):
+            alike = sorted(word for word in self.long_words if word[0] == stray[0])
+            nearest = get_close_matches(stray, alike, n=1, cutoff=0.74)
+            if not nearest:
+                return None
+            text = re.sub(rf"(?<![a-z]){stray}(?![a-z])", nearest[0], text)
+        return text
+
+
+def _joined(run: list[str]) -> str:
+    """The key of a run of words. "AI/AN" is "AIAN", and any other slash is an "or"."""
+    joined = "".join(run)
+    if "/" in (run[0], run[-1]):
+        return joined
+    return joined.replace("/", "" if _SLASHED_INITIALS.fullmatch(joined) else "or")
+
+
+def _by_key(table: Mapping[str, list[str]]) -> dict[str, str]:
+    return {key(text): meaning for meaning, spellings in table.items() for text in spellings}
+
+
+def _entries(tables: Tables, wanted: tuple[str, ...]) -> Iterator[tuple[str, str, str]]:
+    """Each spelling of the `wanted` tables, after its table and its meaning."""
+    for table in wanted:
+        for meaning, spellings in tables.get(table, {}).items():
+            for spelling in spellings:
+                yield table, meaning, spelling

@@ -1,0 +1,63 @@
+"""The lists of spellings in `categories/`, with the user's additions kept apart."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ll144 import resources
+from ll144.errors import ConfigError, did_you_mean, listed, quoted
+from ll144.labels.text import key
+
+Tables = dict[str, dict[str, list[str]]]
+
+
+@dataclass(frozen=True)
+class Lists:
+    """One file: tables of named lists of spellings."""
+
+    ours: Tables
+    every: Tables
+    """Ours, then the user's."""
+    own: Tables
+    """The user's alone."""
+    source: Path
+
+
+def load_lists(name: str, override: Path | None) -> Lists:
+    """The file `name` of `categories/`, extended by its twin in the folder `override`."""
+    ours: Tables = resources.load("categories", name)
+    every = ours if override is None else resources.load("categories", name, override)
+    source = (override or resources.bundled("categories")) / name
+    own: Tables = {}
+    for table, lists in every.items():
+        _check_known(table, list(ours), source, "the file")
+        own[table] = {}
+        for entry, spellings in lists.items():
+            _check_known(entry, list(ours[table]), source, f"[{table}]")
+            own[table][entry] = spellings[len(ours[table][entry]) :]
+            if not all(isinstance(text, str) and key(text) for text in own[table][entry]):
+                raise ConfigError(
+                    f"{source}: {entry} in [{table}] holds something that is blank or is not "
+                    'text. Put each spelling in quotes, numbers too: ["1", "2"].'
+                )
+    return Lists(ours, every, own, source)
+
+
+def _check_known(name: str, known: list[str], source: Path, place: str) -> None:
+    if name not in known:
+        raise ConfigError(
+            f"{source}: {quoted(name)} has no meaning in {place}.{did_you_mean(name, known)} "
+            f"Use one of {listed(known)}."
+        )
+
+
+def one_meaning_each(spellings: list[tuple[str, str]], source: Path) -> dict[str, str]:
+    """The meaning of each of a user's spellings, by its key."""
+    meanings: dict[str, str] = {}
+    for spelling, meaning in spellings:
+        earlier = meanings.setdefault(key(spelling), meaning)
+        if earlier != meaning:
+            raise ConfigError(
+                f"{source}: {quoted(spelling)} is listed under both {earlier} and {meaning}. "
+                "Keep it under one."
+            )
+    return meanings

@@ -1,0 +1,74 @@
+"""Values of yes/no columns, and hints about the statuses that only the user can place."""
+
+import re
+from dataclasses import dataclass
+
+from ll144.labels.answers import Answers
+from ll144.labels.lexicon import Lexicon, Unclear
+from ll144.labels.lists import Lists
+from ll144.labels.text import key, plain, words
+
+_ZERO_OR_ONE = re.compile(r"(?!1,000$)0?([01])(?:[.,]0+)?")
+_VALUES = {"yes": True, "no": False, "blank": None}
+
+
+@dataclass(frozen=True)
+class OutcomeReader:
+    """Reads outcomes by the lists of `outcomes.toml`."""
+
+    lexicon: Lexicon
+    answers: Answers
+    status_phrases: tuple[tuple[str, str], ...]
+    """Each phrase, spaced, with its hint. The first that a status holds decides."""
+
+    @classmethod
+    def build(cls, lists: Lists, answers: Answers) -> "OutcomeReader":
+        """Index the lists of `outcomes.toml`."""
+        hints = {"left": "undecided", "rejected": "rejected", "waiting": "undecided"}
+        phrases = tuple(
+            (f" {' '.join(words(phrase))} ", hints.get(kind, kind))
+            for tables in (lists.own, lists.every)
+            for kind, spellings in tables["statuses"].items()
+            for phrase in spellings
+        )
+        return cls(Lexicon.build(lists), answers, phrases)
+
+    def read(self, label: str) -> bool | Unclear | None:
+        """True, False, or None for a blank."""
+        text = " ".join(plain(label).split())
+        if own := self.lexicon.own.get(key(text)):
+            return _VALUES[own]
+        if not text:
+            return None
+        if digit := _ZERO_OR_ONE.fullmatch(text):
+            return digit[1] == "1"
+        for form in self.answers.forms(text):
+            if answer := self._answer(form):
+                return _VALUES[answer]
+        return Unclear(self.lexicon.hints.get(key(text)))
+
+    def _answer(self, form: str) -> str | None:
+        if listed := self.lexicon.whole(form):
+            # "N/A" is a blank, but "N/O" is not "no".
+            if isinstance(listed, Unclear) or ("/" in form and listed != "blank"):
+                return None
+            return listed
+        terms = [term for term in self.lexicon.scan(form) if term.meaning != "padding"]
+        match [(term.table, term.meaning) for term in terms]:
+            case [("names", meaning)]:
+                return meaning
+            case [("grammar", "not"), ("names", "yes")]:
+                return "no"
+        return None
+
+    def hint(self, label: str) -> str | None:
+        """Which of "selected", "rejected" and "undecided" the words of a status point to."""
+        answer = self.read(label)
+        if not isinstance(answer, Unclear):
+            return {True: "selected", False: "rejected", None: "undecided"}[answer]
+        said = words(label)
+        spaced = f" {' '.join(said)} "
+        found = next((hint for phrase, hint in self.status_phrases if phrase in spaced), None)
+        if found == "selected" and not self.answers.negations.isdisjoint(said):
+            return "rejected"
+        return found

@@ -1,0 +1,57 @@
+"""Answers about sex or gender."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ll144.labels.answers import Answers
+from ll144.labels.lexicon import Lexicon, Term, Unclear
+from ll144.labels.text import fold, key
+from ll144.law import UNKNOWN
+
+
+@dataclass(frozen=True)
+class SexReader:
+    """Reads sex answers by the lists of `sex.toml`."""
+
+    lexicon: Lexicon
+    answers: Answers
+    spanish: frozenset[str]
+    """Labels beside which "M" may be "Mujer"."""
+
+    def read(self, label: str, column: Collection[str]) -> str | Unclear:
+        """One of "male", "female", "non_binary" and "unknown"."""
+        if own := self.lexicon.own.get(key(label)):
+            return own
+        parts = self.answers.parts(label)
+        if any(self._is_m(part) for part in parts) and self._m_may_be_mujer(column):
+            return Unclear("female" if any(fold(other) == "h" for other in column) else None)
+        found = {self._answer(part) for part in parts} or {UNKNOWN}
+        only = found.pop()
+        return only if only and not found else Unclear(self.lexicon.hints.get(key(label)))
+
+    def _answer(self, part: str) -> str | None:
+        for form in self.answers.forms(part):
+            if listed := self.lexicon.whole(form):
+                return None if isinstance(listed, Unclear) else listed
+            if self.answers.declined(form):
+                return UNKNOWN
+            if _is_complete(self.lexicon.scan(form)):
+                # Over the whole part, lest "(including non-binary)" be dropped as an aside.
+                named = {term.meaning for term in self.lexicon.scan(part) if term.names_category}
+                return named.pop() if len(named) == 1 else None
+        return None
+
+    def _is_m(self, part: str) -> bool:
+        return "m" not in self.lexicon.own and "m" in map(key, self.answers.forms(part))
+
+    def _m_may_be_mujer(self, column: Collection[str]) -> bool:
+        beside = {key(form) for label in column for form in self.answers.forms(label.strip()[:80])}
+        return "f" not in beside and not self.spanish.isdisjoint(beside)
+
+
+def _is_complete(terms: list[Term]) -> bool:
+    """Whether `terms` hold a name, no word that it leaves unexplained, and no trailing "or"."""
+    named = {term.meaning for term in terms if term.names_category}
+    details = {term.meaning for term in terms if term.table == "details"}
+    known = all(term.table != "stray" for term in terms)
+    return bool(named) and known and details <= named and terms[-1].text not in ("or", "and")

@@ -1,0 +1,1 @@
+"""An audit from its files to its report. Start with `audit.py`."""

@@ -1,0 +1,108 @@
+"""Counts from whichever input the config names: rows, a warehouse's counts, or a ranking."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from ll144.config.model import Config
+from ll144.config.warranty import Warranty
+from ll144.config.warranty_pool import name_key
+from ll144.counting import Counted, count_rows
+from ll144.diagnostics.counting import file_counts
+from ll144.errors import ConfigError
+from ll144.intake.sources import open_applicants, open_joined
+from ll144.results.warranty import WarrantyCounts
+from ll144.warehouse import count_stored, is_counts_file
+from ll144.warranty.counting import baseline_counts
+
+
+def gather(config: Config, frame: Any = None) -> Counted:
+    if config.retrieval is None:
+        return _from_table(config, frame)
+    from ll144.retrieval.evidence import ranked_counts
+
+    tally, account = ranked_counts(config)
+    depths = _warranted_depths(config.warranty) if config.warranty else []
+    if frame is None and not config.input.files:
+        if config.scope.limited:
+            raise ConfigError(
+                "[scope] cannot limit a ranking, whose results are counted already, and this audit "
+                "has no other data.\nRemove it, and give ll144 retrieval only the rows that count."
+            )
+        warranty = _ranked_warranty(config, depths)
+        return Counted(tally, account, (), (), warranty, file_counts(config))
+    if config.warranty and not config.warranty.stages and config.retrieval.applicants:
+        raise ConfigError(
+            "warranty.stages: the tool decides both in the ranking and in the other data. Say "
+            f'which the warranty is about, as in stages = ["{tally.slices[0].measure.key}"].'
+        )
+    counted = _from_table(config.model_copy(update={"warranty": None}) if depths else config, frame)
+    if depths:
+        counted = replace(counted, warranty=_ranked_warranty(config, depths))
+    if not config.retrieval.applicants:
+        return counted
+    # The cut's queries stay in the ranking's own section; they are not this table's segments.
+    slices = (*counted.tally.slices, *(part for part in tally.slices if not part.segment))
+    inputs = counted.account.inputs + account.inputs
+    return replace(
+        counted,
+        tally=replace(counted.tally, slices=slices),
+        account=counted.account.model_copy(update={"inputs": inputs}),
+    )
+
+
+def gather_for_warranty(config: Config, terms: Warranty) -> WarrantyCounts:
+    """The warranty's counts alone, for which the audit's own period may be empty."""
+    if config.retrieval is None:
+        applicants = open_applicants(config)
+        if not is_counts_file([applicants]):
+            return baseline_counts(config, terms, (applicants, *open_joined(config)))
+        counts = count_stored(config, [applicants]).warranty
+    else:
+        counts = gather(config).warranty
+    assert counts is not None
+    return counts
+
+
+def _from_table(config: Config, frame: Any) -> Counted:
+    applicants = open_applicants(config, frame)
+    # A warehouse has done the joins already, so their files need not exist.
+    if is_counts_file([applicants]):
+        return count_stored(config, [applicants])
+    return count_rows(config, (applicants, *open_joined(config)))
+
+
+def _warranted_depths(terms: Warranty) -> list[int]:
+    cuts = (re.fullmatch(r"top ([1-9]\d{0,8})", name_key(name)) for name in terms.stages)
+    depths = [int(cut[1]) for cut in cuts if cut]
+    if 0 < len(depths) < len(terms.stages):
+        raise ConfigError(
+            "warranty.stages: a ranking's cuts and other stages rest on different people. "
+            "Test them with a config each."
+        )
+    return depths
+
+
+def _ranked_warranty(config: Config, depths: list[int]) -> WarrantyCounts | None:
+    """The counts at the clause's depths, or else at that of [retrieval]."""
+    from ll144.retrieval.evidence import ranked_population, ranked_tally
+
+    if (terms := config.warranty) is None:
+        return None
+    if terms.dated:
+        raise ConfigError("warranty: a ranking has no dates. Remove start and end.")
+    if len(terms.segments) > 1 and terms.test_segments != "separately":
+        raise ConfigError(
+            "warranty: adding up chosen queries would count one person several times. Set "
+            'test_segments = "separately", or run ll144 retrieval on those queries alone.'
+        )
+    population = ranked_population(config, terms.qualified)
+    cuts = (*depths,) or (None,)
+    tallies = [ranked_tally(config, bool(terms.qualified), depth) for depth in cuts]
+    # A contract reaches a ranking even where the law does not.
+    slices = tuple(
+        replace(part, measure=part.measure.model_copy(update={"published": True}))
+        for tally in tallies
+        for part in tally.slices
+    )
+    return WarrantyCounts(replace(tallies[0], slices=slices), population)

@@ -1,0 +1,35 @@
+"""Every file of an audit's report, by its path within the report's folder."""
+
+from dataclasses import replace
+
+from ll144.config.model import Report
+from ll144.pipeline.features import APPENDIX
+from ll144.render import html
+from ll144.render.pdf import render
+from ll144.render.theme import theme_of
+from ll144.report.appendix import appendix
+from ll144.report.csv_files import results_csv
+from ll144.report.summary import summary
+from ll144.report.words import Words
+from ll144.report.workpapers import workpapers
+from ll144.results.audit import Results, public_part
+
+
+def report_files(results: Results, words: Words, settings: Report) -> dict[str, bytes]:
+    theme = theme_of(settings)
+    public = public_part(results)
+    front, back = summary(public, words), appendix(results, words, APPENDIX)
+    files = {
+        "public/summary.pdf": render(front, theme),
+        "public/summary.html": html.render(front, theme).encode(),
+        "public/summary-fragment.html": html.fragment(front, theme).encode(),
+        "public/summary.csv": results_csv(public.measures + public.segments).encode(),
+        "confidential/appendix.pdf": render(back, theme),
+        "confidential/results.json": results.to_json().encode(),
+        "confidential/results.csv": results_csv(results.measures + results.segments).encode(),
+        "confidential/workpapers.xlsx": workpapers(results, words, theme),
+    }
+    if settings.bind:
+        bound = replace(back, title=front.title, blocks=front.blocks + back.blocks)
+        files["confidential/report.pdf"] = render(bound, theme)
+    return files

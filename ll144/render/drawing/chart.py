@@ -1,0 +1,115 @@
+"""The shapes of a line chart. Dashes and markers tell its lines apart in black and white."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from ll144.render.blocks import Line
+from ll144.render.drawing.plots import THRESHOLD_DASH, Marker, Scale, guides, marker
+from ll144.render.drawing.shapes import Point, Polygon, Shape, Stroke
+from ll144.render.theme import WHITE, Colours, tint
+
+PLOT_TOP, PLOT_BOTTOM = 8.0, 168.0
+_MOST_MARKERS = 12
+
+_MARKERS: tuple[Marker, ...] = ("circle", "square", "triangle", "diamond")
+# None is as short as the threshold's.
+_DASHES = ((), (7, 2.5), (3.2, 1.8), (7, 1.8, 1.2, 1.8))
+
+
+class Pen(NamedTuple):
+    colour: str
+    dash: tuple[float, ...]
+    kind: Marker
+    hollow: bool
+
+    def stroke(self, points: Sequence[Point]) -> Shape:
+        return Stroke(tuple(points), self.colour, 1.1, self.dash)
+
+    def dot(self, x: float, y: float) -> Shape:
+        return marker(self.kind, x, y, 2.1, self.colour, self.hollow)
+
+
+def pen_for(index: int, colours: Colours) -> Pen:
+    lap, step = divmod(index, 4)
+    colour = tint(colours.muted, 0.85) if (step + lap) % 2 else colours.accent
+    return Pen(colour, _DASHES[(step + lap // 2) % 4], _MARKERS[(step + lap) % 4], lap % 2 == 1)
+
+
+def frame(x: Scale, y: Scale, left: float, right: float, colours: Colours) -> list[Shape]:
+    def level(value: float, colour: str, width: float, dash: tuple[float, ...] = ()) -> Shape:
+        return Stroke(((left, y.at(value)), (right, y.at(value))), colour, width, dash)
+
+    shapes = [
+        level(value, colours.rule, 0.4)
+        for value, _ in y.axis.ticks
+        if y.holds(value) and value != y.axis.threshold
+    ]
+    shapes.append(Stroke(((left, PLOT_BOTTOM), (right, PLOT_BOTTOM)), colours.muted, 0.6))
+    shapes += [
+        Stroke(((x.at(value), PLOT_BOTTOM), (x.at(value), PLOT_BOTTOM + 3)), colours.muted, 0.6)
+        for value, _ in x.axis.ticks
+        if x.holds(value)
+    ]
+    if y.axis.parity is not None and y.holds(y.axis.parity):
+        shapes.append(level(y.axis.parity, tint(colours.muted, 0.45), 0.7))
+    if y.axis.threshold is not None and y.holds(y.axis.threshold):
+        shapes.append(level(y.axis.threshold, colours.muted, 0.7, THRESHOLD_DASH))
+    return shapes + guides(x, colours, PLOT_BOTTOM)
+
+
+def _stretches(line: Line) -> Iterator[list[Point]]:
+    """The runs of points between the gaps."""
+    points = [(x, math.nan if y is None else y) for x, y in line.points]
+    for known, run in groupby(points, key=lambda point: all(map(math.isfinite, point))):
+        if known:
+            yield list(run)
+
+
+def trace(line: Line, pen: Pen, x: Scale, y: Scale) -> list[Shape]:
+    strokes: list[Shape] = []
+    dots: list[Shape] = []
+    every = math.ceil(len(line.points) / _MOST_MARKERS)
+    for stretch in _stretches(line):
+        paths: list[list[Point]] = []
+        for first, second in pairwise(stretch):
+            if inside := _clipped(first, second, x, y):
+                start, end = ((x.at(across), y.at(up)) for across, up in inside)
+                if not paths or math.dist(paths[-1][-1], start) > 0.01:
+                    paths.append([start])
+                paths[-1].append(end)
+        strokes += map(pen.stroke, paths)
+        for index, (across, up) in enumerate(stretch):
+            if x.holds(across) and (index % every == 0 or index == len(stretch) - 1):
+                at = x.at(across), y.at(up)
+                dots.append(pen.dot(*at) if y.holds(up) else _off_chart(*at, pen))
+    return strokes + dots
+
+
+def _off_chart(x: float, y: float, pen: Pen) -> Shape:
+    """A narrow arrowhead outside the plot, for a value beyond it."""
+    outward = -1 if y == PLOT_TOP else 1
+    corners = ((x - 1.6, y + outward), (x, y + outward * 6), (x + 1.6, y + outward))
+    return Polygon(corners, WHITE if pen.hollow else pen.colour, pen.colour)
+
+
+def _clipped(first: Point, second: Point, x: Scale, y: Scale) -> tuple[Point, Point] | None:
+    """The part of a segment inside the plot. Pulling its ends in would falsify its slope."""
+    enter, leave = 0.0, 1.0
+    for start, end, scale in zip(first, second, (x, y), strict=True):
+        if start != end:
+            cuts = [(edge - start) / (end - start) for edge in (scale.axis.low, scale.axis.high)]
+            enter, leave = max(enter, min(cuts)), min(leave, max(cuts))
+        elif not scale.holds(start):
+            return None
+
+    def along(share: float) -> Point:
+        return first[0] + share * (second[0] - first[0]), first[1] + share * (second[1] - first[1])
+
+    return (along(enter), along(leave)) if enter < leave else None
+
+
+def last_height(line: Line, y: Scale) -> float:
+    stretches = list(_stretches(line))
+    return y.at(stretches[-1][-1][1]) if stretches else PLOT_BOTTOM

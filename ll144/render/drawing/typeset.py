@@ -1,0 +1,132 @@
+"""Text into lines of a given width."""
+
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from ll144.render.blocks import Text, spans
+from ll144.render.characters import cleaned
+from ll144.render.drawing.fonts import Face, Fonts, Weight
+from ll144.render.theme import Theme
+
+UNLIMITED = float("inf")
+
+
+class Style(NamedTuple):
+    size: float
+    leading: float
+    colour: str
+    weight: Weight = "regular"
+    tracking: float = 0
+
+
+class Run(NamedTuple):
+    text: str
+    face: Face
+    colour: str
+
+
+class TextLine(NamedTuple):
+    runs: tuple[Run, ...]
+    width: float
+    style: Style
+
+
+Lines = tuple[TextLine, ...]
+
+
+class Typesetter:
+    """Sets text in a theme's fonts. Tables repeat themselves, so it remembers what it has set."""
+
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self.colours = colours = theme.colours
+        self.sizes = sizes = theme.sizes
+        self.body = Style(sizes.body, sizes.body * 1.45, colours.text)
+        self.small = Style(sizes.note, sizes.note * 1.42, colours.muted)
+        self._fonts = Fonts(theme)
+        self._whole: dict[tuple[Text, Style], Lines] = {}
+        self._wrapped: dict[tuple[Text, Style, float], Lines] = {}
+
+    def lines(self, text: Text, style: Style, width: float = UNLIMITED) -> Lines:
+        """`text` broken at spaces, and inside a word only if it is wider than a whole line."""
+        whole = self._whole.get((text, style))
+        if whole is None:
+            whole = self._whole[text, style] = self._set(text, style, UNLIMITED)
+        if all(line.width <= width for line in whole):
+            return whole
+        if (text, style, width) not in self._wrapped:
+            self._wrapped[text, style, width] = self._set(text, style, width)
+        return self._wrapped[text, style, width]
+
+    def width(self, text: Text, style: Style) -> float:
+        return max((line.width for line in self.lines(text, style)), default=0)
+
+    def shortened(self, text: str, style: Style, width: float) -> Lines:
+        """`text` on one line, cut with an ellipsis if need be."""
+        text = " ".join(cleaned(text).split())
+        if self.width(text, style) > width:
+            glyphs = self._fonts.glyphs(text, style.weight)
+            ends = list(accumulate(em * style.size + style.tracking for _, em in glyphs))
+            text = text[: bisect_right(ends, width - self.width("…", style))].rstrip() + "…"
+        return self.lines(text, style)
+
+    def _set(self, text: Text, style: Style, width: float) -> Lines:
+        chars = ""
+        looks: list[tuple[Face, str]] = []
+        advances: list[float] = []
+        for span in spans(text):
+            part = cleaned(span.text)
+            colour = self.colours.of(span.tone, style.colour)
+            for face, em in self._fonts.glyphs(part, "bold" if span.strong else style.weight):
+                looks.append((face, colour))
+                advances.append(em * style.size + style.tracking)
+            chars += part
+        chars = chars.rstrip(" \n")
+        edges = list(accumulate(advances, initial=0.0))
+        lines = []
+        for start, end in _breaks(chars, edges, width):
+            runs, at = [], start
+            # The space at a break stays, unseen, or a screen reader would join the two words.
+            for look, group in groupby(looks[start : end + chars.startswith(" ", end)]):
+                count = len(list(group))
+                runs.append(Run(chars[at : at + count], *look))
+                at += count
+            lines.append(TextLine(tuple(runs), edges[end] - edges[start], style))
+        return tuple(lines)
+
+
+def _breaks(text: str, edges: list[float], width: float) -> Iterator[tuple[int, int]]:
+    """Where each line starts and ends, given the left edge of each character."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start)
+        stop = len(text) if stop < 0 else stop
+        fitting = max(start + 1, bisect_right(edges, edges[start] + width + 1e-6) - 1)
+        end = stop if stop <= fitting else _last_break(text, start, fitting)
+        yield start, start + len(text[start:end].rstrip(" "))
+        start = end
+        while start < stop and text[start] == " ":
+            start += 1
+        if start == stop:
+            start += 1
+
+
+def _last_break(text: str, start: int, fitting: int) -> int:
+    for at in range(fitting, start, -1):
+        if text[at] == " " or _is_ideograph(text[at]):
+            return at
+    # A path or an identifier: after a separator if one is near, and never before an accent.
+    for at in range(fitting, (start + fitting) // 2, -1):
+        if text[at - 1] in "/\\_":
+            return at
+    while fitting > start + 1 and unicodedata.combining(text[fitting]):
+        fitting -= 1
+    return fitting
+
+
+def _is_ideograph(char: str) -> bool:
+    """Chinese and Japanese have no spaces: a line may break before any of their letters."""
+    return char.isalpha() and unicodedata.east_asian_width(char) == "W"

@@ -1,0 +1,51 @@
+"""The HTML back end: a page of its own, or a fragment for someone else's page.
+
+Neither holds a script or asks for another file.
+"""
+
+from ll144.render.blocks import Document
+from ll144.render.characters import label
+from ll144.render.html.body import body
+from ll144.render.html.markup import element, escaped, opening
+from ll144.render.html.styles import guarded, stylesheet, variables
+from ll144.render.theme import Theme
+
+__all__ = ["fragment", "render"]
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def render(document: Document, theme: Theme) -> str:
+    """The document as a whole page. The same document and theme always give the same text."""
+    lines = (
+        "<!DOCTYPE html>",
+        opening("html", lang=_language(document)),
+        "<head>",
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        element("title", escaped(label(document.title))),
+        # Without an icon of its own, a browser asks the server for one.
+        '<link rel="icon" href="data:,">',
+        element("style", f"\n{stylesheet('page.css')}{stylesheet('report.css')}"),
+        "</head>",
+        "<body>",
+        element("main", body(document, theme, 1), class_="ll144", style=variables(theme)),
+        "</body>",
+        "</html>\n",
+    )
+    return "\n".join(lines)
+
+
+def fragment(document: Document, theme: Theme) -> str:
+    """The document as one element, whose headings start at h2, to paste into another page."""
+    content = element("style", guarded(stylesheet("report.css"))) + body(document, theme, 2)
+    text = element(
+        "div", f"\n{content}", class_="ll144", lang=_language(document), style=variables(theme)
+    )
+    # The host's encoding is not ours to choose.
+    return text.encode("ascii", "xmlcharrefreplace").decode() + "\n"
+
+
+def _language(document: Document) -> str:
+    return document.language.replace("_", "-")

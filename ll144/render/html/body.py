@@ -1,0 +1,149 @@
+"""Blocks into elements."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from io import BytesIO
+from typing import assert_never
+
+from ll144.render import blocks
+from ll144.render.blocks import Block, Document, Heading, Text, Title
+from ll144.render.drawing.images import fitted
+from ll144.render.drawing.typeset import Typesetter
+from ll144.render.html.drawings import line_chart
+from ll144.render.html.markup import classes, element, inline, opening, toned, written
+from ll144.render.html.tables import table
+from ll144.render.outline import Anchor, outline
+from ll144.render.theme import Theme
+
+
+def body(document: Document, theme: Theme, top: int) -> str:
+    """Everything that a reader sees, with its highest heading at the level `top`."""
+    parts = (
+        written("p", document.stamp, "stamp"),
+        *_elements(document, theme, top),
+        written("p", document.footer, "footer"),
+    )
+    return _lines(parts)
+
+
+def _lines(parts: Iterable[str]) -> str:
+    return "\n" + "".join(f"{part}\n" for part in parts if part)
+
+
+def _elements(document: Document, theme: Theme, top: int) -> Iterator[str]:
+    content, setter, logo = document.blocks, Typesetter(theme), theme.logo
+    anchors = outline(content)
+    linked = any(isinstance(block, blocks.Contents) for block in content)
+    trail: list[str] = []
+    for index, block in enumerate(content):
+        if isinstance(block, Title | Heading):
+            heading = ""
+            if anchor := anchors.get(index):
+                trail[anchor.depth :] = [anchor.title]
+                heading = element(
+                    f"h{top + anchor.depth}",
+                    inline(anchor.title),
+                    class_=_heading_classes(block),
+                    id=_target(index) if linked else None,
+                )
+            if isinstance(block, Title):
+                heading, logo = _title(block, heading, logo), None
+            yield heading
+        elif isinstance(block, blocks.Contents):
+            yield _contents(document, anchors, index)
+        else:
+            yield _block(block, ": ".join(trail[1:] or trail) or document.title, setter)
+
+
+def _block(block: Block, section: str, setter: Typesetter) -> str:
+    assert not isinstance(block, Title | Heading | blocks.Contents)
+    match block:
+        case blocks.Paragraph():
+            return written("p", block.text)
+        case blocks.Note():
+            return written("p", block.text, "note")
+        case blocks.Bullets():
+            return _group("ul", (written("li", item) for item in block.items))
+        case blocks.Callout():
+            title = written("p", block.title, "label", toned(block.tone))
+            paragraphs = (written("p", text) for text in block.paragraphs)
+            return _group("div", (title, *paragraphs), "callout", f"callout-{block.tone}")
+        case blocks.Facts():
+            kind = "facts" if block.columns > 1 else "list"
+            return _group("dl", (_fact(*item) for item in block.items), kind)
+        case blocks.Cards():
+            return _group("div", map(_card, block.cards), "cards")
+        case blocks.Table():
+            return table(block, section, setter)
+        case blocks.LineChart():
+            return line_chart(block, setter)
+        case blocks.Signature():
+            return _signature(block)
+        case _:
+            assert_never(block)
+
+
+def _group(name: str, parts: Iterable[str], *kinds: str) -> str:
+    content = _lines(parts)
+    return element(name, content, class_=classes(*kinds)) if content.strip() else ""
+
+
+def _heading_classes(block: Title | Heading) -> str | None:
+    if isinstance(block, Title):
+        return classes("title")
+    return classes("heading", f"level-{block.level}", "new-page" * block.new_page)
+
+
+def _title(block: Title, heading: str, logo: bytes | None) -> str:
+    words = (
+        written("p", block.kicker, "kicker"),
+        heading,
+        written("p", block.subtitle, "subtitle"),
+    )
+    # No alternative text: the title beside it says whose report this is.
+    picture = _image(logo, 150, 62, "logo", "") if logo else ""
+    return _group("div", (_group("div", words), picture), "head")
+
+
+def _target(index: int) -> str:
+    return f"ll144-section-{index}"
+
+
+def _contents(document: Document, anchors: Mapping[int, Anchor], after: int) -> str:
+    items = (
+        element("li", element("a", inline(anchor.title), href=f"#{_target(at)}"))
+        for at, anchor in anchors.items()
+        if at > after and isinstance(target := document.blocks[at], Heading) and target.level == 1
+    )
+    return _group("ul", items)
+
+
+def _fact(name: str, value: Text) -> str:
+    return element("div", element("dt", inline(name)) + element("dd", inline(value)))
+
+
+def _card(card: blocks.Card) -> str:
+    tone = toned(card.tone)
+    fields = (
+        written("p", card.label),
+        written("p", card.figure, "figure", tone),
+        written("p", card.detail),
+        written("p", card.reading, "label" * (tone in ("alert", "caution")), tone),
+    )
+    return _group("div", fields, "card")
+
+
+def _signature(block: blocks.Signature) -> str:
+    description = block.description or block.name or block.caption
+    picture = _image(block.image, 290, 62, "signature image", description) if block.image else ""
+    lines = (written("p", block.name, "label"), written("p", block.caption, "note"))
+    return _group("div", (picture, _group("div", lines)), "signature")
+
+
+def _image(content: bytes, width: int, height: int, name: str, description: str) -> str:
+    """Saved afresh, which drops whatever else the user's file held, such as where it was taken."""
+    image, saved = fitted(content, width, height, name).image, BytesIO()
+    image.thumbnail((2 * width, 2 * height))
+    image.save(saved, "PNG")
+    source = f"data:image/png;base64,{b64encode(saved.getvalue()).decode()}"
+    return opening("img", src=source, alt=description)

@@ -1,0 +1,57 @@
+"""Text into HTML. Every word of a report passes through `escaped`."""
+
+import re
+
+from ll144.render.blocks import Span, Text, Tone, spans
+from ll144.render.characters import cleaned
+
+# Besides HTML's own: a site that the fragment is pasted into may read {{ }} or [ ] as a template.
+_ENTITIES = {ord(char): f"&#{ord(char)};" for char in "'{}[]$`"} | {
+    ord(char): f"&{name};" for char, name in zip('&<>"', ("amp", "lt", "gt", "quot"), strict=True)
+}
+_NOT_CHARACTERS = re.compile("[\ud800-\udfff\ufffe\uffff]")
+
+
+def escaped(text: str) -> str:
+    return _NOT_CHARACTERS.sub("\ufffd", cleaned(text)).translate(_ENTITIES)
+
+
+def opening(name: str, **attributes: str | None) -> str:
+    """A start tag. aria_label stands for aria-label, class_ for class, and None for nothing."""
+    given = (
+        f' {key.rstrip("_").replace("_", "-")}="{escaped(value.replace(chr(10), " "))}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{''.join(given)}>"
+
+
+def element(name: str, content: str, /, **attributes: str | None) -> str:
+    """`content`, which is HTML already, between its tags."""
+    return f"{opening(name, **attributes)}{content}</{name}>"
+
+
+def classes(*names: str) -> str | None:
+    """Our classes all have one prefix, so that no host's rule or script means them."""
+    return " ".join(f"ll144-{name}" for name in names if name) or None
+
+
+def toned(tone: Tone) -> str:
+    return "" if tone == "plain" else tone
+
+
+def inline(text: Text) -> str:
+    return "".join(map(_span, spans(text)))
+
+
+def written(name: str, text: Text, *kinds: str) -> str:
+    """An element that holds `text`, or nothing if there is none."""
+    content = inline(text)
+    return element(name, content, class_=classes(*kinds)) if content.strip() else ""
+
+
+def _span(span: Span) -> str:
+    content = escaped(span.text).replace("\n", "<br>")
+    if not content or (not span.strong and span.tone == "plain"):
+        return content
+    return element("strong" if span.strong else "span", content, class_=classes(toned(span.tone)))

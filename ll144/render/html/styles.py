@@ -1,0 +1,51 @@
+"""The stylesheets of `report_templates/html/`, and the theme as their variables."""
+
+import re
+from io import BytesIO
+from typing import get_args
+
+from ll144.render.blocks import Tone
+from ll144.render.theme import Theme, tint
+from ll144.resources import bundled, read_text
+
+_SYSTEM_FONTS = "Roboto, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
+
+
+def stylesheet(name: str) -> str:
+    """Without comments or blank lines, which some sites' editors turn into paragraphs."""
+    text = re.sub(
+        r"/\*.*?\*/", "", read_text(bundled("report_templates") / "html" / name), flags=re.S
+    )
+    return "".join(f"{line.strip()}\n" for line in text.splitlines() if line.strip())
+
+
+def guarded(rules: str) -> str:
+    """`rules`, which apply only inside our element, made to hold against the host's.
+
+    An important declaration in a layer outranks every rule outside one, however specific.
+    """
+    return (
+        f"\n@layer ll144 {{\n{(stylesheet('reset.css') + rules).replace(';', ' !important;')}}}\n"
+    )
+
+
+def variables(theme: Theme) -> str:
+    """These go on the element itself, so that reports of two themes can share a page."""
+    colours = theme.colours
+    values = {
+        **dict(colours),
+        **{f"{tone}-shade": colours.shade(tone) for tone in get_args(Tone)},
+        **{f"{tone}-panel": tint(getattr(colours, tone), 0.07) for tone in ("caution", "alert")},
+        "font": _family(theme.font) + _SYSTEM_FONTS,
+    }
+    return ";".join(f"--ll144-{name}:{value}" for name, value in values.items())
+
+
+def _family(font: bytes | None) -> str:
+    """A user's font is named, not embedded: a page would hand the whole file to every visitor."""
+    if font is None:
+        return ""
+    from reportlab.pdfbase.ttfonts import TTFontFile
+
+    name = TTFontFile(BytesIO(font)).familyName.decode(errors="ignore")
+    return "'" + re.sub(r"[^\w -]", "", name) + "', "

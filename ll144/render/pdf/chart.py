@@ -1,0 +1,134 @@
+"""Line charts. Dashes and markers tell the lines apart, so they read in black and white."""
+
+import math
+from collections.abc import Sequence
+
+from ll144.render.blocks import LineChart
+from ll144.render.drawing.chart import (
+    PLOT_BOTTOM,
+    PLOT_TOP,
+    Pen,
+    frame,
+    last_height,
+    pen_for,
+    trace,
+)
+from ll144.render.drawing.plots import Scale, tick_labels
+from ll144.render.drawing.typeset import Lines, Typesetter
+from ll144.render.pdf.strips import (
+    WIDTH,
+    Drawing,
+    Keep,
+    Mark,
+    Strip,
+    divisible,
+    flowed,
+    height_of,
+    hold,
+    placed,
+)
+from ll144.render.pdf.tags import Tag
+
+_SAMPLE = 30.0
+_KEY_INDENT = _SAMPLE + 5
+_KEY_GAP = 3.0
+_WIDEST_KEY = 135.0
+
+
+def line_chart(block: LineChart, setter: Typesetter, root: Tag) -> list[Strip]:
+    colours, small = setter.colours, setter.small
+    key = small._replace(colour=colours.text, leading=small.size * 1.2)
+    figure = root.add("Figure", block.description)
+    pens = [pen_for(index, colours) for index in range(len(block.lines))]
+    names = [setter.lines(line.label, key, _WIDEST_KEY) for line in block.lines]
+    beside = (
+        sum(max(height_of(name), key.leading) + _KEY_GAP for name in names)
+        <= PLOT_BOTTOM - PLOT_TOP
+    )
+    widest = max((line.width for name in names for line in name), default=0)
+    right = WIDTH - (widest + _KEY_INDENT + 16 if beside and widest else 6)
+
+    ticks = [
+        (value, line)
+        for value, text in block.y.ticks
+        if block.y.low <= value <= block.y.high
+        for line in setter.shortened(text, small, 80)
+    ]
+    left = max((line.width for _, line in ticks), default=0) + 7
+    x, y = Scale(block.x, left + 6, right - 6), Scale(block.y, PLOT_BOTTOM, PLOT_TOP)
+    shapes = frame(x, y, left, right, colours)
+    for line, pen in zip(block.lines, pens, strict=True):
+        shapes += trace(line, pen, x, y)
+    plot = Strip(PLOT_BOTTOM + 4 + small.leading, [Drawing(0, shapes, figure)], keep=Keep.ALWAYS)
+    labelled = math.inf
+    for value, text in sorted(ticks, key=lambda tick: tick[0]):
+        if labelled - y.at(value) >= small.size:
+            labelled = y.at(value)
+            plot.marks += placed((text,), left - 5, labelled - small.leading / 2, figure, "right")
+    for at, text in tick_labels(x, (0, min(WIDTH, right + 20)), small, setter):
+        plot.marks += placed((text,), at, PLOT_BOTTOM + 4, figure)
+
+    strips = [*flowed(setter.lines(block.y.label, small, WIDTH), figure), plot]
+    for text in setter.lines(block.x.label, small, right - left):
+        strips.append(
+            Strip(small.leading, placed((text,), left, 0, figure, "center", right - left))
+        )
+    hold(strips)
+    if not beside:
+        strips += _legend(
+            [setter.lines(s.label, key, WIDTH / 2 - 45) for s in block.lines], pens, figure
+        )
+    elif widest:
+        ends = [last_height(line, y) for line in block.lines]
+        for name, pen, top in zip(names, pens, _spread(ends, names), strict=True):
+            plot.marks += _key(name, pen, right + 12, top, figure)
+    strips[0].above, strips[-1].keep = 10, Keep.FREE
+    return strips
+
+
+def _spread(ends: Sequence[float], names: Sequence[Lines]) -> list[float]:
+    """The top of each name: level with the end of its line, or as near as the others allow."""
+    order = sorted(range(len(ends)), key=ends.__getitem__)
+    wanted = [end - height_of(name[:1]) / 2 for end, name in zip(ends, names, strict=True)]
+    needs = [height_of(name) + _KEY_GAP for name in names]
+
+    def pushed_down(tops: Sequence[float]) -> list[float]:
+        moved, floor = list(tops), 0.0
+        for index in order:
+            moved[index] = max(tops[index], floor)
+            floor = moved[index] + needs[index]
+        return moved
+
+    def pushed_up(tops: Sequence[float]) -> list[float]:
+        moved, ceiling = list(tops), PLOT_BOTTOM + 4 + _KEY_GAP
+        for index in reversed(order):
+            moved[index] = ceiling = min(tops[index], ceiling - needs[index])
+        return moved
+
+    # Neither arrangement overlaps, so their mean does not, and it spreads a crowd both ways.
+    low, high = pushed_up(pushed_down(wanted)), pushed_down(pushed_up(wanted))
+    return [(first + second) / 2 for first, second in zip(low, high, strict=True)]
+
+
+def _key(name: Lines, pen: Pen, x: float, top: float, figure: Tag) -> list[Mark]:
+    if not name:
+        return []
+    middle = height_of(name[:1]) / 2
+    sample = (pen.stroke(((x, middle), (x + _SAMPLE, middle))), pen.dot(x + _SAMPLE / 2, middle))
+    return [Drawing(top, sample, figure), *placed(name, x + _KEY_INDENT, top, figure)]
+
+
+def _legend(names: Sequence[Lines], pens: Sequence[Pen], figure: Tag) -> list[Strip]:
+    """Two columns under the chart, for names that do not fit beside it."""
+    strips = []
+    for start in range(0, len(names), 2):
+        pair = range(start, min(start + 2, len(names)))
+        marks = [
+            mark
+            for index in pair
+            for mark in _key(names[index], pens[index], index % 2 * WIDTH / 2, 0, figure)
+        ]
+        height = max(height_of(names[index]) for index in pair)
+        strips += divisible(Strip(height, marks, above=_KEY_GAP + 1, keep=Keep.IF_CHEAP))
+    strips[0].above = 9
+    return strips

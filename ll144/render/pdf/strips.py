@@ -1,0 +1,140 @@
+"""What layout hands to the painter. Lengths are points; x and y run right and down."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from ll144.render.drawing.shapes import Shape, Stroke
+from ll144.render.drawing.typeset import Lines, Style, TextLine
+from ll144.render.outline import Anchor
+from ll144.render.pdf.tags import Tag
+
+PAGE_WIDTH, PAGE_HEIGHT = 612.0, 792.0
+LEFT, TOP, BOTTOM = 44.0, 50.0, 54.0
+WIDTH, HEIGHT = PAGE_WIDTH - 2 * LEFT, PAGE_HEIGHT - TOP - BOTTOM
+
+_TALLEST_UNCUT = 130.0
+Align = Literal["left", "right", "center"]
+
+
+class Words(NamedTuple):
+    """A line of text. Like any mark, it is decoration to a screen reader if it has no tag."""
+
+    x: float
+    y: float
+    line: TextLine
+    tag: Tag | None
+
+
+class Drawing(NamedTuple):
+    """Shapes whose own y is measured from this one."""
+
+    y: float
+    shapes: Sequence[Shape]
+    tag: Tag | None = None
+
+
+class PageLink(NamedTuple):
+    """The number of an anchor's page, at the right of a stretch of its strip that links there."""
+
+    y: float
+    anchor: Anchor
+    style: Style
+    tag: Tag
+    x: float
+    width: float
+
+
+Mark = Words | Drawing | PageLink
+
+Backdrop = Callable[[float], Sequence[Shape]]
+"""Shapes for a given height, drawn in one piece behind all adjacent strips that share them."""
+
+
+class Keep(IntEnum):
+    """How firmly a strip holds to the next one."""
+
+    FREE = 0
+    IF_CHEAP = 1
+    ALWAYS = 2
+
+
+@dataclass(slots=True)
+class Strip:
+    """A slice of the page's width that no page break divides."""
+
+    height: float
+    marks: list[Mark] = field(default_factory=list)
+    above: float = 0
+    """Space before it, except at the top of a page."""
+    keep: Keep = Keep.FREE
+    backdrops: tuple[Backdrop, ...] = ()
+    header: "Strip | None" = None
+    """Goes before it when it starts a page."""
+    new_page: bool = False
+    anchor: Anchor | None = None
+
+
+def placed(
+    lines: Lines, x: float, y: float, tag: Tag | None, align: Align = "left", width: float = 0
+) -> list[Mark]:
+    """Lines one under another, aligned between `x` and `x + width`."""
+    share = {"left": 0, "center": 0.5, "right": 1}[align]
+    return [
+        Words(x + share * (width - line.width), y + index * line.style.leading, line, tag)
+        for index, line in enumerate(lines)
+    ]
+
+
+def height_of(lines: Lines) -> float:
+    return len(lines) * lines[0].style.leading if lines else 0
+
+
+def rule(y: float, colour: str, weight: float = 0.5, width: float = WIDTH) -> Drawing:
+    return Drawing(y - weight / 2, (Stroke(((0, 0), (width, 0)), colour, weight),))
+
+
+def flowed(lines: Lines, tag: Tag, x: float = 0, above: float = 0) -> list[Strip]:
+    """A strip for each line."""
+    strips = [Strip(line.style.leading, [Words(x, 0, line, tag)]) for line in lines]
+    if strips:
+        strips[0].above = above
+    return hold_ends(strips)
+
+
+def hold_ends(strips: list[Strip]) -> list[Strip]:
+    """Leaves neither the first nor the last strip alone on its page."""
+    if len(strips) > 1:
+        strips[0].keep = strips[-2].keep = Keep.ALWAYS
+    return strips
+
+
+def hold(strips: Iterable[Strip], keep: Keep = Keep.ALWAYS) -> None:
+    for strip in strips:
+        strip.keep = max(strip.keep, keep)
+
+
+def divisible(strip: Strip) -> list[Strip]:
+    """`strip`, cut between its lines of text if it is tall, so that it can cross pages."""
+    if strip.height <= _TALLEST_UNCUT:
+        return [strip]
+    marks = sorted(strip.marks, key=lambda mark: mark.y)
+    cuts, reached = [0.0], None
+    for mark in marks:
+        if isinstance(mark, Words):
+            if reached is not None and mark.y > reached - 0.01:
+                cuts.append(mark.y)
+            reached = max(reached or 0, mark.y + mark.line.style.leading)
+    slices = [
+        replace(strip, height=bottom - top, marks=[], above=0, new_page=False, anchor=None)
+        for top, bottom in pairwise([*cuts, strip.height])
+    ]
+    index = 0
+    for mark in marks:
+        while index + 1 < len(cuts) and mark.y > cuts[index + 1] - 0.01:
+            index += 1
+        slices[index].marks.append(mark._replace(y=mark.y - cuts[index]))
+    slices[0] = replace(slices[0], above=strip.above, new_page=strip.new_page, anchor=strip.anchor)
+    return hold_ends(slices)

@@ -1,0 +1,226 @@
+"""The colours, type sizes, fonts and logo of the reports."""
+
+import re
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from ll144 import resources
+from ll144.config.model import Report
+from ll144.errors import ConfigError, did_you_mean, quoted
+from ll144.render.blocks import Tone
+
+LEAST_CONTRAST = 4.5
+"""For ordinary text: WCAG 2.1, success criterion 1.4.3."""
+
+WHITE = "#ffffff"
+
+_SHADES = {"plain": 0.08, "muted": 0.03, "caution": 0.17, "alert": 0.2}
+
+
+def channels(colour: str) -> tuple[float, float, float]:
+    """The red, green and blue of "#rrggbb", each from 0 to 1."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return red / 255, green / 255, blue / 255
+
+
+def contrast(first: str, second: str = WHITE) -> float:
+    """The WCAG contrast ratio, from 1 for equal colours to 21 for black on white."""
+    darker, lighter = sorted((_luminance(first), _luminance(second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def tint(colour: str, strength: float) -> str:
+    """`colour` thinned with white: all of it at a strength of 1, none at 0."""
+    return "#" + bytes(round(255 * (1 - strength * (1 - part))) for part in channels(colour)).hex()
+
+
+def _luminance(colour: str) -> float:
+    red, green, blue = (
+        part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
+        for part in channels(colour)
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def _colour(value: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", value):
+        raise ValueError(f'{quoted(value)} is not a colour. Write it as "#rrggbb", like "#16365c".')
+    return value.lower()
+
+
+def _ink(value: str) -> str:
+    colour = _colour(value)
+    if contrast(colour) < LEAST_CONTRAST:
+        # Cut, not rounded: 4.48 must not be shown as the 4.5 that it misses.
+        shown = int(contrast(colour) * 10) / 10
+        raise ValueError(
+            f"{quoted(value)} is too pale to read: its contrast on white is {shown}, "
+            f"and text needs {LEAST_CONTRAST}. Choose a darker colour."
+        )
+    return colour
+
+
+def _points(least: float, most: float) -> AfterValidator:
+    def check(size: float) -> float:
+        if not least <= size <= most:
+            raise ValueError(f"{size:g} does not suit the page. Give {least} to {most} points.")
+        return size
+
+    return AfterValidator(check)
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+
+class Colours(_Section):
+    accent: Annotated[str, AfterValidator(_ink)]
+    text: Annotated[str, AfterValidator(_ink)]
+    muted: Annotated[str, AfterValidator(_ink)]
+    caution: Annotated[str, AfterValidator(_ink)]
+    alert: Annotated[str, AfterValidator(_ink)]
+    rule: Annotated[str, AfterValidator(_colour)]
+    panel: Annotated[str, AfterValidator(_colour)]
+
+    def of(self, tone: Tone, plain: str) -> str:
+        """The colour of a tone, where `plain` stands for the plain one."""
+        return plain if tone == "plain" else str(getattr(self, tone))
+
+    def shade(self, tone: Tone) -> str:
+        """The ground of a shaded cell."""
+        return tint(self.of(tone, self.accent), _SHADES[tone])
+
+
+class Sizes(_Section):
+    title: Annotated[float, _points(14, 32)]
+    heading: Annotated[float, _points(10, 18)]
+    body: Annotated[float, _points(8, 13)]
+    table: Annotated[float, _points(7, 11)]
+    note: Annotated[float, _points(7, 11)]
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Made by `load_theme`. The fonts and the logo are the contents of the user's files."""
+
+    colours: Colours
+    sizes: Sizes
+    font: bytes | None = field(default=None, repr=False)
+    bold_font: bytes | None = field(default=None, repr=False)
+    logo: bytes | None = field(default=None, repr=False)
+
+
+def theme_of(report: Report) -> Theme:
+    """The theme that `[report]` in a config asks for."""
+    return load_theme(
+        report.templates,
+        accent=report.accent,
+        font=report.font,
+        bold_font=report.bold_font,
+        logo=report.logo,
+    )
+
+
+def load_theme(
+    override: Path | None = None,
+    *,
+    accent: str | None = None,
+    font: Path | None = None,
+    bold_font: Path | None = None,
+    logo: Path | None = None,
+) -> Theme:
+    """The bundled theme, under the theme.toml of the folder `override`, under the arguments."""
+    content = resources.load("report_templates", "theme.toml", override)
+    if accent is not None:
+        try:
+            content["colours"]["accent"] = _ink(accent)
+        except ValueError as error:
+            raise ConfigError(f"accent under [report] in audit.toml: {error}") from None
+
+    known = ("colours", "sizes")
+    problems = [
+        f"{quoted(key)} is not a section.{did_you_mean(key, known)} Sections: {', '.join(known)}."
+        for key in content
+        if key not in known
+    ]
+    colours = _section(Colours, "colours", content["colours"], problems)
+    sizes = _section(Sizes, "sizes", content["sizes"], problems)
+    if colours and contrast(colours.text, colours.panel) < LEAST_CONTRAST:
+        problems.append("panel under [colours]: too dark for text on it. Choose a paler colour.")
+    if problems or colours is None or sizes is None:
+        source = (override or resources.bundled("report_templates")) / "theme.toml"
+        raise ConfigError("\n".join(f"{source}: {problem}" for problem in problems))
+    return Theme(
+        colours,
+        sizes,
+        font=_font(font, "font") if font else None,
+        bold_font=_font(bold_font, "bold_font") if bold_font else None,
+        logo=_logo(logo) if logo else None,
+    )
+
+
+_S = TypeVar("_S", bound=_Section)
+
+
+def _section(model: type[_S], name: str, values: dict[str, Any], problems: list[str]) -> _S | None:
+    try:
+        return model.model_validate(values)
+    except ValidationError as invalid:
+        for error in invalid.errors():
+            key, keys = str(error["loc"][0]), model.model_fields
+            if error["type"] == "extra_forbidden":
+                cause = f"no such key.{did_you_mean(key, keys)} Keys: {', '.join(keys)}."
+            elif error["type"] == "value_error":
+                cause = str(error["ctx"]["error"])
+            else:
+                cause = "not a number. Write it without quotes, like 9.5."
+            problems.append(f"{quoted(key)} under [{name}]: {cause}")
+        return None
+
+
+def _read(path: Path, key: str) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ConfigError(
+            f"{path}: cannot be read ({error.strerror}). Check {key} under [report] in audit.toml."
+        ) from None
+
+
+def _font(path: Path, key: str) -> bytes:
+    from reportlab.pdfbase.ttfonts import TTFontFile
+
+    content = _read(path, key)
+    try:
+        TTFontFile(BytesIO(content)).makeSubset([ord(" ")])
+    except Exception as error:  # A damaged font fails in whichever way its parser trips.
+        if content.startswith(b"OTTO"):
+            cause = "it has PostScript outlines"
+        elif "does not allow" in str(error):
+            cause = "its licence does not allow embedding"
+        else:
+            cause = "it is damaged, or not a TrueType font"
+        raise ConfigError(
+            f"{path}: cannot be put in a PDF: {cause}. "
+            f"Name another TrueType (.ttf) file as {key} under [report] in audit.toml."
+        ) from None
+    return content
+
+
+def _logo(path: Path) -> bytes:
+    from PIL import Image
+
+    content = _read(path, "logo")
+    try:
+        with Image.open(BytesIO(content), formats=("PNG", "JPEG")) as image:
+            image.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise ConfigError(
+            f"{path}: damaged, too large, or not a PNG or JPEG image. "
+            "Save the logo as one, and name it as logo under [report] in audit.toml."
+        ) from None
+    return content

@@ -1,0 +1,47 @@
+"""The appendix's first page: its verdicts and its contents."""
+
+from collections.abc import Iterable, Iterator
+
+from ll144.render.blocks import Block, Bullets, Contents, Facts, Heading, Note, Text, Title
+from ll144.report.appendix.ledger import ledger_sum
+from ll144.report.findings import overview
+from ll144.report.page_frame import tool_name
+from ll144.report.segments import chance_sentence
+from ll144.report.warnings import gate_text, notice_text
+from ll144.report.words import Words
+from ll144.results.audit import Results
+from ll144.results.impact import leading
+
+
+def first_page(
+    results: Results, words: Words, verdicts: Iterable[tuple[str, Text]]
+) -> Iterator[Block]:
+    """The first page, with the sections' own `verdicts` among those on the whole audit."""
+    title = words("appendix.title", tool=tool_name(results, words))
+    yield Title(words("appendix.kicker"), title, words("appendix.subtitle"))
+    yield Facts(tuple(_verdicts(results, words, verdicts)), columns=1)
+    named = [(words.measure(result.measure), result) for result in leading(results.measures)]
+    yield overview(words("common.column.measure"), named, words)
+    yield Note(words("findings.card.overview"))
+    if results.notices:
+        yield Heading(words("appendix.verdicts.points"))
+        yield Bullets(tuple(notice_text(notice, results, words) for notice in results.notices))
+    yield Heading(words("appendix.verdicts.contents"))
+    yield Contents()
+
+
+def _verdicts(
+    results: Results, words: Words, of_sections: Iterable[tuple[str, Text]]
+) -> Iterator[tuple[str, Text]]:
+    status = "final" if results.final else "draft" if results.missing else "draft_complete"
+    yield (
+        words("appendix.verdicts.status"),
+        words(f"appendix.verdicts.{status}", count=len(results.missing)),
+    )
+    yield from of_sections
+    yield words("appendix.verdicts.rows"), ledger_sum(results.account.ledger, words)
+    if results.segment_findings:
+        yield words("appendix.verdicts.segments"), chance_sentence(results.segment_findings, words)
+    if gate := results.gate:
+        label = words("appendix.verdicts.gate", floor=words.figures.setting(gate.floor))
+        yield label, gate_text(gate, results, words)

@@ -1,0 +1,35 @@
+"""What every document of an audit has around its blocks: a footer, a stamp, its metadata."""
+
+from collections.abc import Iterable
+
+from ll144.render.blocks import Block, Document, Span, Text
+from ll144.report.words import Words
+from ll144.results.audit import Statement
+
+
+def tool_name(result: Statement, words: Words) -> str:
+    return result.tool.name or words("common.unnamed_tool")
+
+
+def given(text: str, words: Words) -> Text:
+    """The user's words, or a visible gap where a draft lacks them."""
+    return text or (Span(words("common.not_given"), tone="caution"),)
+
+
+def framed(
+    title: str, blocks: Iterable[Block], result: Statement, words: Words, *, confidential: bool
+) -> Document:
+    tool, day = tool_name(result, words), result.audit.date
+    footer = words("common.footer" if day else "common.footer_undated", tool=tool, date=day or "")
+    if result.data.synthetic and result.data.kind != "test":
+        footer = words("common.footer_synthetic", footer=footer)
+    return Document(
+        title=title,
+        author=result.auditor.name,
+        date=day,
+        language=str(words.locale).replace("_", "-"),
+        footer=words("appendix.footer", footer=footer) if confidential else footer,
+        page_label=words.sentences["common.page"],
+        stamp="" if result.final else words("common.draft"),
+        blocks=tuple(blocks),
+    )

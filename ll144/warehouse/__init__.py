@@ -1,0 +1,28 @@
+"""Counting where the data lives: a query for the warehouse, and the reading of its result.
+
+Only the first of `sources` is looked at. The files under [[joins]] stand for tables that the query
+has already joined, so they need not exist, and should not be opened before `is_counts_file` is
+asked.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ll144.config.model import Config
+from ll144.intake.sources import Source
+from ll144.warehouse.counts_file import holds_counts
+
+if TYPE_CHECKING:
+    from ll144.counting import Counted
+
+
+def is_counts_file(sources: Sequence[Source]) -> bool:
+    """Whether the data is the result of `ll144 sql`, going by its header."""
+    return any(map(holds_counts, sources[0].tables))
+
+
+def count_stored(config: Config, sources: Sequence[Source]) -> "Counted":
+    """The counts in one or more results of `ll144 sql`."""
+    from ll144.warehouse import result
+
+    return result.count_stored(config, sources[0])

@@ -1,0 +1,158 @@
+"""The result of the query, as a file: its format, and the checks that it came whole."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from unicodedata import normalize
+from urllib.parse import unquote
+
+from ll144.config.model import Config
+from ll144.errors import InputError, counted, quoted
+from ll144.formats import LINE, Table
+from ll144.formats.limits import MAX_PEOPLE
+from ll144.intake.sources import Source
+from ll144.results.account import InputFile
+from ll144.warehouse.settings import digests
+
+FORMAT, VERSION = "ll144-counts", 1
+HEADER = ("ll144_counts", "n", "result_rows", "checksum")
+MARKS = "~^+"
+"""Between the fields of an item, the columns of one answer, and the rows of one person."""
+ESCAPED = f'%{MARKS},;|"\\\t\r\n'
+"""Written as in a URL. So no cell needs quotes, or holds what could be taken for a separator."""
+RUN_AGAIN = "Run the query again, and save its whole result unchanged."
+
+
+@dataclass(frozen=True)
+class Item:
+    """One row of the result."""
+
+    raw: tuple[str, ...]
+    n: int
+    file: int
+    place: str
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(map(unquote, self.raw))
+
+
+@dataclass(frozen=True)
+class Counts:
+    """One result, or those of several employers as one."""
+
+    name: str
+    inputs: tuple[InputFile, ...]
+    parts: Mapping[str, Sequence[Item]]
+
+    def __getitem__(self, part: str) -> Sequence[Item]:
+        return self.parts.get(part, ())
+
+    def about(self, part: str, subject: int) -> list[Item]:
+        """The items of `part` whose first field is `subject`, without that field."""
+        return [replace(i, raw=i.raw[1:]) for i in self[part] if i.raw[0] == str(subject)]
+
+    def modes(self) -> set[str]:
+        return {item.fields[2] for item in self["format"]}
+
+    def held(self) -> list[list[str]]:
+        """The columns of each table, which have to be the same in every file."""
+        files = range(len(self.inputs))
+        each = [sorted(i.fields for i in self["table"] if i.file == file) for file in files]
+        held = [[list(columns) for _, _, *columns in tables] for tables in each]
+        if any(list(map(set, other)) != list(map(set, held[0])) for other in held):
+            raise InputError(
+                f"{self.name}: these results have their columns in different tables, and cannot "
+                "be pooled. Give ll144 sql the same --column flags for each employer."
+            )
+        return held[0]
+
+    def table_name(self, table: int) -> str:
+        return ", ".join(dict.fromkeys(item.fields[0] for item in self.about("table", table)))
+
+
+def answer_rows(raw: str) -> list[tuple[str, ...]]:
+    """One person's rows in a joined table, each with a label for every column of answers."""
+    return [tuple(map(unquote, row.split(MARKS[1]))) for row in raw.split(MARKS[2])]
+
+
+def holds_counts(table: Table) -> bool:
+    return any(column.lower() == HEADER[0] for column in table.columns)
+
+
+def read_counts(config: Config, source: Source) -> Counts:
+    parts: dict[str, list[Item]] = defaultdict(list)
+    inputs = []
+    for file, table in enumerate(source.tables):
+        if not holds_counts(table):
+            raise InputError(
+                f"{table.name} is not a result of ll144 sql, as the other files are. "
+                "Give rows or counts, and not both."
+            )
+        own = _read_items(source, file)
+        _check_settings(table.name, own, config)
+        for part, items in own.items():
+            parts[part] += items
+        rows = sum(map(len, own.values()))
+        about = {"name": table.name, "sha256": table.sha256, "size": table.size}
+        description = f"{table.description}, counts from a warehouse"
+        inputs.append(InputFile.model_validate({**about, "description": description, "rows": rows}))
+    labels = Counter[str]()
+    for item in parts.get("label", ()):
+        labels[item.raw[0]] += item.n
+    if max([sum(item.n for item in parts.get("cell", ())), *labels.values()]) > MAX_PEOPLE:
+        raise InputError(
+            f"{source.name}: stands for more than {MAX_PEOPLE:,} rows, which is the limit. "
+            "Audit a shorter period."
+        )
+    return Counts(source.name, tuple(inputs), dict(parts))
+
+
+def _read_items(source: Source, file: int) -> dict[str, list[Item]]:
+    table = source.tables[file]
+    loaded = replace(source, tables=(table,)).load(HEADER)
+    texts = loaded.text(HEADER[0]).to_list()
+    numbers, heights, checksums = (loaded.counts(column).to_list() for column in HEADER[1:])
+    if set(heights) != {len(texts)}:
+        raise InputError(
+            f"{table.name}: has {counted(len(texts), 'row')}, but the query returned "
+            f"{max(filter(None, heights), default=0):,}. Many SQL clients save only the first "
+            f"rows, or those on the screen.\n{RUN_AGAIN}"
+        )
+
+    def add_up(texts: Sequence[str]) -> bool:
+        return None not in numbers and set(checksums) == {sum(numbers) + sum(map(len, texts))}
+
+    # Some editors save an accent apart from its letter.
+    if not add_up(texts) and not add_up(texts := [normalize("NFC", text) for text in texts]):
+        raise InputError(
+            f"{table.name}: its rows do not add up to its checksum, so it was edited or its text "
+            f"was damaged in saving.\n{RUN_AGAIN}"
+        )
+    parts = defaultdict(list)
+    for text, n, line in zip(texts, numbers, loaded.places()[LINE], strict=True):
+        part, *raw = text.removesuffix(MARKS[0]).split(MARKS[0])
+        parts[part].append(Item(tuple(raw), n, file, source.place(file, line)))
+    # Clients may sort the rows, and nothing may depend on that.
+    return {part: sorted(items, key=lambda item: item.raw) for part, items in parts.items()}
+
+
+def _check_settings(name: str, parts: Mapping[str, Sequence[Item]], config: Config) -> None:
+    formats = [item.fields for item in parts.get("format", ())]
+    if [fields[:1] for fields in formats] != [(FORMAT,)]:
+        raise InputError(f"{name}: has no row that names its format.\n{RUN_AGAIN}")
+    if (version := "".join(formats[0][1:2])) != str(VERSION):
+        raise InputError(
+            f"{name}: is version {quoted(version)} of {FORMAT}, and this release reads version "
+            f"{VERSION}. Upgrade ll144, or write the query again with this release."
+        )
+    stored = [digest for item in parts.get("settings", ()) for digest in item.fields]
+    now = digests(config)
+    if changed := [
+        section for section, digest in now.items() if f"{section} {digest}" not in stored
+    ]:
+        raise InputError(
+            f"{name}: these counts come from a query that was written with other settings under "
+            f"{', '.join(changed)}.\nGive the audit.toml that ll144 sql was given, or write the "
+            "query anew and have it run again."
+        )

@@ -1,0 +1,213 @@
+"""What the query reads, from which table. The query and the reader of its result share this."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+from ll144.config.intake import Filter
+from ll144.config.model import Config
+from ll144.config.outcomes import Score
+from ll144.diagnostics.counting import diagnostic_fields
+from ll144.errors import ConfigError, InputError, listed
+from ll144.intake.column_plan import Plan, make_plan
+from ll144.intake.demographics import DEMOGRAPHICS, demographic_fields
+from ll144.intake.fields import Field, text_field, yes_no_field
+from ll144.intake.funnel import funnel_fields, funnel_merit
+from ll144.intake.groupings import EMPLOYER, attribute_field, employer_fields, grouping_fields
+from ll144.intake.outcomes import (
+    CLASS,
+    PEOPLE,
+    SELECTED_PEOPLE,
+    count_field,
+    outcome_fields,
+    outcome_merit,
+    score_field,
+)
+from ll144.intake.scope import date_field, filter_fields
+from ll144.intake.sources import Source, require
+from ll144.warehouse.settings import named_columns, refuse_inexpressible
+from ll144.warehouse.synthetic_source import stand_in
+
+Kind = Literal["id", "date", "filter", "score", "count", "band", "answer", "code", "word", "name"]
+"""The last four are labels: of sex and race, of outcomes, of free categories, and of segments."""
+
+QUALIFIED, REASONS = "qualified", "reasons"
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A field as one table supplies it."""
+
+    number: int
+    field: Field
+    kind: Kind
+    table: int
+    scoping: bool
+    """Read for every row, and not only for those within the filters and the window."""
+    score: Score | None = None
+    filter: Filter | None = None
+    bands: tuple[float, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.field.columns
+
+    @property
+    def labelled(self) -> bool:
+        return self.kind in ("answer", "code", "word", "name")
+
+    @property
+    def texts(self) -> list[str]:
+        """The query's names for the text of its columns."""
+        return [f"text_{self.number}_{at}" for at in range(len(self.columns))]
+
+    @property
+    def value(self) -> str:
+        """The query's name for what it makes of that text."""
+        return f"value_{self.number}"
+
+
+@dataclass(frozen=True)
+class Layout:
+    config: Config
+    plan: Plan
+    held: tuple[tuple[str, ...], ...]
+    """The columns of the applicants' table, and then of each joined one."""
+    facts: tuple[Fact, ...]
+    """In the order in which they break ties between repeats."""
+    merit: Mapping[str, pl.Expr]
+
+    def of(self, *kinds: Kind) -> list[Fact]:
+        return [fact for fact in self.facts if fact.kind in kinds]
+
+    def named(self, name: str) -> Fact | None:
+        return next((fact for fact in self.facts if fact.name == name), None)
+
+    def answers(self, table: int) -> list[Fact]:
+        return [fact for fact in self.of("answer") if fact.table == table]
+
+    @property
+    def joins(self) -> range:
+        return range(1, len(self.held))
+
+    @property
+    def key(self) -> list[Fact]:
+        ids, employer = self.of("id"), self.named(EMPLOYER)
+        return [*ids, employer] if ids and employer else ids
+
+    @property
+    def segments(self) -> list[Fact]:
+        return [fact for fact in self.of("name") if fact.name != EMPLOYER]
+
+    @property
+    def outcomes(self) -> list[Fact]:
+        """The facts on which it depends whether a row counts in any measure."""
+        words = [fact for fact in self.of("word") if fact.name == CLASS]
+        return [f for f in self.of("code", "score", "count") if f.name != PEOPLE] + words
+
+    @property
+    def groupings(self) -> list[Fact]:
+        """The other facts by which people are counted, but for the answers in joined tables."""
+        others = [fact for fact in self.of("word", "name", "band") if fact.name != CLASS]
+        return self.answers(0) + others
+
+
+def columns_by_table(config: Config, placed: Mapping[int, Sequence[str]]) -> list[list[str]]:
+    """Each table's columns. One that is `placed` in no table stands in the applicants'."""
+    named = [stand_in("audit.toml", dict.fromkeys(named_columns(config), ()), ())]
+    tables = range(len(config.joins) + 1)
+    held = [[require(column, named) for column in placed.get(at, ())] for at in tables]
+    elsewhere = {column for columns in held[1:] for column in columns}
+    held[0] += [c for c in named[0].columns if require(c, named) not in elsewhere]
+    return [list(dict.fromkeys(columns)) for columns in held]
+
+
+def make_layout(config: Config, held: Sequence[Sequence[str]]) -> Layout:
+    refuse_inexpressible(config)
+    sources = [stand_in("audit.toml", dict.fromkeys(columns, ()), ()) for columns in held]
+    plan = make_plan(config, sources)
+    merit = (funnel_merit(config.funnel) if config.funnel else {}) | outcome_merit(config, plan)
+    if config.input.repeats == "best" and not merit:
+        raise ConfigError(
+            'repeats = "best" needs to know which class is best. Give order under [classes].'
+        )
+    found = [
+        (not scoping, table, field)
+        for scoping in (True, False)
+        for field in (_scoping(config, plan) if scoping else _others(config, plan))
+        for table in _suppliers(field, sources)
+    ]
+    # A joined table's facts are read all at once, so that they come from one row.
+    early = {table for late, table, _ in found if table and not late}
+    found = [(late and table not in early, table, field) for late, table, field in found]
+    found.sort(key=lambda one: one[:2])
+    facts = tuple(
+        _fact(number, field, table, not late, config, plan)
+        for number, (late, table, field) in enumerate(found)
+    )
+    return Layout(config, plan, tuple(map(tuple, held)), facts, merit)
+
+
+def _scoping(config: Config, plan: Plan) -> Iterator[Field]:
+    yield from (text_field(f"id {index}", column) for index, column in enumerate(plan.key))
+    # Employers that are named by file are told apart when the files are read.
+    yield from employer_fields(config) if config.columns.employer else ()
+    yield from filter_fields(config.scope)
+    if plan.date:
+        yield date_field(plan.date)
+    if plan.count:
+        yield count_field(PEOPLE, plan.count)
+
+
+def _others(config: Config, plan: Plan) -> Iterator[Field]:
+    yield from demographic_fields(plan, config.labels)
+    yield from outcome_fields(config, plan)
+    yield from funnel_fields(config.funnel) if config.funnel else ()
+    yield from grouping_fields(config)
+    yield from diagnostic_fields(config)
+    if config.warranty and config.warranty.qualified:
+        yield yes_no_field(QUALIFIED, "qualified", config.warranty.qualified)
+
+
+def _suppliers(field: Field, sources: Sequence[Source]) -> list[int]:
+    having = [at for at, source in enumerate(sources) if all(map(source.has, field.columns))]
+    if not having:
+        raise InputError(
+            f"The columns {listed(field.columns)} make one answer, but stand in different "
+            "tables. Name columns of one table."
+        )
+    if len(having) > 1 and field.name not in DEMOGRAPHICS:
+        raise ConfigError(
+            f"--column puts {listed(field.columns)} in several tables, and only sex and race may "
+            "be. Name one table, or combine them in a view."
+        )
+    return having
+
+
+def _fact(number: int, field: Field, table: int, scoping: bool, config: Config, plan: Plan) -> Fact:
+    name, word = field.name, field.name.split()[0]
+    score = {score_field(at): one for at, one in enumerate(plan.scores)}.get(name)
+    chosen = {f"filter {at}": one for at, one in enumerate(config.scope.filters)}.get(name)
+    attribute = {attribute_field(at): one for at, one in enumerate(config.attributes)}.get(name)
+    bands = tuple(sorted(set(attribute.bands))) if attribute else ()
+    counted = word == "stage" and bool(config.funnel and config.funnel.passed_counts)
+    kinds: dict[Kind, object] = {
+        "id": word == "id",
+        "date": word == "date",
+        "filter": chosen,
+        "score": score,
+        "count": counted or name in (PEOPLE, SELECTED_PEOPLE),
+        "band": bands,
+        "answer": name in DEMOGRAPHICS,
+        "name": word in ("by", EMPLOYER),
+        "word": attribute or name == REASONS or (name == CLASS and not config.classes.order),
+        "code": True,
+    }
+    kind = next(kind for kind, fits in kinds.items() if fits)
+    return Fact(number, field, kind, table, scoping, score, chosen, bands)

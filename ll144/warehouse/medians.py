@@ -1,0 +1,116 @@
+"""The medians that a query found or was given, and the one that several employers share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from math import inf, nextafter
+
+from ll144.config.outcomes import Score
+from ll144.errors import InputError
+from ll144.intake.groupings import BLANK
+from ll144.warehouse.counts_file import Counts
+from ll144.warehouse.layout import Layout
+from ll144.warehouse.meanings import Meanings
+
+Middles = Mapping[int, Mapping[str, tuple[float, float]]]
+"""The two middle scores, by the score's fact and then by segment. "" is the whole sample."""
+
+_SECOND_PASS = (
+    "have each employer run the query of ll144 sql --scores distribution, and then that of "
+    "ll144 sql --after with all of those results"
+)
+
+
+def segment_name(layout: Layout, labels: Sequence[str], meanings: Meanings) -> str:
+    pairs = zip(layout.segments, labels, strict=True)
+    return " / ".join(str(meanings[fact.number].get((label,)) or BLANK) for fact, label in pairs)
+
+
+def shared_middles(layout: Layout, counts: Counts, meanings: Meanings) -> Middles:
+    """The exact middles of everyone together, from each employer's distribution of scores."""
+    middles = {}
+    for fact in layout.of("score"):
+        holding: dict[str, Counter[float]] = defaultdict(Counter)
+        for item in counts.about("score", fact.number):
+            score, *labels = item.fields
+            for segment in {"", segment_name(layout, labels, meanings)}:
+                holding[segment][float(score)] += item.n
+        middles[fact.number] = {name: _middle_two(holding[name]) for name in sorted(holding)}
+    return middles
+
+
+def _middle_two(holding: Counter[float]) -> tuple[float, float]:
+    scores, everyone = sorted(holding), holding.total()
+    so_far = list(zip(scores, accumulate(holding[score] for score in scores), strict=True))
+    return (
+        next(score for score, people in so_far if 2 * people >= everyone),
+        next(score for score, people in so_far if 2 * people > everyone),
+    )
+
+
+def refuse_unpooled_scores(layout: Layout, counts: Counts) -> None:
+    if len(counts.inputs) == 1 and counts.modes() == {"distribution"}:
+        raise InputError(
+            f"{counts.name}: is a first pass, for finding a shared median. Write the second with "
+            "ll144 sql --after and every employer's first result."
+        )
+    if (
+        layout.plan.scores
+        and len(counts.inputs) > 1
+        and counts.modes() not in ({"exact"}, {"shared"})
+    ):
+        raise InputError(
+            f"{counts.name}: a scoring rate needs the median of everyone together, and these "
+            "results were not all counted at it. There are two ways to pool scores:\n\n"
+            f"  A second pass: {_SECOND_PASS}.\n"
+            "  Exact scores: have each run the query of ll144 sql --scores exact. Such a result "
+            "is close to person-level data.\n\n"
+            "Selection alone pools as it is: write the query without [[scores]]."
+        )
+
+
+def read_middles(layout: Layout, counts: Counts) -> Middles:
+    """The middles at which people were counted, once the counts have borne them out."""
+    middles: dict[int, dict[str, tuple[float, float]]] = {}
+    for fact in layout.of("score"):
+        ends: dict[str, set[tuple[float, float]]] = defaultdict(set)
+        # People under the lower middle score, at it, between the two, at the higher, and over it.
+        places: dict[str, Counter[float]] = defaultdict(Counter)
+        for item in counts.about("middle", fact.number):
+            segment, low, high, position = item.fields
+            ends[segment].add((float(low or inf), float(high or inf)))
+            places[segment][int(position)] += item.n
+        middles[fact.number] = {segment: min(pairs) for segment, pairs in ends.items()}
+        for segment, middle in middles[fact.number].items():
+            expected = (1, 1 if middle[0] == middle[1] else 3)
+            if len(ends[segment]) > 1 or _middle_two(places[segment]) != expected:
+                raise InputError(
+                    f"{counts.name}: the shared median at which these people were counted is not "
+                    "their median, so a result is missing or the data changed between the passes."
+                    f"\nGive the second result of every employer. Otherwise {_SECOND_PASS}."
+                )
+    return middles
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All that is known of the scores of the people in a cell."""
+
+    side: str
+    """Of the median: "below", "at" or "above"."""
+    meets_cutoff: bool
+
+
+def stand_in_score(standing: Standing, middle: tuple[float, float], score: Score) -> float:
+    """A score with that standing. Such scores have the same middles as the true ones."""
+    low, high = middle
+    marks = [low, high] if score.cutoff is None else [low, high, score.cutoff]
+    for value in (*marks, *(nextafter(mark, way) for mark in marks for way in (-inf, inf))):
+        sides = {"at": low == value == high, "below": value <= low, "above": value >= high}
+        meets = score.cutoff is not None and (
+            value <= score.cutoff if score.lower_is_better else value >= score.cutoff
+        )
+        if Standing(next((side for side in sides if sides[side]), ""), meets) == standing:
+            return value
+    raise ValueError(f"no score has {standing}")

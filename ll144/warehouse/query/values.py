@@ -1,0 +1,218 @@
+"""The query's first steps: a table's cells as trimmed text, and that text as values."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import reduce
+
+from ll144.config import intake
+from ll144.intake.bad_values import NO_VALUE
+from ll144.intake.fields import value_key
+from ll144.intake.scope import DATE
+from ll144.warehouse.layout import Fact, Layout
+from ll144.warehouse.meanings import Labels, Meaning, Meanings, expected, otherwise
+from ll144.warehouse.query.statement import BETWEEN_COLUMNS, BETWEEN_FIELDS, BETWEEN_ROWS, Statement
+
+JOIN_DATE = "join_date"
+SHOWN_VALUES = 8
+# A value in this many rows is no one person's.
+_COMMON = 20
+
+_NUMBER = r"[-+]?([0-9]+([.][0-9]*)?|[.][0-9]+)([eE][-+]?[0-2]?[0-9]?[0-9])?"
+_POINT_OR_THOUSANDS = r"[1-9][0-9]{0,2}[.][0-9]{3}"
+_LEAP_YEAR = r"(19|20|21)(0[48]|[2468][048]|[13579][26])|2000"
+_DAY = (
+    r"(19|20|21)[0-9]{2}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)"
+    rf"|(0[13578]|1[02])-31)|({_LEAP_YEAR})-02-29"
+)
+_TIME = (
+    r"[T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?"
+    r" ?(Z|UTC|[-+][0-9]{2}(:?[0-9]{2})?)?"
+)
+
+
+def table_values(
+    sql: Statement, layout: Layout, table: int, name: Sequence[str], known: Meanings
+) -> str:
+    """A step with the text and the value of each fact in the table, and the keys of its joins."""
+    config = layout.config
+    how = config.joins[table - 1] if table else config.input
+    facts = [fact for fact in layout.facts if fact.table == table]
+    texts, keys, values = [], [], []
+
+    def trimmed(column: str) -> str:
+        return sql.dialect.trimmed.format(sql.as_text(sql.column(column)), "c.padding")
+
+    for fact in facts:
+        for text, column in zip(fact.texts, fact.columns, strict=True):
+            cell = trimmed(column)
+            for mark in (BETWEEN_FIELDS, BETWEEN_COLUMNS, BETWEEN_ROWS) * (fact.kind != "id"):
+                cell = f"REPLACE({cell}, {mark}, ' ')"
+            texts.append(f"{cell} AS {text}")
+            if fact.kind == "filter" or (fact.labelled and is_compared(layout, fact)):
+                keys.append(f"{_folded(sql, text)} AS {text}_key")
+        if fact.kind in ("score", "count", "band"):
+            stored = f"stored_{fact.number}"
+            if "{1}" in sql.dialect.number:
+                texts.append(f"{sql.column(fact.columns[0])} AS {stored}")
+            number = sql.dialect.number.format(fact.texts[0], stored)
+            plain = sql.matches(fact.texts[0], _NUMBER)
+            # Adding zero makes −0 the same score as 0.
+            keys.append(f"CASE WHEN {plain} THEN {number} + 0 END AS number_{fact.number}")
+        if not fact.labelled or is_compared(layout, fact):
+            values.append(f"{_value(sql, layout, fact, how, known)} AS {fact.value}")
+    for index in [table] if table else layout.joins:
+        join = config.joins[index - 1]
+        for key, column in zip(
+            join_keys(layout, index), join.on.values() if table else join.on, strict=True
+        ):
+            cell = trimmed(column)
+            texts.append(f"{loose(sql, cell) if join.match == 'loose' else cell} AS {key}")
+    if isinstance(how, intake.Join) and how.date:
+        texts.append(f"{trimmed(how.date)} AS {JOIN_DATE}_text")
+        values.append(f"{_moment(sql, f'{JOIN_DATE}_text', how.date_order)} AS {JOIN_DATE}")
+
+    select = f"SELECT {', '.join(texts)} FROM {sql.table(name)} CROSS JOIN ll144_constants AS c"
+    step = sql.step(f"text_{table}", select, once=True)
+    for title, columns in (("keys", keys), ("values", values)):
+        if columns:
+            select = f"SELECT *, {', '.join(columns)} FROM {step}"
+            step = sql.step(f"{title}_{table}", select, once=title == "values")
+    return step
+
+
+def constants(sql: Statement) -> None:
+    sql.step("constants", f"SELECT {sql.dialect.padding} AS padding")
+
+
+def join_keys(layout: Layout, join: int) -> list[str]:
+    return [f"key_{join}_{at}" for at in range(len(layout.config.joins[join - 1].on))]
+
+
+def is_compared(layout: Layout, fact: Fact) -> bool:
+    """Whether the query has to know more of a label than its text."""
+    ranked = layout.config.input.repeats not in (None, "keep_all")
+    return ranked or fact.table > 0 or fact.kind == "name"
+
+
+def loose(sql: Statement, key: str) -> str:
+    """A key as it may stand after a spreadsheet has had it."""
+    return sql.replaced(f"LOWER({key})", r"^0*([1-9][0-9]*|0)([.]0+)?$", r"\1")
+
+
+def side_by_side(texts: Sequence[str]) -> str:
+    return f" || {BETWEEN_COLUMNS} || ".join(texts)
+
+
+def _folded(sql: Statement, text: str) -> str:
+    """`value_key`, exactly for ASCII. What it makes of other text is checked afterwards."""
+    lower = f"REPLACE(REPLACE(LOWER({text}), CHR(223), 'ss'), CHR(160), ' ')"
+    spaced = sql.replaced(lower, r"\s+", " ")
+    return sql.replaced(f"TRIM({spaced})", r"^(-?[0-9]+)[.,]00?$", r"\1")
+
+
+def _value(sql: Statement, layout: Layout, fact: Fact, how: intake.Layout, known: Meanings) -> str:
+    text, number = fact.texts[0], f"number_{fact.number}"
+    match fact.kind:
+        case "id":
+            return text
+        case "date":
+            return _moment(sql, text, how.date_order)
+        case "score":
+            return number
+        case "count":
+            whole = f"{number} BETWEEN 0 AND 1000000000000 AND {number} = FLOOR({number})"
+            if not how.decimal:
+                whole += f" AND NOT {sql.matches(text, _POINT_OR_THOUSANDS)}"
+            return f"CASE WHEN {whole} THEN CAST({number} AS BIGINT) END"
+        case "band":
+            under = [
+                f"WHEN {number} < {sql.number(e)} THEN {at}" for at, e in enumerate(fact.bands)
+            ]
+            return f"CASE {' '.join(under)} WHEN {number} IS NOT NULL THEN {len(under)} END"
+    guess = _guess(sql, layout, fact)
+    exact = known.get(fact.number, {})
+    return _case(sql, side_by_side(fact.texts), exact, guess)
+
+
+def _guess(sql: Statement, layout: Layout, fact: Fact) -> str:
+    guesses = []
+    for at, text in enumerate(fact.texts):
+        key, default = f"{text}_key", otherwise(fact)
+        if fact.filter:
+            wanted = fact.filter.keep or fact.filter.drop
+            meanings: dict[str, Meaning] = dict.fromkeys(map(value_key, wanted), 1)
+            default = 0
+        else:
+            meanings = expected(layout, fact, at)
+        rest = "CAST(NULL AS BIGINT)" if default is None else str(default)
+        if fact.kind in ("word", "name"):
+            rest, news = key, {k: m for k, m in meanings.items() if m != k}
+        else:
+            news = {k: m for k, m in meanings.items() if m != default}
+        guesses.append(_case(sql, key, {(k,): m for k, m in news.items()}, rest))
+    return reduce(sql.dialect.bit_or.format, guesses)
+
+
+def _case(sql: Statement, subject: str, meanings: Mapping[Labels, Meaning], rest: str) -> str:
+    alike = defaultdict(list)
+    for labels, meaning in meanings.items():
+        shown = sql.text(meaning) if isinstance(meaning, str) else str(meaning)
+        alike["NULL" if meaning is None else shown].append(side_by_side([*map(sql.text, labels)]))
+    cases = [f"WHEN {subject} IN ({', '.join(texts)}) THEN {m}" for m, texts in alike.items()]
+    return f"CASE {' '.join(cases)} ELSE {rest} END" if cases else rest
+
+
+def _moment(sql: Statement, text: str, order: str | None) -> str:
+    """The date and time as 20 digits, as written: a time zone is dropped, as it is from files."""
+    if order:
+        padded = sql.replaced(text, r"^([0-9][/.-])", r"0\1")
+        padded = sql.replaced(padded, r"^([0-9]{2})[/.-]([0-9][/.-])", r"\1/0\2")
+        iso = r"\3-\2-\1" if order == "day_first" else r"\3-\1-\2"
+        figures = r"^([0-9]{2})[/.-]([0-9]{2})[/.-]([0-9]{4})"
+        text = sql.replaced(padded, figures, iso)
+    time = sql.replaced(f"SUBSTRING({text}, 12, 40)", r"[^0-9:.].*$", "")
+    digits = sql.replaced(f"SUBSTRING({text}, 1, 10) || {time}", "[^0-9]", "")
+    return f"CASE WHEN {sql.matches(text, f'({_DAY})({_TIME})?')} THEN RPAD({digits}, 20, '0') END"
+
+
+def outside(scope: intake.Scope, facts: Sequence[Fact]) -> dict[str, str]:
+    """Each reason to be out of scope that `facts` can show, with its condition."""
+    reasons, named = {}, {fact.name: fact.value for fact in facts}
+    for index, one in enumerate(scope.filters):
+        if value := named.get(f"filter {index}"):
+            reasons[f"filtered {index}"] = f"COALESCE({value}, 0) = {0 if one.keep else 1}"
+    if scope.dated and (moment := named.get(DATE)):
+        day = f"SUBSTRING({moment}, 1, 8)"
+        reasons["no_date"] = f"{moment} IS NULL"
+        if scope.start:
+            reasons["before_window"] = f"{day} < '{scope.start:%Y%m%d}'"
+        if scope.end:
+            reasons["after_window"] = f"{day} > '{scope.end:%Y%m%d}'"
+    return reasons
+
+
+def report_unreadable(
+    sql: Statement, source: str, text: str, value: str, kind: str, column: str
+) -> None:
+    """Return the commonest values of a column that are neither readable nor a blank."""
+    wrong = f"{source} WHERE {value} IS NULL AND LOWER({text}) NOT IN ({sql.texts(NO_VALUE)})"
+    fields = [sql.text(kind), sql.text(column), f"SUBSTRING({text}, 1, 41)"]
+    sql.count("unreadable", fields, wrong, most=SHOWN_VALUES)
+
+
+def report_cells(sql: Statement, facts: Sequence[Fact], source: str) -> None:
+    """Return what the reader needs of these facts, for the rows in which it would read them."""
+    for fact in facts:
+        number, text = str(fact.number), fact.texts[0]
+        if fact.kind == "name":
+            sql.count("label", [number, text, fact.value], source)
+        elif fact.labelled:
+            sql.count("label", [number, *fact.texts], source)
+        elif fact.filter:
+            # The other values may be many, or be IDs, and their folding needs no check.
+            doubtful = f"{fact.value} = 1 OR {sql.replaced(text, '[ -~]', '')} <> ''"
+            sql.count("label", [number, text, fact.value], f"{source} WHERE {doubtful}")
+            each = f"(SELECT COUNT(*) AS copies FROM {source} GROUP BY {text}) AS by_value"
+            sql.count("rarity", [number, f"LEAST(copies, {_COMMON})"], each)
+        elif fact.kind != "id":
+            report_unreadable(sql, source, text, fact.value, fact.kind, fact.columns[0])

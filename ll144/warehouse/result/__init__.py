@@ -1,0 +1,134 @@
+"""From the query's result to all that intake hands on, as if it had read the rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from ll144.config.model import Config
+from ll144.counting import Counted
+from ll144.diagnostics.counting import diagnostic_counts, diagnostic_fields
+from ll144.errors import ConfigError, InputError
+from ll144.intake.counting import count_people
+from ll144.intake.fields import Reader
+from ll144.intake.people import NobodyLeftError, People, read_people
+from ll144.intake.sources import Source
+from ll144.labels import Vocabulary
+from ll144.results.account import Account
+from ll144.results.base import notice
+from ll144.results.tally import Tally
+from ll144.results.warranty import WarrantyCounts
+from ll144.warehouse.counts_file import RUN_AGAIN, Counts, read_counts
+from ll144.warehouse.layout import Layout, make_layout
+from ll144.warehouse.meanings import Meanings
+from ll144.warehouse.medians import refuse_unpooled_scores
+from ll144.warehouse.result import accounts, faults
+from ll144.warehouse.result.bins import read_bins
+from ll144.warehouse.result.cells import config_of_cells, read_cells, tables_of_cells
+from ll144.warehouse.result.labels import check_choices, check_filters, read_labels
+from ll144.warranty.counting import warranty_counts
+
+# The cells' other notices are of columns and labels, and were given when those were read.
+_OF_PEOPLE = ("conflicting_", "unscored_kept")
+
+
+def open_counts(config: Config, source: Source) -> tuple[Layout, Counts, Reader]:
+    counts = read_counts(config, source)
+    if len(held := counts.held()) != len(config.joins) + 1:
+        raise _contradicts(counts)
+    layout = make_layout(config, held)
+    vocabulary = Vocabulary.load(config.input.categories)
+    return layout, counts, Reader(vocabulary, notices=list(layout.plan.notices))
+
+
+def _contradicts(counts: Counts) -> InputError:
+    """For an edit that left the checksum as it was."""
+    return InputError(f"{counts.name}: its rows contradict each other.\n{RUN_AGAIN}")
+
+
+@contextmanager
+def _consistent(counts: Counts) -> Iterator[None]:
+    """Around code that takes the items' fields for what a query would have put there."""
+    try:
+        yield
+    except (ValueError, LookupError, StopIteration):
+        raise _contradicts(counts) from None
+
+
+def checked_labels(layout: Layout, counts: Counts, reader: Reader) -> Meanings:
+    """What the labels mean, unless the rows would have stopped the audit or were counted amiss."""
+    faults.refuse_unreadable(counts)
+    faults.refuse_bad_joins(layout, counts)
+    meanings = read_labels(layout, counts, reader)
+    check_filters(layout, counts, meanings, reader)
+    check_choices(layout, counts, meanings)
+    faults.refuse_bad_rows(layout, counts)
+    return meanings
+
+
+def count_stored(config: Config, source: Source) -> Counted:
+    layout, counts, reader = open_counts(config, source)
+    if len(config.input.employers) not in (0, len(counts.inputs)):
+        raise ConfigError("employers under [input] must name one employer for each file of counts.")
+    refuse_unpooled_scores(layout, counts)
+    with _consistent(counts):
+        meanings = checked_labels(layout, counts, reader)
+        cells = read_cells(layout, counts, meanings)
+    derived = config_of_cells(layout)
+
+    def count(in_segment: bool) -> tuple[People, Tally, WarrantyCounts | None]:
+        tables = tables_of_cells(layout, counts, cells, meanings, in_segment)
+        people = read_people(derived, tables, diagnostic_fields(derived))
+        return (
+            people,
+            count_people(people, derived.attributes),
+            warranty_counts(derived, tables, people),
+        )
+
+    if not cells:
+        raise faults.nobody_left(counts, accounts.ledger(layout, counts, 0))
+    try:
+        people, tally, warranty = count(in_segment=False)
+    except NobodyLeftError as error:
+        raise faults.nobody_left(counts, accounts.ledger(layout, counts, 0), str(error)) from None
+    if layout.segments and layout.plan.scores and counts.modes() != {"exact"}:
+        # A stand-in score holds for one median, so the segments are counted with their own.
+        _, segments, covered = count(in_segment=True)
+        tally = _with_segments(tally, segments)
+        if warranty and covered:
+            warranty = replace(warranty, tally=_with_segments(warranty.tally, covered.tally))
+
+    diagnostics = diagnostic_counts(derived, people)
+    with _consistent(counts):
+        account = accounts.account(layout, counts, meanings, cells, people, reader)
+        if counts.modes() != {"exact"}:
+            bins = tuple(read_bins(layout, counts, cells, people))
+            diagnostics = replace(diagnostics, scores=bins)
+    for join in layout.joins:
+        if shared := faults.rows(counts.about("shared_keys", join)):
+            reader.notices.append(notice("shared_keys", file=counts.table_name(join), count=shared))
+    if blank := faults.rows(counts["blank_ids"]):
+        reader.notices.append(notice("blank_ids", count=blank, column=layout.plan.key[0]))
+    notices = (*reader.notices, *(n for n in people.notices if n.code.startswith(_OF_PEOPLE)))
+    if warranty:
+        warranty = replace(_in_scope(warranty, config, account), notices=notices)
+    return Counted(tally, account, notices, books=(), warranty=warranty, diagnostics=diagnostics)
+
+
+def _with_segments(whole: Tally, segments: Tally) -> Tally:
+    slices = zip(whole.slices, segments.slices, strict=True)
+    return replace(whole, slices=tuple(own if own.segment else part for part, own in slices))
+
+
+def _in_scope(warranty: WarrantyCounts, config: Config, account: Account) -> WarrantyCounts:
+    """The warranty's counts, with what the query did in their account."""
+    scope = config.scope
+    about = {
+        "start": scope.start,
+        "end": scope.end,
+        "first_date": account.first_date,
+        "last_date": account.last_date,
+        "limited": bool(scope.filters) or scope.every_nth > 1,
+        "ledger": account.ledger,
+    }
+    population = warranty.population.model_copy(update=about)
+    return replace(warranty, population=population, columns=account.columns)

@@ -1,0 +1,134 @@
+"""The account of the rows in the warehouse: what the query left out, and then intake."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from itertools import islice
+
+import polars as pl
+
+from ll144 import law
+from ll144.formats import LINE
+from ll144.intake.demographics import categories, merged, with_all_answers
+from ll144.intake.fields import Reader
+from ll144.intake.people import People
+from ll144.results.account import Account, JoinAccount, Ledger, LeftOut, Unmatched
+from ll144.warehouse.counts_file import Counts, answer_rows
+from ll144.warehouse.layout import QUALIFIED, Layout
+from ll144.warehouse.meanings import Meanings
+from ll144.warehouse.result.cells import Cell
+from ll144.warehouse.result.faults import rows
+
+_REASONS = (
+    *("no_date", "before_window", "after_window", "zero_count", "repeat", "no_id", "not_sampled"),
+    *("no_applicant", "applicant_left_out", "merged"),
+)
+
+
+def account(
+    layout: Layout,
+    counts: Counts,
+    meanings: Meanings,
+    cells: Sequence[Cell],
+    people: People,
+    reader: Reader,
+) -> Account:
+    """The account that the rows would have had. `people` were read from the `cells`."""
+    return people.account.model_copy(
+        update={
+            "inputs": counts.inputs,
+            "columns": layout.plan.uses,
+            "labels": tuple(label for label in reader.labels if label.role != QUALIFIED),
+            "ledger": ledger(layout, counts, 0, people.account.ledger.left_out),
+            "joins": tuple(_joins(layout, counts, meanings, people.account.joins)),
+            "repeats": layout.config.input.repeats,
+            **_first_and_last(counts, cells, people),
+        }
+    )
+
+
+def ledger(layout: Layout, counts: Counts, table: int, later: Sequence[LeftOut] = ()) -> Ledger:
+    """One table's ledger. `later` are the rows that were left out once the labels were read."""
+    items = counts.about("ledger", table)
+    filters = enumerate(layout.config.scope.filters)
+    names = {f"filtered {index}": ("filtered", one.column) for index, one in filters}
+    names |= {reason: (reason, "") for reason in _REASONS}
+    found = [
+        (name, item.n, int(item.fields[1]))
+        for reason, name in names.items()
+        for item in items
+        if item.fields[0] == reason
+    ]
+    found += [((entry.reason, entry.detail), entry.rows, entry.people or 0) for entry in later]
+    left_out, people = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for name, number, headcount in found:
+        left_out[name] += number
+        people[name] += headcount
+    read = rows(items) + (0 if table else rows(counts["cell"]))
+    return Ledger(
+        rows_read=read,
+        rows_used=read - left_out.total(),
+        left_out=tuple(
+            LeftOut(reason=reason, detail=detail, rows=number, people=people[reason, detail])
+            for (reason, detail), number in left_out.items()
+            if number
+        ),
+    )
+
+
+def _first_and_last(
+    counts: Counts, cells: Sequence[Cell], people: People
+) -> dict[str, date | None]:
+    used = {cells[line].outcomes for line in people.frame[LINE]}
+    days = [
+        datetime.strptime(day, "%Y%m%d").date()
+        for item in counts["dates"]
+        if item.fields[:-2] in used
+        for day in item.fields[-2:]
+        if day
+    ]
+    return {"first_date": min(days, default=None), "last_date": max(days, default=None)}
+
+
+def _joins(
+    layout: Layout, counts: Counts, meanings: Meanings, of_cells: Sequence[JoinAccount]
+) -> Iterator[JoinAccount]:
+    """`of_cells` have the applicants' side right. This adds that of the joined tables."""
+    for index, join, account in zip(layout.joins, layout.config.joins, of_cells, strict=True):
+        spare = _unmatched(layout, counts, meanings, index)
+        unmatched: list[Unmatched] = [
+            one
+            if one.rows is None
+            else one.model_copy(update={"rows": spare[one.table, one.category]})
+            for one in account.unmatched
+        ]
+        own = {
+            "on": join.on,
+            "ledger": ledger(layout, counts, index),
+            "unmatched": tuple(unmatched),
+        }
+        yield account.model_copy(update=own)
+
+
+def _unmatched(
+    layout: Layout, counts: Counts, meanings: Meanings, join: int
+) -> Counter[tuple[str, str]]:
+    """The people in a joined table who are no applicant, by table and category."""
+    facts, items = layout.answers(join), counts.about("unmatched", join)
+    found: Counter[tuple[str, str]] = Counter()
+    if not items:
+        return found
+    answers = []
+    for at, item in enumerate(items):
+        for row in map(iter, answer_rows(item.raw[0])):
+            answers.append(
+                [at, *(meanings[f.number][tuple(islice(row, len(f.columns)))] for f in facts)]
+            )
+    schema = pl.Schema({"item": pl.Int64, **{fact.name: pl.UInt16 for fact in facts}})
+    several_races = layout.config.joins[join - 1].row_per_race
+    frame = pl.DataFrame(answers, schema, orient="row").group_by("item")
+    each = with_all_answers(frame.agg(merged(fact.name, several_races) for fact in facts))
+    for at, *both in each.select("item", *categories(layout.config.method.middle_eastern)).rows():
+        for table, category in zip(("sex", "race"), both, strict=True):
+            found[table, category if category in law.TABLES[table] else law.UNKNOWN] += items[at].n
+    return found

@@ -1,0 +1,110 @@
+"""Where rows would have stopped the audit, the query returns the evidence, and this stops it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ll144.errors import InputError, counted, listed, quoted
+from ll144.results.account import Ledger
+from ll144.warehouse.counts_file import Counts, Item
+from ll144.warehouse.layout import Fact, Layout
+
+AGAIN = "Then write the query anew with ll144 sql, and have it run again."
+_NOT_NUMBERS = ("numbers", "Write them plainly, like 1234.5, or as null if there is no value.")
+_UNREADABLE = {
+    "score": _NOT_NUMBERS,
+    "band": _NOT_NUMBERS,
+    "count": ("counts of people", "A count is a whole number, 0 or more, with no mark in it."),
+    "date": (
+        "dates, or are impossible ones",
+        "Write them like 2025-03-31, or cast them to dates. For 03/31/2025, set date_order.",
+    ),
+}
+
+
+def rows(items: Iterable[Item]) -> int:
+    return sum(item.n for item in items)
+
+
+def refuse_unreadable(counts: Counts) -> None:
+    found: dict[tuple[str, str], Counter[str]] = {}
+    for item in counts["unreadable"]:
+        kind, column, value = item.fields
+        found.setdefault((kind, column), Counter())[value] += item.n
+    faults = []
+    for (kind, column), values in found.items():
+        what, mend = _UNREADABLE[kind]
+        lines = (f"  {quoted(v, 40):<28} {counted(n, 'row')}" for v, n in values.most_common())
+        faults.append(
+            f"{counts.name}: column {quoted(column)} has values that are not {what}. "
+            "The commonest:\n\n" + "\n".join(lines) + f"\n\n{mend} A view of the table can do "
+            "that. Then have the query run again."
+        )
+    if faults:
+        raise InputError("\n\n".join(faults))
+
+
+def refuse_bad_joins(layout: Layout, counts: Counts) -> None:
+    for index, join in zip(layout.joins, layout.config.joins, strict=True):
+        table = f"{counts.name}, table {quoted(counts.table_name(index))}"
+        if near := rows(counts.about("near", index)):
+            raise InputError(
+                f"{table}: {counted(near, 'key')} would match an applicant but for letter case, "
+                'leading zeros or a final .0.\nIf they are the same people, set match = "loose" '
+                f'under [[joins]]; if not, match = "exact". {AGAIN}'
+            )
+        if {item.fields[0] for item in counts.about("ledger", index)} <= {"no_id", "no_applicant"}:
+            raise InputError(
+                f"{table}: no value of {listed(join.on.values())} matches {listed(join.on)} in "
+                f"{quoted(counts.table_name(0))}.\nCheck the key columns in on, under [[joins]]. "
+                + AGAIN
+            )
+    for fact in layout.facts:
+        if keys := rows(counts.about("conflict", fact.number)):
+            raise conflict(counts, fact, keys)
+
+
+def conflict(counts: Counts, fact: Fact, keys: int) -> InputError:
+    return InputError(
+        f"{counts.name}, table {quoted(counts.table_name(fact.table))}: column "
+        f"{quoted(fact.columns[0])} has conflicting values for {counted(keys, 'key')}.\n"
+        "If they belong to different positions, add the position's column to on, under [[joins]]. "
+        'Otherwise choose which row counts there: repeats = "best", or "first" or "latest" with '
+        f'date = "COLUMN". {AGAIN}'
+    )
+
+
+def refuse_bad_rows(layout: Layout, counts: Counts) -> None:
+    count, chosen = quoted(layout.plan.count), quoted(layout.config.columns.selected_count)
+    causes = {
+        "blank_count": f"column {count} is blank.\nGive each row its number of people, or 0",
+        "too_many": f"{chosen} is more than {count}.\nCorrect those rows, or check that the two "
+        "columns are not swapped",
+    }
+    for fault, cause in causes.items():
+        if wrong := rows(item for item in counts["wrong"] if item.fields == (fault,)):
+            raise InputError(
+                f"{counts.name}: in {counted(wrong, 'row')}, {cause}. "
+                "Then have the query run again."
+            )
+    if repeats := counts.about("repeats", 0):
+        applications = sum(int(item.fields[0]) for item in repeats)
+        raise InputError(
+            f"{counts.name}: the same {' and '.join(map(quoted, layout.plan.key))} stands in more "
+            f"than one row, for {counted(applications, 'application')} in {rows(repeats):,} rows.\n"
+            "If they are applications to different positions, add the position's column to id "
+            'under [columns]. Otherwise choose which row counts under [input]: repeats = "first", '
+            f'"latest", "best" or "keep_all". {AGAIN}'
+        )
+
+
+def nobody_left(counts: Counts, ledger: Ledger, later: str = "") -> InputError:
+    """`later` is the message about the rows that the query kept, whose reasons are added."""
+    reasons = "".join(
+        f"\n  {counted(entry.rows, 'row')}: {entry.reason.replace('_', ' ')} {entry.detail}"
+        for entry in ledger.left_out
+    ) + "".join(re.findall(r"\n  [1-9].*", later))
+    return InputError(
+        f"{counts.name}: no row is left to audit.\n{reasons}\n\n"
+        "Check the outcome column, and any dates and filters under [scope]."
+    )

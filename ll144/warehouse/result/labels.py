@@ -1,0 +1,152 @@
+"""The labels that the query returned, and a check of each thing that it assumed of them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from ll144.errors import InputError, listed, quoted
+from ll144.formats.limits import MAX_FILTER_VALUES
+from ll144.intake.fields import Reader, value_key
+from ll144.intake.groupings import EMPLOYER
+from ll144.intake.scope import singles_people_out
+from ll144.intake.sources import Label
+from ll144.results.account import PERSONAL_FILTER
+from ll144.results.base import notice
+from ll144.warehouse.counts_file import Counts
+from ll144.warehouse.layout import Fact, Layout
+from ll144.warehouse.meanings import Labels, Meaning, Meanings, label_table, read_meanings
+from ll144.warehouse.result.faults import AGAIN, conflict
+
+
+def read_labels(layout: Layout, counts: Counts, reader: Reader) -> Meanings:
+    """What each label means. Faults in several columns are told together."""
+    meanings, faults = {}, []
+    for fact in layout.facts:
+        try:
+            if fact.filter:
+                meanings[fact.number] = _filtered(fact, counts)
+            elif fact.labelled:
+                meanings[fact.number] = _read(layout, fact, counts, reader)
+        except InputError as error:
+            faults.append(str(error))
+    if faults:
+        raise InputError("\n\n".join(dict.fromkeys(faults)))
+    return meanings
+
+
+def _read(layout: Layout, fact: Fact, counts: Counts, reader: Reader) -> dict[Labels, Meaning]:
+    items = counts.about("label", fact.number)
+    labels = [item.fields[: len(fact.columns)] for item in items]
+    table = label_table(counts.name, fact, labels, [i.n for i in items], [i.place for i in items])
+    return dict(zip(labels, read_meanings(layout, fact, table, reader), strict=True))
+
+
+def _filtered(fact: Fact, counts: Counts) -> dict[Labels, Meaning]:
+    assert fact.filter
+    wanted = set(map(value_key, fact.filter.keep or fact.filter.drop))
+    labels = (item.fields[0] for item in counts.about("label", fact.number))
+    return {(label,): int(value_key(label) in wanted) for label in labels}
+
+
+def check_filters(layout: Layout, counts: Counts, meanings: Meanings, reader: Reader) -> None:
+    for fact in layout.of("filter"):
+        assert fact.filter
+        found, column = meanings[fact.number], fact.columns[0]
+        for label, named in (item.fields for item in counts.about("label", fact.number)):
+            if int(named) != found[label,]:
+                raise second_pass(counts, fact, [label], "whether a filter names")
+        rarity = [
+            label
+            for item in counts.about("rarity", fact.number)
+            for label in [Label("", int(item.fields[0]), "")] * min(item.n, MAX_FILTER_VALUES)
+        ]
+        if singles_people_out(fact.filter.keep or fact.filter.drop, rarity):
+            reader.notices.append(notice(PERSONAL_FILTER, column=column))
+        present = {value_key(label) for (label,) in found}
+        absent = [v for v in fact.filter.keep or fact.filter.drop if value_key(v) not in present]
+        if absent and len(absent) == len(fact.filter.keep):
+            raise InputError(
+                f"{counts.name}: no row has {listed(absent)} in column {quoted(column)}, so the "
+                f"filter would keep nobody.\nCorrect keep under [[scope.filters]]. {AGAIN}"
+            )
+        if absent:
+            reader.notices.append(notice("absent_values", column=column, labels=listed(absent)))
+
+
+def second_pass(counts: Counts, fact: Fact, labels: Iterable[str], need: str) -> InputError:
+    return InputError(
+        f"{counts.name}: the query had to know {need} {listed(dict.fromkeys(labels))} in column "
+        f"{listed(fact.columns)}, and took it wrongly.\nWrite it again with what this result has "
+        "shown, by adding --after and this file to the same ll144 sql command. Then have it run "
+        "again."
+    )
+
+
+def check_choices(layout: Layout, counts: Counts, meanings: Meanings) -> None:
+    """Stop unless the query chose among each person's rows as the labels' true meanings would."""
+    for fact in (fact for fact in layout.facts if fact.labelled):
+        _check_agreement(counts, fact, meanings)
+        _check_ranking(layout, counts, fact, meanings)
+        if fact.name == EMPLOYER and layout.key:
+            _check_employers(layout, counts, fact, meanings)
+
+
+def _check_agreement(counts: Counts, fact: Fact, meanings: Meanings) -> None:
+    conflicts: Counter[str] = Counter()
+    for item in counts.about("beside", fact.number):
+        kept, other = (meanings[fact.number][label,] for label in item.fields)
+        if kept is None and other is not None:
+            raise second_pass(counts, fact, item.fields, "which is a blank of")
+        if other not in (None, kept):
+            conflicts[item.fields[1]] += item.n
+    if conflicts:
+        raise conflict(counts, fact, conflicts.total())
+
+
+def _check_ranking(layout: Layout, counts: Counts, fact: Fact, meanings: Meanings) -> None:
+    found, width = meanings[fact.number], len(fact.columns)
+    for item in counts.about("choice", fact.number):
+        verdict, has_kept, has_other, *labels = item.fields
+        kept = found[tuple(labels[:width])] if has_kept == "1" else None
+        other = found[tuple(labels[width:])] if has_other == "1" else None
+        if (_rank(kept) > _rank(other), kept == other) != (verdict == "above", verdict == "level"):
+            raise second_pass(counts, fact, labels, "the order, among one person's rows, of")
+        twice = sum(one.name == fact.name for one in layout.facts) > 1
+        if twice and not fact.table and kept != other:
+            raise InputError(
+                f"{counts.name}: some repeats differ first in column {listed(fact.columns)}, which "
+                "a joined table has too, and a query cannot choose between those. Take the column "
+                f"from one table only, with --column. {AGAIN}"
+            )
+
+
+def _rank(meaning: Meaning) -> tuple[bool, int, str]:
+    text = meaning if isinstance(meaning, str) else ""
+    return meaning is not None, meaning if isinstance(meaning, int) else 0, text
+
+
+def _check_employers(layout: Layout, counts: Counts, fact: Fact, meanings: Meanings) -> None:
+    """An employer is part of the key, so it bears on repeats and on the order of every nth."""
+    for file in range(len(counts.inputs)):
+        own = [item.fields for item in counts.about("label", fact.number) if item.file == file]
+        pairs = {(key, str(meanings[fact.number][label,] or "")) for label, key in own}
+        if mixed := mismatched(pairs):
+            raise second_pass(counts, fact, mixed, "the spellings of")
+        if layout.config.scope.every_nth > 1:
+            for one, other in product(pairs, repeat=2):
+                taken, true = (_padded(a) < _padded(b) for a, b in zip(one, other, strict=True))
+                if taken != true:
+                    raise second_pass(counts, fact, (one[1], other[1]), "the order of")
+
+
+def _padded(name: str) -> tuple[str, str]:
+    """As `scope.every_nth` sorts: letter case counts, and a run of digits is a number."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(21), name), name
+
+
+def mismatched(pairs: Iterable[tuple[str, str]]) -> Sequence[str]:
+    """Of the query's names and the true ones, the true ones that it has split or merged."""
+    distinct = sorted(set(pairs))
+    taken, true = Counter(a for a, _ in distinct), Counter(b for _, b in distinct)
+    return [b for a, b in distinct if taken[a] > 1 or true[b] > 1]

@@ -1,0 +1,46 @@
+"""Tables made up from counts, which the rest of intake reads as it reads any file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from ll144.config.intake import Layout
+from ll144.formats import LINE, Rows, Table
+from ll144.formats.model import ROWS, Body
+from ll144.intake.sources import Loaded, Source
+
+
+@dataclass(frozen=True, eq=False)
+class StandIn(Source):
+    """A source in which a row stands for many, or for none if it only has to name a label."""
+
+    frame: pl.DataFrame
+    origins: Sequence[str]
+    """For each row, where it stands in a file of counts."""
+
+    def place(self, file: int, line: int) -> str:
+        return self.origins[line]
+
+    def load(self, columns: Sequence[str]) -> Loaded:
+        frame = self.frame.select(self.frame[c] for c in (LINE, *dict.fromkeys(columns), ROWS))
+        return Loaded(self, (Rows(frame, decimal=dict.fromkeys(columns, ".")),))
+
+
+def stand_in(
+    name: str,
+    columns: Mapping[str, Sequence[str]],
+    rows: Sequence[int],
+    origins: Sequence[str] = (),
+    layout: Layout | None = None,
+) -> StandIn:
+    frame = pl.DataFrame(
+        [
+            pl.Series(LINE, range(len(rows)), pl.UInt32),
+            *(pl.Series(column, texts, pl.String) for column, texts in columns.items()),
+            pl.Series(ROWS, rows, pl.UInt32),
+        ]
+    )
+    body = Body("", "line", tuple(columns), lambda: iter(()))
+    table = Table(name, "", 0, "", "line", tuple(columns), body)
+    return StandIn((table,), layout or Layout(), frame, origins or [""] * len(rows))

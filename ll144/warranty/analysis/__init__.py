@@ -1,0 +1,1 @@
+"""Computes whether a warranty is met, from counts. Start with `verdict.py`."""

@@ -1,0 +1,187 @@
+"""One table under a clause: who is covered, and how each group stands against the floor."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ll144 import law
+from ll144.analysis.categories import by_category
+from ll144.config.fields import exact
+from ll144.config.method import Method
+from ll144.config.warranty import Warranty
+from ll144.config.warranty_pool import Pool, name_key
+from ll144.errors import ConfigError, did_you_mean, quoted
+from ll144.results.tally import Count, Slice
+from ll144.results.warranty import Comparison, GroupVerdict, Outcome, Standing
+from ll144.stats.intervals import ratio_interval
+from ll144.warranty.analysis.statistics import adjusted_p, pool_ratio_interval
+
+# In a pool of no stated size, a group is covered if this many of it should be among the selected.
+_LEAST_EXPECTED = 5
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """One table's groups, with what their selections are measured against."""
+
+    table: str
+    sizes: Mapping[str, Fraction]
+    """People, or shares of the pool. A group whose share is not given has none."""
+    selected: Mapping[str, int]
+    covered: tuple[str, ...]
+    unknown: int
+
+    def rate(self, category: str) -> Fraction:
+        """Against a pool this is only proportional to the rate."""
+        return self.selected[category] / self.sizes[category]
+
+    @property
+    def reference(self) -> str | None:
+        """The covered group with the highest rate; of equals, the larger."""
+        if len(self.covered) < 2 or not any(self.selected[group] for group in self.covered):
+            return None
+        return max(self.covered, key=lambda group: (self.rate(group), self.sizes[group]))
+
+
+def baseline(terms: Warranty, part: Slice, table: str, method: Method) -> Baseline:
+    if table in law.TABLES:
+        counts = by_category(part.cells, table, method.known_on_both)
+    else:
+        counts = dict(part.attributes.get(table, {}))
+    unknown = counts.pop(law.UNKNOWN, Count())
+    selected = {category: count.selected for category, count in counts.items()}
+    if terms.pool:
+        return _in_pool(terms.pool, terms.minimum_size, table, selected, unknown.selected)
+    sizes = {category: Fraction(count.applicants) for category, count in counts.items()}
+    covered = tuple(category for category, size in sizes.items() if size >= terms.minimum_size)
+    return Baseline(table, sizes, selected, covered, unknown.applicants)
+
+
+def _in_pool(
+    pool: Pool, minimum: int, table: str, selected: Mapping[str, int], unknown: int
+) -> Baseline:
+    given = pool.shares_of(table) or {}
+    in_data = set(map(name_key, selected))
+    if absent := [c for c in pool.categories_of(table) if name_key(c) not in in_data]:
+        # A list of the selected has no row for a group that was shut out. It is such a group only
+        # if nobody in the data could belong to it under another label.
+        if unknown or in_data - given.keys():
+            raise ConfigError(
+                f"warranty.pool: the shares of {quoted(table)} name {quoted(absent[0])}, which "
+                f"nobody in the data is.{did_you_mean(absent[0], selected)} Spell it as the data "
+                "does or, if none of them was selected, add the row of one who was not."
+            )
+        selected = {**selected, **dict.fromkeys(absent, 0)}
+    shares = {c: given[name_key(c)] for c in selected if name_key(c) in given}
+    for category, share in shares.items():
+        if selected[category] > math.ceil(share * (pool.size or 0)) and (pool.size or not share):
+            raise ConfigError(
+                f"warranty.pool: the data has {selected[category]:,} selected of "
+                f"{quoted(category)}, more than the whole pool holds of them. "
+                "Correct the pool's size or its shares."
+            )
+    chosen = sum(selected.values())
+    covered = tuple(
+        category
+        for category, share in shares.items()
+        if (share * pool.size >= minimum if pool.size else share * chosen >= _LEAST_EXPECTED)
+    )
+    return Baseline(table, shares, selected, covered, unknown)
+
+
+def judged_groups(terms: Warranty, base: Baseline, method: Method) -> list[GroupVerdict]:
+    reference = base.reference
+    groups = [_described(terms, base, category) for category in base.selected]
+    return [
+        _judged(group, terms, base, reference, method)
+        if reference and group.category in base.covered
+        else group
+        for group in groups
+    ]
+
+
+def compare(terms: Warranty, part: Slice, base: Baseline, method: Method) -> Comparison:
+    groups = judged_groups(terms, base, method)
+    return Comparison(
+        measure=part.measure,
+        segment=part.segment,
+        table=base.table,
+        outcome=outcome_of(groups),
+        groups=tuple(groups),
+        reference=base.reference,
+        unknown=base.unknown,
+    )
+
+
+def outcome_of(groups: Sequence[GroupVerdict]) -> Outcome:
+    """One breach is a breach. A covered group that may or may not be in breach settles nothing."""
+    found = {group.standing for group in groups}
+    if "breach" in found:
+        return "breached"
+    unsettled = any(group.in_doubt for group in groups)
+    return "met" if found & {"meets", "not_significant"} and not unsettled else "not_testable"
+
+
+def overall(comparisons: Sequence[Comparison]) -> Outcome:
+    return outcome_of([group for comparison in comparisons for group in comparison.groups])
+
+
+def _described(terms: Warranty, base: Baseline, category: str) -> GroupVerdict:
+    """A group's counts, and why it has no verdict unless one is added."""
+    weight, selected = base.sizes.get(category), base.selected[category]
+    standing: Standing = "no_ratio" if category in base.covered else "too_small"
+    if not weight:
+        standing = "no_share" if terms.pool else "nobody"
+    size = weight
+    if terms.pool:
+        size = weight * terms.pool.size if weight is not None and terms.pool.size else None
+    return GroupVerdict(
+        category=category,
+        standing=standing,
+        size=None if size is None else float(size),
+        selected=selected,
+        share=float(weight) if terms.pool and weight is not None else None,
+        rate=float(min(selected / size, Fraction(1))) if size else None,
+    )
+
+
+def _judged(
+    group: GroupVerdict, terms: Warranty, base: Baseline, reference: str, method: Method
+) -> GroupVerdict:
+    category, floor, pool = group.category, exact(terms.floor), terms.pool is not None
+    if category == reference:
+        return group.model_copy(update={"standing": "highest", "ratio": 1.0, "shortfall": 0})
+    selected, size, rate = base.selected[category], base.sizes[category], base.rate(category)
+    ratio = rate / base.rate(reference)
+    # The audit's own rule: any group that this one is under the floor of may show significance.
+    rivals = [other for other in base.covered if rate < floor * base.rate(other)] or [reference]
+    p = min(
+        adjusted_p(
+            np.array([selected]),
+            np.array([base.selected[other]]),
+            (size, base.sizes[other]),
+            len(base.covered),
+            pool=pool,
+        ).item()
+        for other in rivals
+    )
+    top, top_size = base.selected[reference], base.sizes[reference]
+    if pool:
+        low, high = pool_ratio_interval(selected, size, top, top_size, method.confidence)
+    else:
+        low, high = ratio_interval(selected, int(size), top, int(top_size), method.confidence)
+    excused = terms.needs_significance and p >= method.alpha
+    return group.model_copy(
+        update={
+            "standing": "meets" if ratio >= floor else "not_significant" if excused else "breach",
+            "ratio": float(ratio),
+            "ci_low": low,
+            "ci_high": high,
+            "adjusted_p": p,
+            "could_be_chance": p >= method.alpha if ratio < 1 else None,
+            "shortfall": max(0, math.ceil(floor * base.rate(reference) * size) - selected),
+        }
+    )

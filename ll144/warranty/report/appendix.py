@@ -1,0 +1,36 @@
+"""The vendor's warranty: the verdict page, the review of the contract, and what a breach asks."""
+
+from collections.abc import Iterator
+
+from ll144.render.blocks import Block, Heading, Note, Paragraph, Text
+from ll144.report.words import Words
+from ll144.results.audit import Results
+from ll144.warranty.report.breach_notice import deadlines_note, deadlines_text, notice_blocks
+from ll144.warranty.report.contract_review import review_blocks
+from ll144.warranty.report.verdict_page import verdict_blocks
+from ll144.warranty.report.verdict_sentences import in_brief
+
+
+def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
+    """The warranty's lines on the appendix's first page."""
+    if (result := results.warranty) is None:
+        yield words("warranty.label"), words("warranty.none")
+        return
+    yield words("warranty.label"), in_brief(result, words)
+
+
+def section(results: Results, words: Words) -> Iterator[Block]:
+    """The review starts a page of its own, so that the verdict can be handed over without it."""
+    if (result := results.warranty) is None:
+        return
+    yield Heading(words("warranty.heading"), new_page=True)
+    yield from verdict_blocks(result, words)
+    yield Heading(words("warranty.review.heading"), new_page=True)
+    yield from review_blocks(result, words)
+    if due := result.deadlines:
+        yield Heading(words("warranty.deadlines.heading"), new_page=True)
+        yield Paragraph(deadlines_text(result, due, words))
+        yield Note(deadlines_note(result, due, words))
+        yield Heading(words("warranty.notice.title"), 2)
+        yield Note(words("warranty.notice.caution"))
+        yield from notice_blocks(result, words)

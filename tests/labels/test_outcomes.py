@@ -1,0 +1,50 @@
+import pytest
+
+from ll144.labels import Unclear
+
+READ = {
+    True: ["1", "1.0", "1,0", "TRUE", "y", "Yes ", "Sí", "Pass", "Selected", "Advanced", "Y - Yes"],
+    False: ["0", "0.00", "N", "No.", "F", "NOT-SELECTED", "not_hired", "Did not pass", "Rejected"],
+    None: ["", "  ", "NA", "#N/A", "<NA>", "null", "NaN", "\\N"],
+}
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"), [(label, value) for value, labels in READ.items() for label in labels]
+)
+def test_a_yes_no_value_is_read(vocabulary, label, expected):
+    assert vocabulary.yes_no(label) is expected
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *["Withdrawn", "Active", "Interview", "Offer", "Declined", "Not rejected", "Not yet hired"],
+        *["2", "-1", "10", "0.5", "1,000", "-", "?", "Yes?", "Y/N", "N/O", "Pass/Fail"],
+        *["DE-SELECTED", "RE-HIRED", "Select"],
+    ],
+)
+def test_a_status_or_an_odd_value_is_asked_about(vocabulary, label):
+    assert isinstance(vocabulary.yes_no(label), Unclear)
+
+
+def test_a_typo_gets_a_suggestion(vocabulary):
+    assert vocabulary.yes_no("Not selcted") == Unclear("no")
+
+
+@pytest.mark.parametrize(
+    ("status", "hint"),
+    [
+        ("Hired", "selected"),
+        ("Make Offer", "selected"),
+        ("No offer", "rejected"),
+        ("RS - Not Selected - Position Filled", "rejected"),
+        ("Rejected after interview", "rejected"),
+        ("Withdrew after offer", "undecided"),
+        ("Hiring manager review", "undecided"),
+        ("Active", "undecided"),
+        ("Bucket 7", None),
+    ],
+)
+def test_a_status_gets_a_hint(vocabulary, status, hint):
+    assert vocabulary.status_hint(status) == hint
