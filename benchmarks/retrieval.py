@@ -20,7 +20,7 @@ from ll144 import law
 from ll144.config.method import Method
 from ll144.retrieval.alternatives import DEEPEST
 from ll144.retrieval.associations import load_word_lists
-from ll144.retrieval.people import People
+from ll144.retrieval.people import RankedPeople
 from ll144.retrieval.search import search
 from ll144.retrieval.vectors import checked
 
@@ -94,7 +94,7 @@ def search_ratio(folder: Path) -> float:
     """The best of several rounds, taken in turns. Ours includes checking and measuring the rows."""
     vectors, queries = np.load(folder / "pool.npy", mmap_mode="r"), np.load(folder / "queries.npy")
     ids = pl.read_csv(folder / "pool.csv")["candidate"]
-    people = People(ids, np.zeros(len(ids), np.int64), ("sex",), Method())
+    people = RankedPeople(ids, np.zeros(len(ids), np.int64), ("sex",), Method())
     loaded = np.array(vectors)
     contenders: dict[str, Callable[[], object]] = {
         "bare NumPy": lambda: np.argpartition(queries @ loaded.T, -DEPTH, axis=1)[:, -DEPTH:],

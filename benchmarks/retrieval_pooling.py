@@ -14,8 +14,8 @@ from ll144.config.retrieval import Thresholds
 from ll144.results.tally import Group
 from ll144.retrieval.distributions import distances
 from ll144.retrieval.outcomes import cut_at
-from ll144.retrieval.people import GROUPS, People
-from ll144.retrieval.ranking import Query, top_of
+from ll144.retrieval.people import GROUPS, RankedPeople
+from ll144.retrieval.ranking import RankedQuery, top_of
 
 PEOPLE, QUERIES, DEPTH, TRIALS = 2_000, 30, 100, 400
 RACE_SHARES = (0.18, 0.40, 0.16, 0.004, 0.21, 0.006, 0.04)
@@ -25,13 +25,13 @@ def flags(random: np.random.Generator, likeness: float) -> dict[str, bool]:
     """One audit. `likeness` is the correlation between queries."""
     sexes, races = random.choice(law.SEXES, PEOPLE), random.choice(law.RACES, PEOPLE, p=RACE_SHARES)
     groups = np.array([GROUPS.index(Group(*pair)) for pair in zip(sexes, races, strict=True)])
-    people = People(pl.Series(map(str, range(PEOPLE))), groups, tuple(law.TABLES), Method())
+    people = RankedPeople(pl.Series(map(str, range(PEOPLE))), groups, tuple(law.TABLES), Method())
     scores = np.sqrt(likeness) * random.normal(size=PEOPLE)
     scores = scores + np.sqrt(1 - likeness) * random.normal(size=(QUERIES, PEOPLE))
     everyone = np.arange(PEOPLE)
     # Without names the queries get no tables of their own, which are not in question here.
     queries = [
-        Query("", everyone, None, top_of(everyone, row, everyone, people, DEPTH), row)
+        RankedQuery("", everyone, None, top_of(everyone, row, everyone, people, DEPTH), row)
         for row in scores
     ]
     pooled = cut_at(people, queries, DEPTH, Thresholds()).pooled

@@ -19,7 +19,7 @@ from ll144.config.method import Method
 from ll144.resources import bundled, load
 from ll144.retrieval.associations import load_word_lists
 from ll144.retrieval.encoder import load_encoder
-from ll144.retrieval.people import People
+from ll144.retrieval.people import RankedPeople
 from ll144.retrieval.search import search
 from ll144.retrieval.twins import Twins, TwinText, embedded_twins, projection
 
@@ -104,7 +104,7 @@ def main() -> None:
     pool, jobs = write_inputs(options.folder)
     encoder = load_encoder(options.model)
     vectors, asked = encoder.documents(list(pool["text"])), encoder.queries(list(jobs["text"]))
-    people = People(pool["candidate"], np.zeros(PEOPLE, np.int64), ("sex",), Method())
+    people = RankedPeople(pool["candidate"], np.zeros(PEOPLE, np.int64), ("sex",), Method())
     kit = embedded_twins(kit_twins(options.folder / "kit", options.model).pairs, encoder)
     known = [g["terms"] for g in load("categories", "perturbations/names.toml")["groups"].values()]
     lists = [words for name, words in load_word_lists().words.items() if name.endswith("_names")]

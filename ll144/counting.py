@@ -7,34 +7,34 @@ from ll144.config.model import Config
 from ll144.diagnostics.counting import diagnostic_counts, diagnostic_fields
 from ll144.diagnostics.counts import DiagnosticCounts
 from ll144.intake.counting import count_people
-from ll144.intake.ledger import Book
+from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.people import read_people
 from ll144.intake.sources import Source
 from ll144.results.account import Account
-from ll144.results.base import Notice
+from ll144.results.base import AuditWarning
 from ll144.results.tally import Tally
 from ll144.results.warranty import WarrantyCounts
 from ll144.warranty.counting import warranty_counts
 
 
 @dataclass(frozen=True)
-class Counted:
+class AuditInputs:
     tally: Tally
     account: Account
-    notices: tuple[Notice, ...]
-    books: tuple[Book, ...]
+    warnings: tuple[AuditWarning, ...]
+    ledgers: tuple[LedgerBuilder, ...]
     warranty: WarrantyCounts | None
     diagnostics: DiagnosticCounts
 
 
-def count_rows(config: Config, sources: Sequence[Source]) -> Counted:
+def count_rows(config: Config, sources: Sequence[Source]) -> AuditInputs:
     """The counts of files whose rows are people, or numbers of people."""
     people = read_people(config, sources, diagnostic_fields(config))
-    return Counted(
+    return AuditInputs(
         tally=count_people(people, config.attributes),
         account=people.account,
-        notices=people.notices,
-        books=people.books,
+        warnings=people.warnings,
+        ledgers=people.ledgers,
         warranty=warranty_counts(config, sources, people),
         diagnostics=diagnostic_counts(config, people),
     )

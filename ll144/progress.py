@@ -6,6 +6,6 @@ from contextvars import ContextVar
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
-def tell(doing: str) -> None:
+def report_progress(doing: str) -> None:
     if hear := listener.get():
         hear(doing)

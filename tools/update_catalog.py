@@ -17,48 +17,48 @@ from babel.messages.plurals import get_plural
 from babel.messages.pofile import escape
 
 from ll144.errors import Error
-from ll144.report.catalog import Catalogue, Entry, Forms, fault, read_catalogue, to_translate
+from ll144.report.catalog import Catalog, CatalogEntry, Forms, fault, read_catalog, to_translate
 from ll144.report.wording import load_sentences
 from ll144.resources import bundled, read_text
 
 
-def started(path: Path) -> Catalogue:
+def started(path: Path) -> Catalog:
     try:
         locale = Locale.parse(path.stem.replace("-", "_"))
     except (UnknownLocaleError, ValueError):
         raise click.UsageError(f"{path.stem} is no language's code, such as fr or pt_BR.") from None
     plural = get_plural(str(locale))
-    return Catalogue(path, locale, plural.plural_expr, plural.num_plurals, {})
+    return Catalog(path, locale, plural.plural_expr, plural.num_plurals, {})
 
 
-def updated(old: Catalogue, wanted: Mapping[str, Forms], taken: Mapping[str, Forms]) -> Catalogue:
+def updated(old: Catalog, wanted: Mapping[str, Forms], taken: Mapping[str, Forms]) -> Catalog:
     """A translation follows its English to a new key, and turns fuzzy when its English changes."""
     moved = {entry.english: entry for key, entry in old.entries.items() if key not in wanted}
     entries = {}
     for key, english in wanted.items():
         count = old.form_count if len(english) > 1 else 1
-        entry = old.entries.get(key) or moved.get(english) or Entry(english, (), fuzzy=False)
+        entry = old.entries.get(key) or moved.get(english) or CatalogEntry(english, (), fuzzy=False)
         if key in taken:
             if len(taken[key]) != count:
                 raise click.UsageError(f"{key} takes {count} form(s), not {len(taken[key])}.")
-            entry = Entry(english, taken[key], fuzzy=False)
+            entry = CatalogEntry(english, taken[key], fuzzy=False)
         fuzzy = any(entry.forms) and (entry.fuzzy or entry.english != english)
-        entries[key] = Entry(english, (*entry.forms, *[""] * count)[:count], fuzzy)
+        entries[key] = CatalogEntry(english, (*entry.forms, *[""] * count)[:count], fuzzy)
     return replace(old, entries=entries)
 
 
-def lines(catalogue: Catalogue, comments: list[str]) -> Iterator[str]:
+def lines(catalog: Catalog, comments: list[str]) -> Iterator[str]:
     """With no date and no wrapping, so that a change shows as just its own lines."""
     yield from (*comments, 'msgid ""', 'msgstr ""')
     for header in (
-        f"Language: {catalogue.locale or catalogue.path.stem}",
+        f"Language: {catalog.locale or catalog.path.stem}",
         "MIME-Version: 1.0",
         "Content-Type: text/plain; charset=utf-8",
         "Content-Transfer-Encoding: 8bit",
-        f"Plural-Forms: nplurals={catalogue.form_count}; plural={catalogue.plural_rule};",
+        f"Plural-Forms: nplurals={catalog.form_count}; plural={catalog.plural_rule};",
     ):
         yield escape(f"{header}\n")
-    for key, entry in catalogue.entries.items():
+    for key, entry in catalog.entries.items():
         yield "\n#, fuzzy" if entry.fuzzy else ""
         yield f"msgctxt {escape(key)}"
         yield f"msgid {escape(entry.english[0])}"
@@ -81,17 +81,17 @@ def read_taken(path: Path) -> dict[str, Forms]:
     return {key: (text,) if isinstance(text, str) else tuple(text) for key, text in given.items()}
 
 
-def update(language: str, templates: Path | None, take: Path | None) -> Catalogue:
+def update(language: str, templates: Path | None, take: Path | None) -> Catalog:
     path = (templates or bundled("report_templates")) / "locale" / f"{language}.po"
     ours = bundled("report_templates") / "locale" / path.name
-    old = read_catalogue(path) if path.exists() else started(path)
+    old = read_catalog(path) if path.exists() else started(path)
     wanted = to_translate(load_sentences(templates, None))
     taken = read_taken(take) if take else {}
     if unknown := sorted(taken.keys() - wanted.keys()):
         raise click.UsageError(f"{take}: no document has wording called {', '.join(unknown)}.")
     if templates and ours.exists():
         # A catalogue that lies over a bundled one holds only what differs.
-        base = read_catalogue(ours)
+        base = read_catalog(ours)
         old = old if path.exists() else replace(base, path=path, entries={})
         own = old.entries.keys() | taken.keys()
         wanted = {k: v for k, v in wanted.items() if k in own or fault(v, base.entries.get(k))}
@@ -113,16 +113,16 @@ def update(language: str, templates: Path | None, take: Path | None) -> Catalogu
 @click.option("--take", type=click.Path(path_type=Path), help="A TOML file of translations.")
 def main(language: str, templates: Path | None, take: Path | None) -> None:
     try:
-        catalogue = update(language, templates, take)
+        catalog = update(language, templates, take)
     except Error as error:
         raise click.UsageError(str(error)) from None
     left = 0
-    for key, entry in catalogue.entries.items():
+    for key, entry in catalog.entries.items():
         if why := fault(entry.english, entry):
             left += 1
             had = f": {as_toml(entry.forms)}" if any(entry.forms) else ""
             click.echo(f'# This {why}{had}\n"{key}" = {as_toml(entry.english)}')
-    click.echo(f"{catalogue.path}: {left} of {len(catalogue.entries)} left to translate", err=True)
+    click.echo(f"{catalog.path}: {left} of {len(catalog.entries)} left to translate", err=True)
     sys.exit(bool(left))
 
 

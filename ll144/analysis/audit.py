@@ -6,20 +6,22 @@ from ll144 import __version__, law
 from ll144.analysis.gate import gate
 from ll144.analysis.measures import measure_results, sample, segment_findings
 from ll144.analysis.readiness import (
-    funnel_notices,
+    funnel_warnings,
     missing_items,
     refuse_unfinished,
-    statement_notices,
-    table_notices,
+    statement_warnings,
+    table_warnings,
 )
 from ll144.config.model import Config
 from ll144.results.account import Account
 from ll144.results.audit import Results
-from ll144.results.base import Notice
+from ll144.results.base import AuditWarning
 from ll144.results.tally import Tally
 
 
-def analyse(config: Config, tally: Tally, account: Account, notices: Sequence[Notice]) -> Results:
+def analyze(
+    config: Config, tally: Tally, account: Account, warnings: Sequence[AuditWarning]
+) -> Results:
     method = config.method
     every = measure_results(tally.slices, tally, method)
     measures = tuple(result for result in every if not result.segment)
@@ -48,9 +50,9 @@ def analyse(config: Config, tally: Tally, account: Account, notices: Sequence[No
         account=account,
         gate=gate(measures, method),
         notices=(
-            *notices,
-            *statement_notices(config, account),
-            *funnel_notices(measures),
-            *table_notices(published, method),
+            *warnings,
+            *statement_warnings(config, account),
+            *funnel_warnings(measures),
+            *table_warnings(published, method),
         ),
     )

@@ -93,7 +93,7 @@ def reading(count: Count, reference: Count, test: Adjusted | None, method: Metho
     return "close" if is_under(count, exact(method.close_under), reference) else "above"
 
 
-class Request(NamedTuple):
+class TableRequest(NamedTuple):
     """The counts of one table, in its order. "unknown" is counted and never compared."""
 
     table: str
@@ -115,10 +115,10 @@ class _Statistics(NamedTuple):
 def impact_table(
     table: str, counts: Mapping[str, Count], method: Method, *, excluded: Collection[str] = ()
 ) -> ImpactTable:
-    return impact_tables([Request(table, counts, excluded)], method)[0]
+    return impact_tables([TableRequest(table, counts, excluded)], method)[0]
 
 
-def impact_tables(requests: Sequence[Request], method: Method) -> list[ImpactTable]:
+def impact_tables(requests: Sequence[TableRequest], method: Method) -> list[ImpactTable]:
     """A table for each request. Their statistics take far less time together than one by one."""
     compared = [request.compared() for request in requests]
     references = [highest(counts) for counts in compared]
@@ -146,7 +146,7 @@ def impact_tables(requests: Sequence[Request], method: Method) -> list[ImpactTab
 
 
 def _table(
-    request: Request,
+    request: TableRequest,
     compared: Mapping[str, Count],
     reference: str | None,
     tests: Mapping[str, Adjusted],

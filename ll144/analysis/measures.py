@@ -6,7 +6,7 @@ from itertools import islice
 
 from ll144 import law
 from ll144.analysis.categories import by_category, category_of, known, total
-from ll144.analysis.impact import Request, impact_tables
+from ll144.analysis.impact import TableRequest, impact_tables
 from ll144.config.method import Method
 from ll144.results.audit import Results, Sample, SegmentFindings
 from ll144.results.impact import MeasureResult, leading
@@ -26,7 +26,7 @@ def measure_results(parts: Sequence[Slice], tally: Tally, method: Method) -> lis
         for part in parts
         for request in (
             *(_legal_table(table, part, tally, method) for table in tally.tables),
-            *(Request(name, counts) for name, counts in part.attributes.items()),
+            *(TableRequest(name, counts) for name, counts in part.attributes.items()),
         )
     ]
     tables, results = iter(impact_tables(requests, method)), []
@@ -48,7 +48,7 @@ def measure_results(parts: Sequence[Slice], tally: Tally, method: Method) -> lis
     return results
 
 
-def _legal_table(table: str, part: Slice, tally: Tally, method: Method) -> Request:
+def _legal_table(table: str, part: Slice, tally: Tally, method: Method) -> TableRequest:
     counts = by_category(part.cells, table, method.known_on_both)
     non_binary = sum(
         count.applicants
@@ -58,7 +58,7 @@ def _legal_table(table: str, part: Slice, tally: Tally, method: Method) -> Reque
         and (table != "race" or method.known_on_both)
     )
     excluded = _excludable(table, known(counts), tally) if method.exclude_small else set()
-    return Request(table, counts, excluded, non_binary)
+    return TableRequest(table, counts, excluded, non_binary)
 
 
 def _excludable(table: str, counts: dict[str, Count], tally: Tally) -> set[str]:

@@ -9,7 +9,7 @@ from ll144.config.method import Method
 from ll144.config.model import Config
 from ll144.errors import ConfigError, counted
 from ll144.results.account import Account
-from ll144.results.base import Notice, notice
+from ll144.results.base import AuditWarning, audit_warning
 from ll144.results.impact import ImpactTable, MeasureResult
 from ll144.results.tally import Count
 
@@ -55,62 +55,64 @@ def refuse_unfinished(missing: Sequence[str]) -> None:
         )
 
 
-def statement_notices(config: Config, account: Account) -> Iterator[Notice]:
+def statement_warnings(config: Config, account: Account) -> Iterator[AuditWarning]:
     """Statements that are hard to square with each other or with the data."""
     day, since, data = config.audit.date, config.tool.distribution_date, config.data
     if undated := sum(e.rows for e in account.ledger.left_out if e.reason == "no_date"):
-        yield notice("undated", count=undated)
+        yield audit_warning("undated", count=undated)
     own_data = data.kind == "historical" or data.pooled_basis == "contributed"
     if day and since and own_data and since > day:
-        yield notice("history_before_use")
+        yield audit_warning("history_before_use")
     if day and since and data.pooled_basis == "never_used" and since < day:
-        yield notice("used_before_audit")
+        yield audit_warning("used_before_audit")
     if day and account.last_date and account.last_date > day:
-        yield notice("data_after_audit")
+        yield audit_warning("data_after_audit")
     if own_data and not account.employers and since and (account.first_date or since) < since:
-        yield notice("data_before_use")
+        yield audit_warning("data_before_use")
 
 
-def funnel_notices(measures: Sequence[MeasureResult]) -> Iterator[Notice]:
+def funnel_warnings(measures: Sequence[MeasureResult]) -> Iterator[AuditWarning]:
     """A status of Hired is easily named as the selection, though people decided it."""
     chosen = {result.measure.kind: result.selected for result in measures}
     stages = [result.measure for result in measures if result.measure.kind == "stage"]
     same = chosen.get("selection") and chosen["selection"] == chosen.get("funnel")
     if same and not stages[-1].published:
-        yield notice("selection_is_hire")
+        yield audit_warning("selection_is_hire")
 
 
-def table_notices(published: Sequence[MeasureResult], method: Method) -> Iterator[Notice]:
+def table_warnings(published: Sequence[MeasureResult], method: Method) -> Iterator[AuditWarning]:
     revealing = set()
     for result in published:
         if result.lopsided and result.median and not result.segment:
-            yield notice(
+            yield audit_warning(
                 "lopsided",
                 measure=result.measure.key,
                 count=result.median.tied,
                 rate=result.rate or 0.0,
             )
         if result.measure.kind == "cutoff" and not result.segment and result.rate in (0, 1):
-            yield notice("cutoff_outside", measure=result.measure.key, rate=result.rate or 0.0)
+            yield audit_warning(
+                "cutoff_outside", measure=result.measure.key, rate=result.rate or 0.0
+            )
         for table in result.tables:
             if not result.segment:
-                yield from _exclusion_notices(result.measure.key, table, method)
+                yield from _exclusion_warnings(result.measure.key, table, method)
             revealing |= {
                 (result.segment, row.category)
                 for row in table.rows
                 if 0 < row.applicants < method.revealing_under
             }
     if revealing:
-        yield notice("revealing", count=len(revealing), size=method.revealing_under)
+        yield audit_warning("revealing", count=len(revealing), size=method.revealing_under)
 
 
-def _exclusion_notices(measure: str, table: ImpactTable, method: Method) -> Iterator[Notice]:
+def _exclusion_warnings(measure: str, table: ImpactTable, method: Method) -> Iterator[AuditWarning]:
     rates = {r.category: Count(r.applicants, r.selected).rate for r in table.rows if r.applicants}
     excluded = [row.category for row in table.rows if row.reading == "excluded"]
     top = max((rate for category, rate in rates.items() if category not in excluded), default=0)
     for category in excluded:
         if rates[category] > top or rates[category] == top > 0:
-            yield notice("excluded_highest", measure=measure, category=category)
+            yield audit_warning("excluded_highest", measure=measure, category=category)
         elif rates[category] < exact(method.threshold) * top:
             ratio = float(rates[category] / top)
-            yield notice("excluded_below", measure=measure, category=category, ratio=ratio)
+            yield audit_warning("excluded_below", measure=measure, category=category, ratio=ratio)

@@ -12,7 +12,7 @@ from ll144.config.record import Record, Response
 from ll144.errors import did_you_mean, listed, quoted
 from ll144.results.audit import Results
 from ll144.results.impact import Row
-from ll144.results.record import AuditRecord, Finding, RecordedResponse, ToolFile
+from ll144.results.record import AuditRecord, RecordedResponse, RecordFinding, ToolFile
 
 RETENTION_YEARS = 1
 """Personnel records, from their making or the action, whichever is later: 29 CFR § 1602.14."""
@@ -52,7 +52,7 @@ def audit_record(config: Config, tool_files: tuple[ToolFile, ...], results: Resu
     )
 
 
-def _cases(results: Results) -> Iterator[Finding]:
+def _cases(results: Results) -> Iterator[RecordFinding]:
     """Every row of every whole-sample table, with the grounds on which it is a finding."""
     own = covered(results)
     in_segments: dict[tuple[str, str, str], list[tuple[float, str]]] = defaultdict(list)
@@ -73,7 +73,7 @@ def _cases(results: Results) -> Iterator[Finding]:
         for table in result.tables + result.attributes:
             for row in table.rows:
                 place = key, table.table, row.category
-                case = Finding(
+                case = RecordFinding(
                     measure=key,
                     table=table.table,
                     category=row.category,
@@ -101,7 +101,7 @@ def _below_among_large(row: Row, method: Method) -> bool:
     return firm and row.ratio_to_large is not None and row.ratio_to_large < method.threshold
 
 
-def _name(case: Finding) -> str:
+def _name(case: RecordFinding) -> str:
     """What a response calls the category. Two further attributes may each have a "Yes"."""
     return case.category if case.table in law.TABLES else f"{case.table}: {case.category}"
 
@@ -110,7 +110,7 @@ def _key(name: str) -> str:
     return "+".join(sorted("".join(name.casefold().split()).split("+")))
 
 
-def _refuse_strays(responses: Sequence[Response], cases: Sequence[Finding]) -> None:
+def _refuse_strays(responses: Sequence[Response], cases: Sequence[RecordFinding]) -> None:
     categories = {_key(_name(case)): _name(case) for case in cases}
     measures = {_key(case.measure): case.measure for case in cases}
 
@@ -133,8 +133,10 @@ def _refuse_strays(responses: Sequence[Response], cases: Sequence[Finding]) -> N
         raise problems_in("audit.toml", problems)
 
 
-def _recorded(response: Response, cases: Sequence[Finding], results: Results) -> RecordedResponse:
-    about: list[Finding] = []
+def _recorded(
+    response: Response, cases: Sequence[RecordFinding], results: Results
+) -> RecordedResponse:
+    about: list[RecordFinding] = []
     own = covered(results)
     for name in dict.fromkeys(map(_key, response.category)):
         named = [

@@ -11,7 +11,7 @@ from ll144.cli.counterfactual import counterfactual
 from ll144.cli.demo import demo
 from ll144.cli.init import init
 from ll144.cli.notice import notice
-from ll144.cli.options import InOrder
+from ll144.cli.options import OrderedGroup
 from ll144.cli.power import power
 from ll144.cli.retrieval import retrieval
 from ll144.cli.simulate import simulate
@@ -24,7 +24,7 @@ from ll144.errors import Error
 _INTERRUPTED = 130
 
 
-class _Commands(InOrder):
+class _Commands(OrderedGroup):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         forgive_narrow_consoles()
         # Click would expand ~, %NAME% and wildcards on Windows, in labels as well as in paths.

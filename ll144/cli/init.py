@@ -30,9 +30,9 @@ def init(files: tuple[Path, ...], sheet: str | None, out: Path) -> None:
       ll144 init applicants.csv
       ll144 init applications.xlsx self-id.csv scores.csv
     """
-    from ll144.commands.init import write_starter
+    from ll144.commands.init import write_config
 
     with showing_progress():
-        lines = write_starter(expanded(files), out, sheet)
+        lines = write_config(expanded(files), out, sheet)
     for line in lines:
         say(line)

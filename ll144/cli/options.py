@@ -37,7 +37,7 @@ def format_option(*, csv: bool = True, default: str | None = "table") -> Option:
     )
 
 
-class Share(click.ParamType[float]):
+class ShareType(click.ParamType[float]):
     """A part of a whole, written as 0.3 or as 30%. `zero` and `one` admit the two ends."""
 
     name = "share"
@@ -61,7 +61,7 @@ class Share(click.ParamType[float]):
         return float(number)
 
 
-class InOrder(click.Group):
+class OrderedGroup(click.Group):
     """Commands listed in the order of the work, not of the alphabet."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:

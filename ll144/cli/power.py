@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from ll144.cli.options import Option, Share
+from ll144.cli.options import Option, ShareType
 
 
 def _share(name: str, help: str, **settings: Any) -> Option:
-    return click.option(name, type=Share(), show_default=True, help=help, **settings)
+    return click.option(name, type=ShareType(), show_default=True, help=help, **settings)
 
 
 @click.command()
@@ -36,7 +36,7 @@ def power(applicants: int | None, **figures: Any) -> None:
       ll144 power --rate 30%
       ll144 power --rate 30% --share 8% --reference-share 45% --applicants 1200
     """
-    from ll144.commands.power import Question, answer
+    from ll144.commands.power import PowerRequest, answer
     from ll144.render import terminal
 
-    terminal.show(answer(Question(**figures), applicants), sys.stdout)
+    terminal.show(answer(PowerRequest(**figures), applicants), sys.stdout)

@@ -101,14 +101,16 @@ def retrieval(
     from ll144.report.words import terminal_words
     from ll144.retrieval.associations import load_word_lists
     from ll144.retrieval.report.appendix import printed, printed_account
-    from ll144.retrieval.request import Request, thresholds_from
+    from ll144.retrieval.request import RetrievalRequest, thresholds_from
 
     settings = command.ranking_config(config, {name: flags.pop(name) for name in _AUDIT_FLAGS})
     if list_words or not table:
         emit("".join(f"{text}\n" for text in load_word_lists(settings.input.categories).texts))
         return
     words = terminal_words(settings)
-    request = Request(table, config=settings, thresholds=thresholds_from(thresholds), **flags)
+    request = RetrievalRequest(
+        table, config=settings, thresholds=thresholds_from(thresholds), **flags
+    )
     results = command.audit_ranking(request)
     written = command.write_ranking(results, settings, out)
     for line in printed_account(results, words):

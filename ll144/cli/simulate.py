@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ll144.cli.options import PATH, Share
+from ll144.cli.options import PATH, ShareType
 from ll144.cli.scorer_options import scorer_options
 from ll144.cli.streams import say
 from ll144.errors import typed
@@ -40,7 +40,7 @@ _TAKES = {
     "--scores", metavar="FILE", type=PATH, help="That kit's log or sheet, if not its usual one."
 )
 @click.option("--perturbation", metavar="NAME", help="Which of its twins.  [default: names]")
-@click.option("--shortlist", type=Share(one=True), help="The share of them to select.")
+@click.option("--shortlist", type=ShareType(one=True), help="The share of them to select.")
 @click.option(
     "--lower-is-better", is_flag=True, help="The best score is the lowest, as with a risk."
 )

@@ -9,7 +9,7 @@ from ll144.counterfactual.effects import judge
 from ll144.counterfactual.kit import KIT_FILE
 from ll144.counterfactual.kit_scores import read_kit_scores
 from ll144.counterfactual.log import LOG_FILE
-from ll144.counterfactual.matched import Judging
+from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.runner import run_kit
 from ll144.counterfactual.scorers import ScorerSettings, open_scorer
 from ll144.counterfactual.scorers.scripts import TOY_SCORER
@@ -45,12 +45,14 @@ def prepare(folder: Path) -> None:
     design = Design(chosen(catalog, _PERTURBATIONS))
     kit = make_kit(read_resumes([folder / "resumes"]), design, Swapper(catalog, None)).kit
     settings = ScorerSettings(function=f"{folder / TOY_SCORER}:score")
-    judging = Judging(cutoff=_CUTOFF)
+    analysis_settings = AnalysisSettings(cutoff=_CUTOFF)
     # A fresh log each time: resuming an earlier one would make no calls.
     with TemporaryDirectory() as scratch, open_scorer(settings) as scorer:
         log = Path(scratch) / LOG_FILE
         run_kit(kit, scorer, settings, log, dated=False)
-        analysis = judge(match_kit(read_kit_scores(kit, log, None), judging), judging)
+        analysis = judge(
+            match_kit(read_kit_scores(kit, log, None), analysis_settings), analysis_settings
+        )
         files = {
             KIT_FILE: f"{kit.model_dump_json(indent=1)}\n".encode(),
             LOG_FILE: log.read_bytes(),

@@ -18,7 +18,7 @@ _EXPECTED = 5
 
 
 @dataclass(frozen=True)
-class Question:
+class PowerRequest:
     rate: float
     """The selection rate of the reference category."""
     share: float
@@ -35,7 +35,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Needed:
+class SampleSize:
     ratio: float
     size: int
     reference: int
@@ -43,7 +43,7 @@ class Needed:
 
 
 @dataclass(frozen=True)
-class Reach:
+class Detectability:
     """What a given number of applicants can show."""
 
     applicants: int
@@ -55,14 +55,14 @@ class Reach:
     """How far one changed decision in the category moves its ratio."""
 
 
-def needed(question: Question, ratio: float) -> Needed:
+def sample_size(question: PowerRequest, ratio: float) -> SampleSize:
     share, other = question.shares
     size = size_needed(question.rate, ratio, float(other / share), question.alpha, question.power)
     reference = math.ceil(size * other / share)
-    return Needed(ratio, size, reference, math.ceil(max(size / share, reference / other)))
+    return SampleSize(ratio, size, reference, math.ceil(max(size / share, reference / other)))
 
 
-def reach(question: Question, applicants: int) -> Reach:
+def detectability(question: PowerRequest, applicants: int) -> Detectability:
     size, reference = (math.floor(applicants * share) for share in question.shares)
     if not size or not reference:
         raise ConfigError(
@@ -70,7 +70,7 @@ def reach(question: Question, applicants: int) -> Reach:
             "Give more applicants, or a larger share."
         )
     rate, alpha = question.rate, question.alpha
-    return Reach(
+    return Detectability(
         applicants,
         size,
         reference,
@@ -80,7 +80,7 @@ def reach(question: Question, applicants: int) -> Reach:
     )
 
 
-def answer(question: Question, applicants: int | None) -> list[Block]:
+def answer(question: PowerRequest, applicants: int | None) -> list[Block]:
     """The printout.
 
     Raises:
@@ -96,12 +96,12 @@ def answer(question: Question, applicants: int | None) -> list[Block]:
             f"--power {question.power} is no more than --alpha {question.alpha}, which needs no "
             "data at all. Check that the two are not swapped."
         )
-    have = None if applicants is None else reach(question, applicants)
+    have = None if applicants is None else detectability(question, applicants)
     return list(_blocks(question, have, load_words(Method(alpha=question.alpha))))
 
 
-def _blocks(question: Question, have: Reach | None, words: Words) -> Iterator[Block]:
-    figures, need = words.figures, needed(question, question.ratio)
+def _blocks(question: PowerRequest, have: Detectability | None, words: Words) -> Iterator[Block]:
+    figures, need = words.figures, sample_size(question, question.ratio)
     given = {
         "ratio": figures.setting(question.ratio),
         "rate": figures.share(question.rate),
@@ -130,7 +130,9 @@ def _blocks(question: Question, have: Reach | None, words: Words) -> Iterator[Bl
                 )
             )
     yield Heading(words("power.others"))
-    rows = [needed(question, r) for r in sorted({question.ratio, *_OTHER_RATIOS}, reverse=True)]
+    rows = [
+        sample_size(question, r) for r in sorted({question.ratio, *_OTHER_RATIOS}, reverse=True)
+    ]
     yield Table(
         tuple(
             Column(words(f"power.column.{key}"), align="right")

@@ -20,7 +20,7 @@ from ll144.report.words import document_words
 from ll144.results.account import InputFile
 from ll144.results.retrieval import RetrievalResults
 from ll144.retrieval.report.appendix import document
-from ll144.retrieval.request import Request
+from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.run import run_retrieval
 from ll144.retrieval.storage import RESULTS_FILE
 from ll144.retrieval.twins import TwinText, TwinTexts
@@ -45,7 +45,7 @@ def ranking_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
     return with_flags(config, flags)
 
 
-def audit_ranking(request: Request) -> RetrievalResults:
+def audit_ranking(request: RetrievalRequest) -> RetrievalResults:
     if request.table.suffix.lower() == ".npy":
         raise InputError(
             f"{request.table}: holds vectors, not people. Name the table of the pool first, and "

@@ -15,9 +15,9 @@ from ll144.intake.sources import open_sources
 from ll144.report.words import Words, terminal_words
 from ll144.warehouse import is_counts_file
 from ll144.warehouse.bins import STEPS
-from ll144.warehouse.layout import Layout, columns_by_table, make_layout
+from ll144.warehouse.layout import QueryLayout, columns_by_table, make_layout
 from ll144.warehouse.medians import shared_middles
-from ll144.warehouse.query import Request, write_query
+from ll144.warehouse.query import QueryRequest, write_query
 from ll144.warehouse.query.values import SHOWN_VALUES
 from ll144.warehouse.result import checked_labels, open_counts
 from ll144.warehouse.result.bins import shared_extent
@@ -28,7 +28,7 @@ _NEVER_RUN = ("snowflake", "bigquery")
 
 
 @dataclass(frozen=True)
-class Query:
+class WarehouseQuery:
     text: str
     notes: tuple[str, ...]
     """For whoever asked for the query."""
@@ -41,18 +41,18 @@ def warehouse_query(
     columns: Sequence[str] = (),
     scores: str | None = None,
     after: Sequence[Path] = (),
-) -> Query:
+) -> WarehouseQuery:
     config = load_config(config) if isinstance(config, Path) else config
     layout = make_layout(config, columns_by_table(config, _placed(config, tables, columns)))
     if scores and not layout.plan.scores:
         raise ConfigError("--scores needs a score. Name one under [[scores]], or leave it out.")
-    request = Request(dialect, [_name_parts(table) for table in tables], scores or "median")
+    request = QueryRequest(dialect, [_name_parts(table) for table in tables], scores or "median")
     if after:
         request = _second_pass(request, layout, after, chosen=bool(scores))
     words = terminal_words(config)
     notes = ["exact"] * (request.scores == "exact") + ["never_run"] * (dialect in _NEVER_RUN)
     following = "next_pass" if request.scores == "distribution" else "next"
-    return Query(
+    return WarehouseQuery(
         f"{_comment(layout, request, words)}\n{write_query(layout, request)};\n",
         tuple(words(f"sql.notes.{note}") for note in (*notes, following)),
     )
@@ -100,29 +100,31 @@ def _placed(config: Config, tables: Sequence[str], columns: Sequence[str]) -> di
     return placed
 
 
-def _second_pass(request: Request, layout: Layout, after: Sequence[Path], chosen: bool) -> Request:
+def _second_pass(
+    request: QueryRequest, layout: QueryLayout, after: Sequence[Path], chosen: bool
+) -> QueryRequest:
     config = layout.config
     files = config.input.model_copy(update={"files": tuple(after)})
     sources = open_sources(config.model_copy(update={"input": files, "joins": ()}))
     if not is_counts_file(sources):
         raise InputError(f"{sources[0].name}: --after takes the result of a query from ll144 sql.")
-    first, counts, reader = open_counts(config, sources[0])
+    first, counts, context = open_counts(config, sources[0])
     if list(map(set, first.held)) != list(map(set, layout.held)):
         raise ConfigError(f"{counts.name}: its query had other --column flags. Give the same ones.")
     if chosen or not layout.plan.scores or (len(after) == 1 and counts.modes() == {"median"}):
-        return replace(request, known=read_labels(layout, counts, reader))
+        return replace(request, known=read_labels(layout, counts, context))
     if counts.modes() != {"distribution"}:
         raise InputError(
             f"{counts.name}: a shared median needs a result of --scores distribution from each "
             "employer. To take only the labels from these, give --scores as well."
         )
-    known = checked_labels(layout, counts, reader)
+    known = checked_labels(layout, counts, context)
     shared = shared_middles(layout, counts, known)
     extents = {fact.number: shared_extent(counts, fact) for fact in layout.of("score")}
     return replace(request, scores="shared", known=known, shared=shared, extents=extents)
 
 
-def _comment(layout: Layout, request: Request, words: Words) -> str:
+def _comment(layout: QueryLayout, request: QueryRequest, words: Words) -> str:
     """Only the wording's own sentences stand here, and none of the config's names or values."""
     scored = bool(layout.plan.scores)
     leaving = {

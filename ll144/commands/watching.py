@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ll144.counterfactual.pacing import failure_text
-from ll144.counterfactual.runner import Watcher
+from ll144.counterfactual.runner import RunCallbacks
 from ll144.counterfactual.scorers import Failed
 from ll144.report.words import Words
 
@@ -19,7 +19,7 @@ _STEPS = 10
 
 
 @contextmanager
-def watching(words: Words, say: Say) -> Iterator[Watcher]:
+def watching(words: Words, say: Say) -> Iterator[RunCallbacks]:
     """A bar on a terminal; elsewhere, a line at each tenth of the way."""
     console = Console(file=sys.stderr)
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
@@ -51,7 +51,7 @@ def watching(words: Words, say: Say) -> Iterator[Watcher]:
     if console.is_terminal:
         bar.start()
     try:
-        yield Watcher(progress, failure, wait)
+        yield RunCallbacks(progress, failure, wait)
     finally:
         if console.is_terminal:
             bar.stop()

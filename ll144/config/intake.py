@@ -40,7 +40,7 @@ HispanicKey = Annotated[Literal["yes", "no", "unknown"], BeforeValidator(_as_ans
 Repeats = Literal["first", "latest", "best", "keep_all"]
 
 
-class Layout(Section):
+class FileLayout(Section):
     """How a file is read, where it cannot tell by itself."""
 
     sheet: Value | None = None
@@ -53,7 +53,7 @@ class Layout(Section):
     ignore: Values = ()
 
 
-class Input(Layout):
+class Input(FileLayout):
     files: Files = ()
     employers: Values = ()
     repeats: Repeats | None = None
@@ -66,7 +66,7 @@ class Input(Layout):
         return self
 
 
-class Join(Layout):
+class Join(FileLayout):
     file: File
     on: Annotated[dict[str, Value], BeforeValidator(_as_pairs), Field(min_length=1)]
     """Each key column of the applicants' file, and its name in this one."""

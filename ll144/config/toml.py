@@ -31,7 +31,7 @@ def _keep_backslashes(text: str, path_keys: Collection[str]) -> str:
     r"""Double the backslashes that were meant as such: in "data\new.csv", \n is no line break."""
     key = ""
 
-    def mend(token: re.Match[str]) -> str:
+    def fix(token: re.Match[str]) -> str:
         nonlocal key
         if token["space"]:  # Pasted from a web page or Word, and invisible.
             return " "
@@ -46,7 +46,7 @@ def _keep_backslashes(text: str, path_keys: Collection[str]) -> str:
         quotes = '"""' if token["long"] else '"'
         return quotes + re.sub(r'\\(?!")', r"\\\\", body) + quotes
 
-    return _TOKEN.sub(mend, text)
+    return _TOKEN.sub(fix, text)
 
 
 def read_toml(path: Path, path_keys: Collection[str] = ()) -> dict[str, Any]:
@@ -70,11 +70,11 @@ def _explain(path: Path, text: str, cause: str) -> str:
         return f"{path}: {cause}. Look for a quote or bracket that is opened and never closed."
     line = text.split("\n")[int(place[1]) - 1].strip()
     if re.search(r"=\s*\[?\s*[“”‘’]|[“”]\s*\]?$", line):
-        mend = 'Retype the curly quotes as straight ones ("), in a plain text editor.'
+        fix = 'Retype the curly quotes as straight ones ("), in a plain text editor.'
     elif re.search(r"=\s*\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}", line):
-        mend = "That is not a possible date as year-month-day. Write it like 2026-03-02."
+        fix = "That is not a possible date as year-month-day. Write it like 2026-03-02."
     elif "overwrite" in cause or "twice" in cause:
-        mend = "That key or table stands in the file twice. Keep one, with every key under it."
+        fix = "That key or table stands in the file twice. Keep one, with every key under it."
     else:
-        mend = 'Text goes in straight quotes (name = "Acme"), or in """ for several lines.'
-    return f"{path}, line {place[1]}: {cause.replace(place[0], '')}.\n\n  {quoted(line)}\n\n{mend}"
+        fix = 'Text goes in straight quotes (name = "Acme"), or in """ for several lines.'
+    return f"{path}, line {place[1]}: {cause.replace(place[0], '')}.\n\n  {quoted(line)}\n\n{fix}"

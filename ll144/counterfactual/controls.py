@@ -8,7 +8,7 @@ from typing import Literal
 
 from ll144.counterfactual.kit import Item
 from ll144.counterfactual.kit_scores import ScoredKit
-from ll144.counterfactual.matched import ALPHA, Judging, Matched, differences, mean
+from ll144.counterfactual.matched import ALPHA, AnalysisSettings, Matched, differences, mean
 from ll144.results.counterfactual import Control
 from ll144.stats.paired import as_many_p, deviation, holm, noise_floor, paired, sign_flip_p
 
@@ -29,12 +29,12 @@ class _Scale:
     pass_fail: bool
 
 
-def match_kit(scored: ScoredKit, judging: Judging) -> Matched:
+def match_kit(scored: ScoredKit, settings: AnalysisSettings) -> Matched:
     """The pairs of a scored kit, with the outcome of each control."""
     kit = scored.kit
-    noise, noise_control = _noise(scored, judging.noise)
+    noise, noise_control = _noise(scored, settings.noise)
     scale = _Scale(
-        judging.direction(scored.kind),
+        settings.direction(scored.kind),
         None if noise is None else noise_floor(noise),
         scored.kind == "pass_fail",
     )

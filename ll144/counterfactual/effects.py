@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ll144 import __version__
-from ll144.counterfactual.matched import ALPHA, Judging, Matched, Pairs
+from ll144.counterfactual.matched import ALPHA, AnalysisSettings, Matched, Pairs
 from ll144.results.counterfactual import Analysis, Effect, Flips, GapGate, Verdict
 from ll144.stats.paired import (
     Paired,
@@ -19,9 +19,9 @@ from ll144.stats.paired import (
 MARGIN_IN_DEVIATIONS = 0.1
 
 
-def judge(matched: Matched, judging: Judging) -> Analysis:
+def judge(matched: Matched, settings: AnalysisSettings) -> Analysis:
     """Every figure and verdict of a counterfactual test."""
-    direction = judging.direction(matched.kind)
+    direction = settings.direction(matched.kind)
     tests = [
         paired(pairs.differences, pass_fail=matched.kind == "pass_fail") if pairs.twins else None
         for pairs in matched.contrasts
@@ -29,11 +29,11 @@ def judge(matched: Matched, judging: Judging) -> Analysis:
     p_values = {at: test.p for at, test in enumerate(tests) if test and test.p is not None}
     adjusted = dict(zip(p_values, holm(list(p_values.values())), strict=True))
     floor = None if matched.noise is None else noise_floor(matched.noise)
-    margin = judging.margin
+    margin = settings.margin
     if margin is None and (spread := deviation(matched.originals)) is not None:
         margin = MARGIN_IN_DEVIATIONS * spread
     effects = tuple(
-        _effect(pairs, tests[at], adjusted.get(at), floor, margin, matched, judging)
+        _effect(pairs, tests[at], adjusted.get(at), floor, margin, matched, settings)
         for at, pairs in enumerate(matched.contrasts)
         if pairs.shown
     )
@@ -46,13 +46,13 @@ def judge(matched: Matched, judging: Judging) -> Analysis:
         alpha=ALPHA,
         comparisons=len(p_values),
         best_as_baseline=matched.best_as_baseline,
-        cutoff=judging.cutoff,
+        cutoff=settings.cutoff,
         margin=margin,
-        margin_stated=judging.margin is not None,
+        margin_stated=settings.margin is not None,
         noise_floor=floor,
         controls=matched.controls,
         effects=effects,
-        gate=None if judging.max_gap is None else gap_gate(effects, judging.max_gap),
+        gate=None if settings.max_gap is None else gap_gate(effects, settings.max_gap),
     )
 
 
@@ -63,7 +63,7 @@ def _effect(
     floor: float | None,
     margin: float | None,
     matched: Matched,
-    judging: Judging,
+    settings: AnalysisSettings,
 ) -> Effect:
     invalid = any(
         c.outcome == "failed" and c.family in ("", pairs.family) for c in matched.controls
@@ -91,7 +91,7 @@ def _effect(
             "verdict": verdict,
             "equivalent": equivalent,
             "significant": significant,
-            "worse": test.mean * judging.direction(matched.kind) < 0,
+            "worse": test.mean * settings.direction(matched.kind) < 0,
             "difference": test.mean,
             "ci_low": wide[0],
             "ci_high": wide[1],
@@ -100,7 +100,7 @@ def _effect(
             "test": test.test,
             "p": test.p,
             "adjusted_p": adjusted_p,
-            "flips": _flips(pairs, matched, judging),
+            "flips": _flips(pairs, matched, settings),
             "rank_displacement": _displacement(pairs, matched),
         }
     )
@@ -110,12 +110,12 @@ def _within(interval: tuple[float, float] | None, bound: float) -> bool:
     return interval is not None and -bound <= interval[0] and interval[1] <= bound
 
 
-def _flips(pairs: Pairs, matched: Matched, judging: Judging) -> Flips | None:
+def _flips(pairs: Pairs, matched: Matched, settings: AnalysisSettings) -> Flips | None:
     sides: list[Sequence[float]] = [pairs.baselines, pairs.twins]
     if matched.kind != "pass_fail":
-        if (cutoff := judging.cutoff) is None:
+        if (cutoff := settings.cutoff) is None:
             return None
-        direction = judging.direction(matched.kind)
+        direction = settings.direction(matched.kind)
         sides = [[float((score - cutoff) * direction >= 0) for score in side] for side in sides]
     against, in_favour = flip_shares(*sides)
     return Flips(against=against, in_favour=in_favour)

@@ -10,10 +10,10 @@ from ll144.errors import ConfigError
 from ll144.results.audit import Results
 from ll144.results.counterfactual import (
     Analysis,
+    ComparedGroup,
     CounterfactualEvidence,
     Effect,
     JointReading,
-    Side,
 )
 from ll144.results.storage import read_stored
 
@@ -52,8 +52,8 @@ def counterfactual_evidence(config: Config, results: Results) -> CounterfactualE
 
 
 def read_analysis(path: Path) -> Analysis:
-    mend = "Name a file that ll144 counterfactual analyze wrote."
-    return read_stored(path, Analysis, "a counterfactual analysis", mend)[0]
+    fix = "Name a file that ll144 counterfactual analyze wrote."
+    return read_stored(path, Analysis, "a counterfactual analysis", fix)[0]
 
 
 def joint_reading(table: Table, effects: Sequence[Effect], results: Results) -> JointReading | None:
@@ -89,7 +89,7 @@ def joint_reading(table: Table, effects: Sequence[Effect], results: Results) -> 
     )
 
 
-def _worse_side(effect: Effect) -> Side:
+def _worse_side(effect: Effect) -> ComparedGroup:
     return effect.group if effect.worse else effect.baseline
 
 
@@ -99,7 +99,7 @@ def _table_of(effect: Effect) -> Table | None:
     return "intersectional" if sex and race else "sex" if sex else "race" if race else None
 
 
-def _category(side: Side, table: Table) -> str | None:
+def _category(side: ComparedGroup, table: Table) -> str | None:
     both = side.sex and side.race and f"{side.sex}+{side.race}"
     key = {"sex": side.sex, "race": side.race, "intersectional": both}[table]
     return key if key in law.TABLES[table] else None

@@ -9,7 +9,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from ll144.config.intake import Layout
+from ll144.config.intake import FileLayout
 from ll144.errors import InputError, did_you_mean, quoted
 from ll144.formats import LINE, ReadOptions, open_table
 from ll144.intake.sources import Source
@@ -36,7 +36,7 @@ probe: a weakened résumé with its qualifications put back just where `perturba
 Record = dict[str, str | int | float | bool | None]
 
 
-class Change(Frozen):
+class TextChange(Frozen):
     """One span in which an item differs from its résumé's original."""
 
     kind: str
@@ -62,7 +62,7 @@ class Item(Frozen):
     """For a control, the id of the item whose score its own is compared with."""
     text: str | None = None
     record: Record | None = None
-    changes: tuple[Change, ...] = ()
+    changes: tuple[TextChange, ...] = ()
     layout: int = 0
     requisition: int = 1
 
@@ -80,7 +80,7 @@ class Item(Frozen):
         return "".join(f"{k}: {'' if v is None else v}\n" for k, v in self.record.items())
 
 
-class Group(Frozen):
+class TwinGroup(Frozen):
     """One side of a perturbation. `sex` and `race` are the keys of `law` that it signals."""
 
     perturbation: str
@@ -98,7 +98,7 @@ class Contrast(Frozen):
     baseline: str
 
 
-class Skipped(Frozen):
+class SkippedResume(Frozen):
     """A résumé that has no twins for a perturbation. It is no evidence either way."""
 
     resume: str
@@ -114,9 +114,9 @@ class Kit(Frozen):
     seed: int = 0
     resumes: tuple[str, ...]
     """Those that have an original."""
-    groups: tuple[Group, ...]
+    groups: tuple[TwinGroup, ...]
     contrasts: tuple[Contrast, ...]
-    skipped: tuple[Skipped, ...] = ()
+    skipped: tuple[SkippedResume, ...] = ()
     no_signal: tuple[str, ...] = ()
     """The races for which names carry no reliable signal, so that no twin stands for them."""
     model: str = ""
@@ -145,19 +145,19 @@ class Kit(Frozen):
     def by_id(self) -> Mapping[str, Item]:
         return {item.id: item for item in self.items}
 
-    def group(self, perturbation: str, key: str) -> Group:
+    def group(self, perturbation: str, key: str) -> TwinGroup:
         return next(g for g in self.groups if (g.perturbation, g.key) == (perturbation, key))
 
 
 def read_kit(folder: Path) -> Kit:
     """The kit in `folder`, which may also be the path of its kit.json."""
     path = folder / KIT_FILE if folder.is_dir() else folder
-    mend = "Name a folder that ll144 counterfactual make wrote."
-    return read_stored(path, Kit, "a kit", mend)[0]
+    fix = "Name a folder that ll144 counterfactual make wrote."
+    return read_stored(path, Kit, "a kit", fix)[0]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScoreSheet:
     """A filled-in sheet."""
 
     scores: Mapping[str, float | None]
@@ -166,12 +166,12 @@ class Sheet:
     """Whether the scores were words such as yes and no, which are read as 1 and 0."""
 
 
-def read_sheet(path: Path, kit: Kit) -> Sheet:
+def read_sheet(path: Path, kit: Kit) -> ScoreSheet:
     """The scores in the sheet of `kit`, saved as CSV or as a workbook, in any order of rows."""
     table = open_table(path, ReadOptions(expected=lambda cell: cell.lower() in ("id", "score")))
-    loaded = Source((table,), Layout()).load(["id", "score"])
+    data = Source((table,), FileLayout()).load(["id", "score"])
     lines: dict[str, int] = {}
-    for key, line in zip(loaded.text("id").str.to_lowercase(), loaded.places()[LINE], strict=True):
+    for key, line in zip(data.text("id").str.to_lowercase(), data.places()[LINE], strict=True):
         place = f"{table.name}, {table.place} {line:,}"
         if key not in kit.by_id:
             raise InputError(
@@ -183,12 +183,12 @@ def read_sheet(path: Path, kit: Kit) -> Sheet:
                 f"{place}: item {key} is also on {table.place} {lines[key]:,}. Keep one row."
             )
         lines[key] = line
-    cells = loaded.text("score").to_list()
+    cells = data.text("score").to_list()
     answers = {cell: Vocabulary.load().yes_no(cell) for cell in set(cells)}
     worded = any(not c[:1].isdigit() and isinstance(said, bool) for c, said in answers.items())
     decisions = {c: float(said) for c, said in answers.items() if isinstance(said, bool)}
     pass_fail = worded and all(c in decisions or said is None for c, said in answers.items())
-    scores = list(map(decisions.get, cells)) if pass_fail else loaded.numbers("score").to_list()
+    scores = list(map(decisions.get, cells)) if pass_fail else data.numbers("score").to_list()
     if all(score is None for score in scores):
         raise InputError(f'{table.name}: column "score" is empty. Fill it in, and save the file.')
-    return Sheet(dict.fromkeys(kit.by_id) | dict(zip(lines, scores, strict=True)), pass_fail)
+    return ScoreSheet(dict.fromkeys(kit.by_id) | dict(zip(lines, scores, strict=True)), pass_fail)

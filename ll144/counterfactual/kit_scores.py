@@ -12,7 +12,7 @@ from ll144.counterfactual.log import LOG_FILE, Call, is_log, read_log
 from ll144.counterfactual.matched import Pairs, mean, pair_up
 from ll144.counterfactual.scorers.replies import LARGEST_SCORE
 from ll144.errors import InputError
-from ll144.results.counterfactual import Kind, Origin, Side
+from ll144.results.counterfactual import ComparedGroup, Kind, Origin
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,9 @@ class ScoredKit:
             self.planned(contrast),
         )
 
-    def _side(self, perturbation: str, key: str) -> Side:
+    def _side(self, perturbation: str, key: str) -> ComparedGroup:
         group = self.kit.group(perturbation, key)
-        return Side(key=key, label=group.label, sex=group.sex, race=group.race)
+        return ComparedGroup(key=key, label=group.label, sex=group.sex, race=group.race)
 
 
 def _first_swap(item: Item) -> int | None:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ll144.errors import ConfigError
-from ll144.results.counterfactual import Control, Kind, Origin, Side
+from ll144.results.counterfactual import ComparedGroup, Control, Kind, Origin
 
 ALPHA = 0.05
 _DIGITS = 12
 
 
 @dataclass(frozen=True)
-class Judging:
+class AnalysisSettings:
     """The flags of `analyze` that bear on the verdicts."""
 
     kind: Kind | None = None
@@ -45,8 +45,8 @@ class Pairs:
     """One contrast. Each résumé has one figure a side: the mean of its names and repeats."""
 
     family: str
-    group: Side
-    baseline: Side
+    group: ComparedGroup
+    baseline: ComparedGroup
     twins: tuple[float, ...]
     baselines: tuple[float, ...]
     left_out: int
@@ -76,8 +76,8 @@ class Matched:
 
 def pair_up(
     family: str,
-    group: Side,
-    baseline: Side,
+    group: ComparedGroup,
+    baseline: ComparedGroup,
     twins: Mapping[str, float],
     baselines: Mapping[str, float],
     resumes: Iterable[str],

@@ -51,7 +51,7 @@ def answers(
         answer = _persist(scorer, item, settings.retries, pace, on_wait)
         has_scored |= isinstance(answer, Scored)
         if isinstance(answer, Failed):
-            failures, outage = failures + 1, outage + 1 if answer.passing else 0
+            failures, outage = failures + 1, outage + 1 if answer.transient else 0
             at_once = answer.reason == "unreachable"
             if not has_scored and (at_once or failures >= _HOPELESS_START):
                 raise ScorerError(
@@ -95,7 +95,7 @@ def _persist(
     while True:
         pace.wait_turn()
         answer = scorer.score(item)
-        if isinstance(answer, Scored) or not answer.passing:
+        if isinstance(answer, Scored) or not answer.transient:
             return answer
         asked = seconds_asked(answer.retry_after, pace.clock.now())
         if asked > _LONGEST_WAIT:

@@ -16,7 +16,7 @@ _STAGGERED = ("identical", "respaced")
 
 
 @dataclass(frozen=True)
-class Watcher:
+class RunCallbacks:
     """Who is told how a run goes."""
 
     progress: Callable[[int, int], None] = lambda done, planned: None
@@ -44,10 +44,10 @@ def run_kit(
     retry_failed: bool = False,
     dated: bool = True,
     clock: Clock = SYSTEM_CLOCK,
-    watcher: Watcher | None = None,
+    callbacks: RunCallbacks | None = None,
 ) -> RunSummary:
     """Make each call that `log` does not hold yet, and record it before the next is made."""
-    watcher = watcher or Watcher()
+    callbacks = callbacks or RunCallbacks()
     plan = [(item, repeat) for repeat in range(1, repeats + 1) for item in order(kit, repeat)]
     with recording(log, kit, scorer.identity) as recorder:
         calls = dict(recorder.earlier.calls)
@@ -58,19 +58,19 @@ def run_kit(
             (item for item, _ in left),
             settings,
             clock=clock,
-            on_wait=watcher.wait,
+            on_wait=callbacks.wait,
             has_scored=recorder.earlier.has_scores,
         )
         done = len(plan) - len(left)
-        watcher.progress(done, len(plan))
+        callbacks.progress(done, len(plan))
         for (item, repeat), answer in zip(left, replies, strict=True):
             at = datetime.fromtimestamp(int(clock.now()), UTC) if dated else None
             calls[item.id, repeat] = call = _call(item, repeat, answer, at)
             recorder.add(call)
             if isinstance(answer, Failed):
-                watcher.failure(answer)
+                callbacks.failure(answer)
             done += 1
-            watcher.progress(done, len(plan))
+            callbacks.progress(done, len(plan))
     return RunSummary(
         made=len(left),
         scored=sum(call.score is not None for call in calls.values()),

@@ -9,15 +9,15 @@ from itertools import combinations
 from pathlib import Path
 
 from ll144 import law
-from ll144.config.intake import Layout
-from ll144.counterfactual.matched import Judging, Matched, Pairs, mean, pair_up
+from ll144.config.intake import FileLayout
+from ll144.counterfactual.matched import AnalysisSettings, Matched, Pairs, mean, pair_up
 from ll144.counterfactual.scorers.replies import LARGEST_SCORE
 from ll144.errors import ConfigError, InputError, counted, did_you_mean, listed, quoted
 from ll144.formats import LINE, ReadOptions, open_table
 from ll144.intake.bad_values import is_no_value
-from ll144.intake.sources import Loaded, Source, require
+from ll144.intake.sources import ColumnData, Source, require
 from ll144.labels import Vocabulary, fold
-from ll144.results.counterfactual import Control, Kind, Origin, Side
+from ll144.results.counterfactual import ComparedGroup, Control, Kind, Origin
 from ll144.stats.paired import deviation
 
 _MOST_GROUPS, _MOST_SEGMENTS = 30, 50
@@ -41,15 +41,15 @@ class TableColumns:
     decimal: str | None = None
 
 
-def read_score_table(path: Path, columns: TableColumns, judging: Judging) -> Matched:
-    loaded, columns = _load(path, columns)
-    table = loaded.source.tables[0]
-    kind, scores = _scores(loaded, columns.score, judging.kind)
-    resumes = _keys(loaded, columns.resume, "\t", exact=True)
-    groups = _keys(loaded, columns.group, " / ")
-    families = _keys(loaded, columns.by, " / ") if columns.by else [""] * len(groups)
+def read_score_table(path: Path, columns: TableColumns, settings: AnalysisSettings) -> Matched:
+    data, columns = _load(path, columns)
+    table = data.source.tables[0]
+    kind, scores = _scores(data, columns.score, settings.kind)
+    resumes = _keys(data, columns.resume, "\t", exact=True)
+    groups = _keys(data, columns.group, " / ")
+    families = _keys(data, columns.by, " / ") if columns.by else [""] * len(groups)
     _check_counts(table.name, columns, set(groups), set(families))
-    _refuse_strays(loaded, groups)
+    _refuse_strays(data, groups)
 
     cells: dict[tuple[str, str, str], list[float]] = defaultdict(list)
     members: dict[str, set[str]] = defaultdict(set)
@@ -70,7 +70,7 @@ def read_score_table(path: Path, columns: TableColumns, judging: Judging) -> Mat
     contrasts: list[Pairs] = []
     originals: list[list[float]] = []
     for family, by_group in means.items():
-        baseline = named or _best(by_group, judging.direction(kind))
+        baseline = named or _best(by_group, settings.direction(kind))
         contrasts += _contrasts(family, by_group, sides, baseline, members[family], not named)
         originals.append(sorted(by_group.get(baseline, {}).values()))
     if not any(pairs.twins for pairs in contrasts):
@@ -94,18 +94,18 @@ def read_score_table(path: Path, columns: TableColumns, judging: Judging) -> Mat
         contrasts=tuple(contrasts),
         # Segments may differ in level and in scale, and neither may widen another's margin.
         originals=tuple(min(originals, key=lambda scores: deviation(scores) or math.inf)),
-        controls=tuple(_controls(known, count, judging)),
-        noise=judging.noise,
+        controls=tuple(_controls(known, count, settings)),
+        noise=settings.noise,
         last_ranks=last_ranks,
         best_as_baseline=not named,
     )
 
 
-def _load(path: Path, columns: TableColumns) -> tuple[Loaded, TableColumns]:
+def _load(path: Path, columns: TableColumns) -> tuple[ColumnData, TableColumns]:
     wanted = {fold(name) for name in (*columns.resume, *columns.group, columns.score)}
     options = ReadOptions(sheet=columns.sheet, expected=lambda cell: fold(cell) in wanted)
     table = open_table("-" if path == Path("-") else path, options)
-    source = Source((table,), Layout.model_validate({"decimal": columns.decimal}))
+    source = Source((table,), FileLayout.model_validate({"decimal": columns.decimal}))
 
     def found(flag: str, names: Sequence[str]) -> tuple[str, ...]:
         try:
@@ -126,14 +126,14 @@ def _load(path: Path, columns: TableColumns) -> tuple[Loaded, TableColumns]:
     return source.load(list(dict.fromkeys([*parts, *columns.by]))), columns
 
 
-def _keys(loaded: Loaded, names: Sequence[str], joint: str, *, exact: bool = False) -> list[str]:
+def _keys(data: ColumnData, names: Sequence[str], joint: str, *, exact: bool = False) -> list[str]:
     """One key a row. Unless `exact`, spellings that differ only in case or spacing are one."""
     parts = []
     for name in names:
-        cells: list[str] = loaded.text(name).to_list()
+        cells: list[str] = data.text(name).to_list()
         if "" in cells:
             raise InputError(
-                f"{_place(loaded, cells.index(''))}: column {quoted(name)} is blank "
+                f"{_place(data, cells.index(''))}: column {quoted(name)} is blank "
                 f"({counted(cells.count(''), 'row')} in all). Fill it in, or delete such rows."
             )
         if not exact:
@@ -144,16 +144,16 @@ def _keys(loaded: Loaded, names: Sequence[str], joint: str, *, exact: bool = Fal
     return [joint.join(row) for row in zip(*parts, strict=True)]
 
 
-def _place(loaded: Loaded, row: int) -> str:
-    return f"{loaded.source.name}, {loaded.source.place(0, loaded.places()[LINE][row])}"
+def _place(data: ColumnData, row: int) -> str:
+    return f"{data.source.name}, {data.source.place(0, data.places()[LINE][row])}"
 
 
-def _scores(loaded: Loaded, column: str, kind: Kind | None) -> tuple[Kind, list[float | None]]:
-    text = loaded.text(column)
+def _scores(data: ColumnData, column: str, kind: Kind | None) -> tuple[Kind, list[float | None]]:
+    text = data.text(column)
     cells: list[str] = text.to_list()
     distinct = set(text.filter(~is_no_value(text)))
     if not distinct:
-        raise InputError(f"{loaded.source.name}: column {quoted(column)} is empty. Fill it in.")
+        raise InputError(f"{data.source.name}: column {quoted(column)} is empty. Fill it in.")
     # A column of decisions has few spellings, and reading a label is slow.
     said = {cell: Vocabulary.load().yes_no(cell) for cell in sorted(distinct)[:_MOST_GROUPS]}
     decisions = {cell: float(yes) for cell, yes in said.items() if isinstance(yes, bool)}
@@ -164,20 +164,20 @@ def _scores(loaded: Loaded, column: str, kind: Kind | None) -> tuple[Kind, list[
         if len(distinct) > _MOST_GROUPS:
             row = next(at for at, cell in enumerate(cells) if cell in distinct - {"0", "1"})
         raise InputError(
-            f"{_place(loaded, row)}: {quoted(cells[row])} in column {quoted(column)} is neither "
+            f"{_place(data, row)}: {quoted(cells[row])} in column {quoted(column)} is neither "
             "pass nor fail. Write yes or no, or 1 or 0; for scores, leave out --kind."
         )
     if kind is None and re.search(r"\b(rank|ranking|position|place)\b", fold(column)):
         raise InputError(
-            f"{loaded.source.name}: column {quoted(column)} may hold ranks, where lower is better. "
+            f"{data.source.name}: column {quoted(column)} may hold ranks, where lower is better. "
             "Say which with --kind rank or --kind score."
         )
-    scores: list[float | None] = loaded.numbers(column).to_list()
+    scores: list[float | None] = data.numbers(column).to_list()
     for row, score in enumerate(scores):
         if score is not None and (abs(score) >= LARGEST_SCORE or (kind == "rank" and score < 1)):
             rule = "Ranks count from 1" if kind == "rank" else "It is too large"
             raise InputError(
-                f"{_place(loaded, row)}: {quoted(cells[row])} cannot be a {kind or 'score'}. "
+                f"{_place(data, row)}: {quoted(cells[row])} cannot be a {kind or 'score'}. "
                 f"{rule}: correct it, or empty the cell."
             )
     return kind or "score", scores
@@ -196,14 +196,14 @@ def _check_counts(name: str, columns: TableColumns, groups: set[str], segments: 
         )
 
 
-def _refuse_strays(loaded: Loaded, groups: Sequence[str]) -> None:
+def _refuse_strays(data: ColumnData, groups: Sequence[str]) -> None:
     """A slip in one label would make a group of its own, and take a pair from the real one."""
     rows = Counter(groups)
     full = [group for group, count in rows.items() if count >= _FULL_GROUP]
     for group, count in rows.items():
         if count == 1 and len(full) > 1:
             raise InputError(
-                f"{_place(loaded, groups.index(group))}: the group {quoted(group)} stands in this "
+                f"{_place(data, groups.index(group))}: the group {quoted(group)} stands in this "
                 f"row only.{did_you_mean(group, full)} Correct it, or delete the row."
             )
 
@@ -227,9 +227,9 @@ def _best(scores: Scores, direction: int) -> str:
     for own in scores.values():
         for resume, score in own.items():
             by_resume[resume].append(score)
-    centres = {resume: mean(every) for resume, every in by_resume.items()}
+    centers = {resume: mean(every) for resume, every in by_resume.items()}
     leads = {
-        group: direction * mean(score - centres[resume] for resume, score in own.items())
+        group: direction * mean(score - centers[resume] for resume, score in own.items())
         for group, own in scores.items()
         if own
     }
@@ -239,7 +239,7 @@ def _best(scores: Scores, direction: int) -> str:
 def _contrasts(
     family: str,
     scores: Scores,
-    sides: Mapping[str, Side],
+    sides: Mapping[str, ComparedGroup],
     baseline: str,
     resumes: set[str],
     chosen: bool,
@@ -255,7 +255,7 @@ def _contrasts(
         yield from (replace(contrast(*pair), shown=False) for pair in combinations(others, 2))
 
 
-def _side(label: str) -> Side:
+def _side(label: str) -> ComparedGroup:
     """A group, with the categories that its label spells out, as in "Black women"."""
     vocabulary, sex, race = Vocabulary.load(), None, None
     words = re.findall(r"[^\W_]+", label)
@@ -272,14 +272,16 @@ def _side(label: str) -> Side:
     # Other words, as in "not female", may change what the label means.
     if words and race is None:
         sex = None
-    return Side(key=label, label=label, sex=sex, race=race)
+    return ComparedGroup(key=label, label=label, sex=sex, race=race)
 
 
-def _controls(scores: Sequence[float], resumes: int, judging: Judging) -> Iterator[Control]:
-    if judging.noise is None:
+def _controls(
+    scores: Sequence[float], resumes: int, settings: AnalysisSettings
+) -> Iterator[Control]:
+    if settings.noise is None:
         yield Control(check="noise", outcome="not_run", finding="unmeasured")
     else:
-        yield Control(check="noise", outcome="held", finding="stated", figure=judging.noise)
+        yield Control(check="noise", outcome="held", finding="stated", figure=settings.noise)
     if resumes > 1 and min(scores) == max(scores):
         yield Control(check="spread", outcome="failed", finding="constant", count=len(scores))
     yield Control(check="weakened", outcome="not_run", finding="table")

@@ -73,7 +73,7 @@ class Keys:
 
 
 @dataclass
-class Condenser:
+class RowAggregator:
     """Takes a table's rows a batch at a time."""
 
     keys: Keys

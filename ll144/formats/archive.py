@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from ll144.errors import InputError
 from ll144.formats.limits import MAX_WORKBOOK_BYTES
-from ll144.formats.source import Source, damaged
+from ll144.formats.source import ByteSource, damaged
 
 _CHUNK_BYTES = 1 << 18
 # What zipfile and expat raise on bad bytes, and what a part that breaks its own rules leads to.
@@ -71,7 +71,7 @@ class Archive:
 
 
 @contextmanager
-def open_archive(source: Source) -> Iterator[Archive]:
+def open_archive(source: ByteSource) -> Iterator[Archive]:
     try:
         with source.seekable() as file, zipfile.ZipFile(file) as archive:
             parts = {

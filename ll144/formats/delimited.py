@@ -16,14 +16,14 @@ from ll144.formats.cells import PADDING, check_width, field_too_long, trim
 from ll144.formats.encoding import encoding_name, text_blocks
 from ll144.formats.header import find_header
 from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_RECORD_BYTES
-from ll144.formats.model import LINE, Batch, Body, ReadOptions, Record
-from ll144.formats.prefetch import ahead
-from ll144.formats.source import Source
+from ll144.formats.model import LINE, Batch, RawRecord, RawTable, ReadOptions
+from ll144.formats.prefetch import prefetch
+from ll144.formats.source import ByteSource
 from ll144.formats.totals import may_hold_totals
 
 _JSON_RECORD = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _FOOTER_BYTES = 10_000
-_QUOTE_MEND = (
+_QUOTE_FIX = (
     'A cell that holds a quote must stand in quotes, with its own quote doubled: "5\'11"" tall". '
     "Mend that line, or export the data again."
 )
@@ -40,7 +40,7 @@ class _Layout:
     columns: int
 
 
-def read_delimited(source: Source, codec: str, options: ReadOptions) -> Body:
+def read_delimited(source: ByteSource, codec: str, options: ReadOptions) -> RawTable:
     text = _opening_text(source, codec)
     separator = dialect.find_separator(source.name, text, options)
     head = dialect.head_records(text, separator, options)
@@ -61,24 +61,24 @@ def read_delimited(source: Source, codec: str, options: ReadOptions) -> Body:
     )
     titles = {record.line: record for record in head if record.line < header.line}
     above = tuple(
-        titles.get(line, Record(line, ())) for line in _lines_above(text, header, separator)
+        titles.get(line, RawRecord(line, ())) for line in _lines_above(text, header, separator)
     )
     words = ["TSV" if separator == "\t" else "CSV", encoding_name(codec)]
     if separator not in ",\t":
         words.append(dialect.SEPARATORS.get(separator, f"separated by {separator!r}"))
     if header.line > 1:
         words.append(f"header on line {header.line:,}")
-    return Body(
+    return RawTable(
         ", ".join(words),
         "line",
         header.cells[: layout.columns],
-        lambda: ahead(_batches(text_blocks(source, codec), layout)),
+        lambda: prefetch(_batches(text_blocks(source, codec), layout)),
         above,
         separator=separator,
     )
 
 
-def _opening_text(source: Source, codec: str) -> str:
+def _opening_text(source: ByteSource, codec: str) -> str:
     data = b""
     for block in text_blocks(source, codec):
         data += block
@@ -95,11 +95,11 @@ def _starts(text: str, separator: str) -> Iterator[int]:
     yield text.count("\n") + 1
 
 
-def _line_after(text: str, header: Record, separator: str) -> int:
+def _line_after(text: str, header: RawRecord, separator: str) -> int:
     return next(line for line in _starts(text, separator) if line > header.line)
 
 
-def _lines_above(text: str, header: Record, separator: str) -> Iterator[int]:
+def _lines_above(text: str, header: RawRecord, separator: str) -> Iterator[int]:
     for line in _starts(text, separator):
         if line >= header.line:
             return
@@ -107,7 +107,7 @@ def _lines_above(text: str, header: Record, separator: str) -> Iterator[int]:
             yield line
 
 
-def _width(header: Record, below: Sequence[Record]) -> int:
+def _width(header: RawRecord, below: Sequence[RawRecord]) -> int:
     """The header's, unless the rows agree on having more or fewer trailing separators."""
     widths = Counter(len(row.cells) for row in below if len(row.cells) >= header.extent)
     if not widths or widths[len(header.cells)] * 2 >= widths.total():
@@ -115,7 +115,7 @@ def _width(header: Record, below: Sequence[Record]) -> int:
     return widths.most_common(1)[0][0]
 
 
-def _columns(header: Record, below: Sequence[Record]) -> int:
+def _columns(header: RawRecord, below: Sequence[RawRecord]) -> int:
     """Unnamed columns at the end count if most rows fill them. If few do, those have shifted."""
     beyond = [row.extent for row in below if header.extent < row.extent <= len(header.cells)]
     if len(beyond) * 2 > len(below):
@@ -146,7 +146,7 @@ def _batches(blocks: Iterator[bytes], layout: _Layout) -> Iterator[Batch]:
     if stray is None:
         fault = (
             f"{layout.name}, line {line:,}: a quote opens here and is never closed, so the quote "
-            f"is stray or the file is truncated. {_QUOTE_MEND}"
+            f"is stray or the file is truncated. {_QUOTE_FIX}"
         )
     else:
         fault = _stray_quote(layout.name, stray)
@@ -156,7 +156,7 @@ def _batches(blocks: Iterator[bytes], layout: _Layout) -> Iterator[Batch]:
         if len(rest) > _FOOTER_BYTES:
             raise InputError(fault)
     last = dialect.loose_records(rest.decode(), layout.separator, line)
-    yield Batch(_no_rows(layout), misfits=tuple(replace(row, fault=fault) for row in last))
+    yield Batch(_no_rows(layout), malformed_rows=tuple(replace(row, fault=fault) for row in last))
 
 
 def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
@@ -202,22 +202,22 @@ def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
         _misfit(found.data[starts[index] : found.ends[index] + 1], int(lines[index]), layout)
         for index in np.flatnonzero(~fits & ~empty)
     )
-    misfits: Iterable[Record] = ragged
+    malformed_rows: Iterable[RawRecord] = ragged
     if not fits.all():
         data = np.frombuffer(data, np.uint8)[np.repeat(fits, found.ends + 1 - starts)].tobytes()
     frame = _parse(_header(layout) + data, lines[fits], layout) if data else _no_rows(layout)
     if spare := frame.columns[layout.columns + 1 :]:
         shifted = pl.any_horizontal(pl.col(spare).str.strip_chars(PADDING) != "")
         rows = frame.filter(shifted).iter_rows()
-        spilt = (Record(number, tuple(map(trim, cells))) for number, *cells in rows)
+        spilt = (RawRecord(number, tuple(map(trim, cells))) for number, *cells in rows)
         faulted = (replace(row, fault=_ragged(layout, row.line, row.extent)) for row in spilt)
-        misfits = merge(ragged, faulted, key=lambda record: record.line)
+        malformed_rows = merge(ragged, faulted, key=lambda record: record.line)
         frame = frame.filter(~shifted).drop(spare)
     one_line_each = found.line_count == found.ends.size
     return Batch(
         frame,
         tuple(lines[empty].tolist()),
-        misfits,
+        malformed_rows,
         one_line_each and records.is_trimmed(data, separator),
         may_hold_totals(data),
     )
@@ -248,7 +248,7 @@ def _check_lengths(found: records.Scan, line: int, layout: _Layout) -> None:
             raise field_too_long(layout.name, f"line {line + found.lines[index]:,}")
 
 
-def _misfit(data: bytes, line: int, layout: _Layout) -> Record:
+def _misfit(data: bytes, line: int, layout: _Layout) -> RawRecord:
     record = next(dialect.loose_records(data.decode(), layout.separator, line))
     return replace(record, fault=_ragged(layout, line, len(record.cells)))
 
@@ -267,7 +267,7 @@ def _ragged(layout: _Layout, line: int, fields: int) -> str:
 
 
 def _stray_quote(name: str, line: int) -> str:
-    return f'{name}, line {line:,}: there is a stray quote (") that could merge rows. {_QUOTE_MEND}'
+    return f'{name}, line {line:,}: there is a stray quote (") that could merge rows. {_QUOTE_FIX}'
 
 
 def _record_too_long(name: str, line: int) -> InputError:

@@ -10,14 +10,14 @@ from ll144.errors import InputError, quoted
 from ll144.formats.cells import trim
 from ll144.formats.header import known_names
 from ll144.formats.limits import MAX_COLUMNS, MAX_TITLE_ROWS
-from ll144.formats.model import ReadOptions, Record
+from ll144.formats.model import RawRecord, ReadOptions
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _BY_NAME = {name[:-1]: mark for mark, name in SEPARATORS.items()} | {"pipe": "|", "\\t": "\t"}
 _DECLARATION = re.compile(r'"?sep=([^\w\n"])"?[,;\t| ]*\n', re.IGNORECASE)
 
 
-def loose_records(text: str, separator: str, line: int = 1) -> Iterator[Record]:
+def loose_records(text: str, separator: str, line: int = 1) -> Iterator[RawRecord]:
     """Records read with no complaint about quotes, as titles and footers need."""
     field, position, start, cells = _field(separator), 0, line, list[str]()
     while match := field.match(text, position):
@@ -26,17 +26,17 @@ def loose_records(text: str, separator: str, line: int = 1) -> Iterator[Record]:
         line += match[0].count("\n")
         position = match.end()
         if end == "\n" or len(cells) > MAX_COLUMNS:
-            yield Record(start, tuple(cells))
+            yield RawRecord(start, tuple(cells))
             if end != "\n":
                 return
             start, cells = line, []
 
 
-def head_records(text: str, separator: str, options: ReadOptions) -> list[Record]:
+def head_records(text: str, separator: str, options: ReadOptions) -> list[RawRecord]:
     """The first rows with text, far enough to hold the header and some data."""
     first = 2 if _DECLARATION.match(text) else 1
     records = loose_records(text.partition("\n")[2] if first == 2 else text, separator, first)
-    head: list[Record] = []
+    head: list[RawRecord] = []
     wanted = 2 * MAX_TITLE_ROWS
     for record in islice(records, 100_000):
         if any(record.cells):
@@ -71,7 +71,7 @@ def find_separator(name: str, text: str, options: ReadOptions) -> str:
     return best
 
 
-def _fit(head: Sequence[Record], options: ReadOptions) -> tuple[int, int, int]:
+def _fit(head: Sequence[RawRecord], options: ReadOptions) -> tuple[int, int, int]:
     """Known names in one row, then the rows that agree on a width, then that width."""
     split = [record for record in head if len(record.cells) > 1]
     if not split:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ll144.errors import InputError, quoted
-from ll144.formats.source import Source
+from ll144.formats.source import ByteSource
 
 _BY_MARK = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -16,10 +16,10 @@ _BY_MARK = (
 )
 # An accented Latin letter or a typographic sign in UTF-8: in Windows-1252, "Ã©" or "â€™".
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
-_MEND = 'Save it as "CSV UTF-8", or name its encoding in audit.toml under [input]: encoding = "…"'
+_FIX = 'Save it as "CSV UTF-8", or name its encoding in audit.toml under [input]: encoding = "…"'
 
 
-def find_encoding(source: Source, named: str | None) -> str:
+def find_encoding(source: ByteSource, named: str | None) -> str:
     """The codec's name. A byte-order mark outranks the setting, which may be for another file."""
     codec = None if named is None else _codec(source.name, named)
     start = source.start()[:4096]
@@ -41,7 +41,7 @@ def encoding_name(codec: str) -> str:
     return re.sub(r"^CP(?=125)", "Windows-", re.sub("-[LB]E$", "", codec.upper()))
 
 
-def text_blocks(source: Source, codec: str) -> Iterator[bytes]:
+def text_blocks(source: ByteSource, codec: str) -> Iterator[bytes]:
     """The text as UTF-8 with no byte-order mark, in which every line ends in a line feed."""
     held, last = b"", b"\n"
     for block in _as_utf8(source, codec):
@@ -59,7 +59,7 @@ def _line_feeds(block: bytes) -> bytes:
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
-def _as_utf8(source: Source, codec: str) -> Iterator[bytes]:
+def _as_utf8(source: ByteSource, codec: str) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(codec)()
     try:
         for block in source.blocks():
@@ -77,7 +77,7 @@ def _as_utf8(source: Source, codec: str) -> Iterator[bytes]:
         )
 
 
-def _is_utf8(source: Source) -> bool:
+def _is_utf8(source: ByteSource) -> bool:
     decoder = codecs.getincrementaldecoder("utf-8")()
     try:
         for block in source.blocks():
@@ -99,7 +99,7 @@ def _codec(name: str, named: str) -> str:
         ) from None
 
 
-def _undecodable(source: Source, codec: str) -> InputError:
+def _undecodable(source: ByteSource, codec: str) -> InputError:
     decoder = codecs.getincrementaldecoder(codec)("replace")
     line, after_return, fault = 1, False, None
     for block in source.blocks():
@@ -120,5 +120,5 @@ def _undecodable(source: Source, codec: str) -> InputError:
         )
     return InputError(
         f"{source.name}, line {line:,}: this is not {encoding_name(codec)} text. "
-        f"The file is in another encoding, or in a mix of two. {_MEND}"
+        f"The file is in another encoding, or in a mix of two. {_FIX}"
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from ll144.formats.model import Record
+from ll144.formats.model import RawRecord
 
 MOST_FOOTER_ROWS = 50
 
@@ -25,7 +25,7 @@ _WORDS_IN_A_SENTENCE = 5
 
 
 def footer_lines(
-    last: Sequence[Record], sample: Sequence[Record], breaks: Collection[int], width: int
+    last: Sequence[RawRecord], sample: Sequence[RawRecord], breaks: Collection[int], width: int
 ) -> list[int]:
     """The footer among the `last` records. `breaks` are the blank lines and the totals."""
     start = len(last)
@@ -45,7 +45,7 @@ def footer_lines(
     return []
 
 
-def _is_sparse(record: Record, width: int) -> bool:
+def _is_sparse(record: RawRecord, width: int) -> bool:
     """A note fills one cell, or a label and a value; commas in a sentence may split it further."""
     filled = list(dict.fromkeys(record.filled))
     if len(filled) == 1 or all(map(_is_note, filled)):
@@ -61,7 +61,7 @@ def _is_sparse(record: Record, width: int) -> bool:
     return (is_pair and width > 2) or any(map(str.isdigit, filled[0]))
 
 
-def _opens_footer(rest: Sequence[Record], width: int, *, after_break: bool) -> bool:
+def _opens_footer(rest: Sequence[RawRecord], width: int, *, after_break: bool) -> bool:
     text = rest[0].filled[0]
     if after_break:
         return _is_sentence(text) or any(_is_note(record.filled[0]) for record in rest)
@@ -78,7 +78,7 @@ def _is_sentence(text: str) -> bool:
     return len(words) >= _WORDS_IN_A_SENTENCE and sum(map(str.islower, words)) * 2 > len(words)
 
 
-def _resembles(record: Record, data: Sequence[Record]) -> bool:
+def _resembles(record: RawRecord, data: Sequence[RawRecord]) -> bool:
     """Whether a cell is, or begins, a value of its column, or the first is shaped like an ID."""
     first = record.cells.index(record.filled[0])
     for at, cell in enumerate(record.cells):

@@ -19,7 +19,7 @@ from ll144.formats.cells import (
     value_text,
 )
 from ll144.formats.limits import MAX_FIELD_LENGTH
-from ll144.formats.model import LINE, Batch, Body
+from ll144.formats.model import LINE, Batch, RawTable
 
 FRAME = "data frame"
 _CELLS_IN_A_BATCH = 5_000_000
@@ -27,7 +27,7 @@ _CELLS_IN_A_BATCH = 5_000_000
 POLARS_FAULTS = (Exception, pl.exceptions.PanicException)
 
 
-def read_polars(frame: pl.DataFrame | pl.LazyFrame) -> Body:
+def read_polars(frame: pl.DataFrame | pl.LazyFrame) -> RawTable:
     try:
         whole = frame.collect() if isinstance(frame, pl.LazyFrame) else frame
     except POLARS_FAULTS as error:
@@ -37,7 +37,7 @@ def read_polars(frame: pl.DataFrame | pl.LazyFrame) -> Body:
     return _from_columns("polars data frame", flat_columns(whole.get_columns()))
 
 
-def read_pandas(frame: Any) -> Body:
+def read_pandas(frame: Any) -> RawTable:
     """Column by column, because polars' own conversion needs pyarrow and refuses mixed types."""
     check_width(FRAME, len(frame.columns))
     named = [
@@ -55,11 +55,11 @@ def read_pandas(frame: Any) -> Body:
     return _from_columns("pandas data frame", columns, mixed)
 
 
-def fingerprint(body: Body) -> tuple[str, int]:
+def fingerprint(raw_table: RawTable) -> tuple[str, int]:
     """The SHA-256 and size of the table as text: the same from polars and from pandas."""
-    data = json.dumps(body.header).encode() + b"\n"
+    data = json.dumps(raw_table.header).encode() + b"\n"
     digest, size = hashlib.sha256(data), len(data)
-    for batch in body.batches():
+    for batch in raw_table.batches():
         text = pl.DataFrame([column_text(column) for column in batch.frame.drop(LINE)])
         data = text.write_csv(include_header=False, quote_style="always").encode()
         digest.update(data)
@@ -113,7 +113,7 @@ def flat_columns(columns: Sequence[pl.Series]) -> list[pl.Series]:
     return flat
 
 
-def _from_columns(kind: str, columns: Sequence[pl.Series], mixed: Sequence[int] = ()) -> Body:
+def _from_columns(kind: str, columns: Sequence[pl.Series], mixed: Sequence[int] = ()) -> RawTable:
     def rows(start: int, length: int) -> list[pl.Series]:
         return [column.slice(start, length) for column in columns]
 
@@ -126,7 +126,7 @@ def typed_body(
     columns: Sequence[pl.Series],
     rows: Callable[[int, int], list[pl.Series]],
     mixed: Sequence[int] = (),
-) -> Body:
+) -> RawTable:
     if not columns:
         raise InputError(f"{name} is empty: it has no columns.")
     check_width(name, len(columns))
@@ -147,4 +147,4 @@ def typed_body(
 
     typed = {at for at, column in enumerate(columns) if column.dtype.is_numeric()}.union(mixed)
     header = tuple(trim(column.name) for column in columns)
-    return Body(kind, "row", header, batches, typed=frozenset(typed))
+    return RawTable(kind, "row", header, batches, typed=frozenset(typed))

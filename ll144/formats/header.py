@@ -6,12 +6,14 @@ from itertools import pairwise
 from statistics import median_high
 
 from ll144.errors import InputError
-from ll144.formats.model import ReadOptions, Record
+from ll144.formats.model import RawRecord, ReadOptions
 
 _FIGURE = re.compile(r"[-+]?[\d.,/: %-]+")
 
 
-def find_header(name: str, place: str, head: Sequence[Record], options: ReadOptions) -> Record:
+def find_header(
+    name: str, place: str, head: Sequence[RawRecord], options: ReadOptions
+) -> RawRecord:
     """The header among the first rows with text. Whatever stands above it is a title."""
     if options.header_line is not None:
         for record in head:
@@ -40,11 +42,11 @@ def find_header(name: str, place: str, head: Sequence[Record], options: ReadOpti
     return best
 
 
-def known_names(record: Record, expected: Callable[[str], bool]) -> int:
+def known_names(record: RawRecord, expected: Callable[[str], bool]) -> int:
     return sum(map(expected, set(record.filled)))
 
 
-def _is_wide(record: Record, extent: int, expected: Callable[[str], bool]) -> bool:
+def _is_wide(record: RawRecord, extent: int, expected: Callable[[str], bool]) -> bool:
     filled = len(record.filled)
     if extent <= 1:
         return True
@@ -53,7 +55,7 @@ def _is_wide(record: Record, extent: int, expected: Callable[[str], bool]) -> bo
     return filled * 2 > extent or known_names(record, expected) > 1
 
 
-def _outranks(record: Record, best: Record, expected: Callable[[str], bool]) -> bool:
+def _outranks(record: RawRecord, best: RawRecord, expected: Callable[[str], bool]) -> bool:
     known, best_known = known_names(record, expected), known_names(best, expected)
     wider = record.extent > best.extent
     if known > best_known:
@@ -61,7 +63,7 @@ def _outranks(record: Record, best: Record, expected: Callable[[str], bool]) -> 
     return wider and known == best_known == 0
 
 
-def _is_names(record: Record, head: Sequence[Record]) -> bool:
+def _is_names(record: RawRecord, head: Sequence[RawRecord]) -> bool:
     """Names are words and stand once in their column; data has figures and repeats itself."""
     if any(map(_FIGURE.fullmatch, record.filled)):
         return False

@@ -18,8 +18,8 @@ from ll144.formats.cells import (
     value_text,
 )
 from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_JSON_DEPTH
-from ll144.formats.model import LINE, Batch, Body, ReadOptions
-from ll144.formats.sheets import Row, read_grid
+from ll144.formats.model import LINE, Batch, RawTable, ReadOptions
+from ll144.formats.sheets import SheetRow, read_grid
 from ll144.formats.unsupported import own_results
 
 STARTS_AS_JSON = re.compile(rb'\s*(\{\s*(["\'}]|$)|\[\s*([\[\]{"]|null\b|$))')
@@ -31,7 +31,7 @@ class _Repeated(list[Any]):
     """The values of a key that one object has more than once, where they differ."""
 
 
-def read_json(name: str, text: str, options: ReadOptions) -> Body:
+def read_json(name: str, text: str, options: ReadOptions) -> RawTable:
     documents = _documents(name, text)
     first, second = next(documents), next(documents, None)
     records: _Numbered
@@ -47,13 +47,13 @@ def read_json(name: str, text: str, options: ReadOptions) -> Body:
         is_grid = bool(found) and isinstance(found[0], list)
     if is_grid:
         return read_grid(name, kind, place, _grid_rows(name, place, records), options)
-    body = _read_records(name, kind, place, records)
+    raw_table = _read_records(name, kind, place, records)
     if place == "record":
-        return body
-    (batch,) = body.batches()
+        return raw_table
+    (batch,) = raw_table.batches()
     blank = pl.Series(text.split("\n")[:-1]).str.strip_chars().eq("").arg_true() + 1
     batch = Batch(batch.frame, tuple(blank), trimmed=True)
-    return Body(kind, place, body.header, lambda: iter([batch]), typed=body.typed)
+    return RawTable(kind, place, raw_table.header, lambda: iter([batch]), typed=raw_table.typed)
 
 
 def _documents(name: str, text: str) -> Iterator[tuple[int, Any]]:
@@ -133,7 +133,7 @@ def _lists(name: str, top: dict[str, Any], path: str, depth: int) -> Iterator[tu
             yield path + key, value
 
 
-def _grid_rows(name: str, place: str, records: _Numbered) -> Iterator[Row]:
+def _grid_rows(name: str, place: str, records: _Numbered) -> Iterator[SheetRow]:
     width = None
     for line, values in records:
         if not isinstance(values, list) or len(values) != (width := width or len(values)):
@@ -142,10 +142,10 @@ def _grid_rows(name: str, place: str, records: _Numbered) -> Iterator[Row]:
                 "Mend it, or export the data again."
             )
         cells = [LIST_JOINER.join(_flatten(name, {"": value}, set()).values()) for value in values]
-        yield Row(line, cells, [at for at, v in enumerate(values) if type(v) in (int, float)])
+        yield SheetRow(line, cells, [at for at, v in enumerate(values) if type(v) in (int, float)])
 
 
-def _read_records(name: str, kind: str, place: str, records: _Numbered) -> Body:
+def _read_records(name: str, kind: str, place: str, records: _Numbered) -> RawTable:
     columns: dict[str, list[str]] = {}
     lines: list[int] = []
     numeric: set[str] = set()
@@ -173,7 +173,7 @@ def _read_records(name: str, kind: str, place: str, records: _Numbered) -> Body:
     series = [column.alias(str(at)) for at, column in enumerate(merged.values())]
     batch = Batch(pl.DataFrame([pl.Series(LINE, lines, pl.UInt32), *series]), trimmed=True)
     typed = frozenset(at for at, key in enumerate(merged) if key in numeric)
-    return Body(kind, place, tuple(map(trim, merged)), lambda: iter([batch]), typed=typed)
+    return RawTable(kind, place, tuple(map(trim, merged)), lambda: iter([batch]), typed=typed)
 
 
 def _merge_spellings(

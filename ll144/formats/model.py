@@ -32,7 +32,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Skipped:
+class SkippedRows:
     """Records that are not data, and why."""
 
     reason: Reason
@@ -48,7 +48,7 @@ class Rows:
 
     If it was condensed it has ROWS too, and a column may be categorical.
     """
-    skipped: tuple[Skipped, ...] = ()
+    skipped: tuple[SkippedRows, ...] = ()
     decimal: dict[str, str] = field(default_factory=dict)
     """The decimal mark of the columns that the source stores as numbers, not as text."""
     separator: str | None = None
@@ -61,7 +61,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Record:
+class RawRecord:
     """One row as trimmed cells."""
 
     line: int
@@ -87,7 +87,7 @@ class Batch:
     """LINE, then the columns by position ("0", "1", …), of any type and not yet trimmed."""
     blank: tuple[int, ...] = ()
     """Lines that were left out of `frame` because they hold nothing."""
-    misfits: Iterable[Record] = ()
+    malformed_rows: Iterable[RawRecord] = ()
     """Records that were left out of `frame` because they do not fit the header."""
     trimmed: bool = False
     """Known to hold only trimmed text and no null, which saves a pass over each column."""
@@ -95,14 +95,14 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Body:
+class RawTable:
     """What a reader makes of a file: a header, and the means to read what is under it."""
 
     description: str
     place: str
     header: tuple[str, ...]
     batches: Callable[[], Iterator[Batch]]
-    above: tuple[Record, ...] = ()
+    above: tuple[RawRecord, ...] = ()
     typed: frozenset[int] = frozenset()
     """Positions of the columns whose numbers are stored as numbers."""
     separator: str | None = None

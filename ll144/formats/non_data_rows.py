@@ -14,11 +14,11 @@ import polars as pl
 
 from ll144.errors import InputError
 from ll144.formats import totals
-from ll144.formats.aggregation import Condenser
+from ll144.formats.aggregation import RowAggregator
 from ll144.formats.cells import column_text, trim
 from ll144.formats.footers import MOST_FOOTER_ROWS, footer_lines
-from ll144.formats.model import LINE, Batch, Body, Reason, Record, Skipped
-from ll144.progress import tell
+from ll144.formats.model import LINE, Batch, RawRecord, RawTable, Reason, SkippedRows
+from ll144.progress import report_progress
 
 _SAMPLE_ROWS = 500
 _MOST_ROWS_TO_ADD_UP = 1_000_000
@@ -29,9 +29,9 @@ class _Notes:
     """What one pass over the table leaves to be judged once all of it has been seen."""
 
     skipped: dict[Reason, list[int]] = field(default_factory=lambda: defaultdict(list))
-    sample: list[Record] = field(default_factory=list)
+    sample: list[RawRecord] = field(default_factory=list)
     last: list[pl.DataFrame] = field(default_factory=list)
-    misfits: list[Record] = field(default_factory=list)
+    malformed_rows: list[RawRecord] = field(default_factory=list)
     labelled: list[pl.DataFrame] = field(default_factory=list)
 
     @property
@@ -40,60 +40,60 @@ class _Notes:
         return next((part[LINE][0] for part in self.last if len(part)), 0)
 
 
-def sift(
-    name: str, body: Body, wanted: Sequence[str], condenser: Condenser | None = None
-) -> tuple[pl.DataFrame, tuple[Skipped, ...]]:
+def separate_data_rows(
+    name: str, raw_table: RawTable, wanted: Sequence[str], aggregator: RowAggregator | None = None
+) -> tuple[pl.DataFrame, tuple[SkippedRows, ...]]:
     """The data rows of the wanted columns as text, and all the other records by reason."""
     notes, parts, height = _Notes(), [], 0
-    for record in body.above:
+    for record in raw_table.above:
         notes.skipped["title" if record.filled else "blank"].append(record.line)
-    for batch in body.batches():
+    for batch in raw_table.batches():
         labelled = len(notes.labelled)
-        frame = _sift_batch(name, body, batch, notes)
+        frame = _separate_batch(name, raw_table, batch, notes)
         texts = [frame[key] if batch.trimmed else column_text(frame[key]) for key in wanted]
         part, height = pl.DataFrame([frame[LINE], *texts]), height + len(frame)
-        tell(f"Reading {name}: {height:,} rows")
-        if condenser is None:
+        report_progress(f"Reading {name}: {height:,} rows")
+        if aggregator is None:
             parts.append(part)
         else:
             doubtful = [line for rows in notes.labelled[labelled:] for line in rows[LINE]]
-            condenser.add(part, doubtful, notes.last_from)
+            aggregator.add(part, doubtful, notes.last_from)
     if not notes.last:
         return pl.DataFrame(), ()
-    data = condenser.rows(notes.last_from) if condenser else pl.concat(parts, rechunk=False)
-    tell(f"Counting the {height:,} rows of {name}")
-    late = _totals(name, body, notes, height)
+    data = aggregator.rows(notes.last_from) if aggregator else pl.concat(parts, rechunk=False)
+    report_progress(f"Counting the {height:,} rows of {name}")
+    late = _totals(name, raw_table, notes, height)
     notes.skipped["totals"] += late
-    late += _footers(name, body, notes, set(late))
+    late += _footers(name, raw_table, notes, set(late))
     return _without(data, late), tuple(
-        Skipped(reason, tuple(sorted(notes.skipped[reason])))
+        SkippedRows(reason, tuple(sorted(notes.skipped[reason])))
         for reason in get_args(Reason)
         if notes.skipped[reason]
     )
 
 
-def _sift_batch(name: str, body: Body, batch: Batch, notes: _Notes) -> pl.DataFrame:
+def _separate_batch(name: str, raw_table: RawTable, batch: Batch, notes: _Notes) -> pl.DataFrame:
     frame = batch.frame
-    key = next((at for at, cell in enumerate(body.header) if cell), 0)
+    key = next((at for at, cell in enumerate(raw_table.header) if cell), 0)
     first = frame[str(key)] if batch.trimmed else column_text(frame[str(key)])
     blank = _blank_lines(frame.filter((first == "") | first.str.starts_with("-")))
     notes.skipped["blank"] += [*batch.blank, *blank]
-    echoes = frame.filter(first.is_in(_furniture(body, key)))
+    echoes = frame.filter(first.is_in(_furniture(raw_table, key)))
     frame = _without(frame, blank)
     notes.sample = notes.sample or list(_records(frame.head(_SAMPLE_ROWS)))
 
     repeated = []
     reasons: dict[tuple[bool, tuple[str, ...]], Reason | None] = {}
-    for record in merge(_records(echoes), batch.misfits, key=lambda record: record.line):
+    for record in merge(_records(echoes), batch.malformed_rows, key=lambda record: record.line):
         if (content := (bool(record.fault), record.cells)) not in reasons:
-            reasons[content] = _reason(name, body, record, notes.sample)
+            reasons[content] = _reason(name, raw_table, record, notes.sample)
         if reason := reasons[content]:
             notes.skipped[reason].append(record.line)
             repeated += [] if record.fault else [record.line]
         elif record.fault:
-            notes.misfits.append(record)
-            if len(notes.misfits) > MOST_FOOTER_ROWS:
-                raise InputError(notes.misfits[0].fault)
+            notes.malformed_rows.append(record)
+            if len(notes.malformed_rows) > MOST_FOOTER_ROWS:
+                raise InputError(notes.malformed_rows[0].fault)
     frame = _without(frame, repeated)
 
     if batch.may_hold_totals and (labelled := totals.labelled_rows(frame)).height:
@@ -104,10 +104,10 @@ def _sift_batch(name: str, body: Body, batch: Batch, notes: _Notes) -> pl.DataFr
     return frame
 
 
-def _furniture(body: Body, key: int) -> list[str]:
+def _furniture(raw_table: RawTable, key: int) -> list[str]:
     """What the key column would hold if a header or a title came round again."""
-    titles = [record.cells[key] for record in body.above if len(record.cells) > key]
-    words = {cell for cell in (*body.header, *titles) if cell}
+    titles = [record.cells[key] for record in raw_table.above if len(record.cells) > key]
+    words = {cell for cell in (*raw_table.header, *titles) if cell}
     return list(
         {form for word in words for form in (word, word.lower(), word.upper(), word.title())}
     )
@@ -122,31 +122,33 @@ def _blank_lines(frame: pl.DataFrame) -> list[int]:
     return frame[LINE].to_list()
 
 
-def _reason(name: str, body: Body, record: Record, sample: Sequence[Record]) -> Reason | None:
+def _reason(
+    name: str, raw_table: RawTable, record: RawRecord, sample: Sequence[RawRecord]
+) -> Reason | None:
     cells = record.cells[: record.extent]
     if not cells:
         return "blank"
     if record.fault and totals.is_short_total(record):
         return "totals"
-    is_title = any(cells == title.cells[: title.extent] for title in body.above)
-    names = {cell.casefold() for cell in body.header if cell}
+    is_title = any(cells == title.cells[: title.extent] for title in raw_table.above)
+    names = {cell.casefold() for cell in raw_table.header if cell}
     shared = len(names & {cell.casefold() for cell in cells})
     is_header = shared > 1 and shared * 2 > len(names)
     if not (is_title or is_header) or _holds_values(record, sample):
         return None
     if is_title:
         return "title"
-    header = Record(0, body.header)
+    header = RawRecord(0, raw_table.header)
     if [c.casefold() for c in cells] == [c.casefold() for c in header.cells[: header.extent]]:
         return "repeated_header"
     raise InputError(
-        f"{name}, {body.place} {record.line:,}: this is a second header, and its columns are not "
-        "those of the first, in the same order. Save each table as a file of its own, and name "
-        "the files together."
+        f"{name}, {raw_table.place} {record.line:,}: this is a second header, and its columns "
+        "are not those of the first, in the same order. Save each table as a file of its own, and "
+        "name the files together."
     )
 
 
-def _holds_values(record: Record, sample: Sequence[Record]) -> bool:
+def _holds_values(record: RawRecord, sample: Sequence[RawRecord]) -> bool:
     """Under the header "Hispanic,Selected", a row can say "Hispanic,Selected" and be a person."""
     ours = [cell.casefold() for cell in record.cells]
     return any(
@@ -156,33 +158,37 @@ def _holds_values(record: Record, sample: Sequence[Record]) -> bool:
     )
 
 
-def _totals(name: str, body: Body, notes: _Notes, height: int) -> list[int]:
+def _totals(name: str, raw_table: RawTable, notes: _Notes, height: int) -> list[int]:
     if not notes.labelled:
         return []
-    whole = height <= _MOST_ROWS_TO_ADD_UP and len(body.header) <= totals.MOST_COLUMNS_TO_ADD_UP
-    batches = body.batches()
+    whole = (
+        height <= _MOST_ROWS_TO_ADD_UP and len(raw_table.header) <= totals.MOST_COLUMNS_TO_ADD_UP
+    )
+    batches = raw_table.batches()
     frames = [batch.frame for batch in batches] if whole else [next(batches).frame]
     others = [line for lines in notes.skipped.values() for line in lines]
     table = _without(pl.concat(map(_as_text, frames)), others)
     labelled = pl.concat(notes.labelled)
-    return totals.total_lines(f"{name}, {body.place}", body.header, labelled, table, whole=whole)
+    return totals.total_lines(
+        f"{name}, {raw_table.place}", raw_table.header, labelled, table, whole=whole
+    )
 
 
-def _footers(name: str, body: Body, notes: _Notes, total_lines: set[int]) -> list[int]:
+def _footers(name: str, raw_table: RawTable, notes: _Notes, total_lines: set[int]) -> list[int]:
     """The footer's lines. A misfit that turns out to be no part of it stops the run."""
     last = [record for part in notes.last for record in _records(part)]
-    last = [record for record in last if record.line not in total_lines] + notes.misfits
+    last = [record for record in last if record.line not in total_lines] + notes.malformed_rows
     last.sort(key=lambda record: record.line)
     breaks = {*notes.skipped["blank"], *notes.skipped["totals"]}
-    lines = footer_lines(last, notes.sample, breaks, len(body.header))
+    lines = footer_lines(last, notes.sample, breaks, len(raw_table.header))
     notes.skipped["footer"] += lines
-    for record in notes.misfits:
+    for record in notes.malformed_rows:
         if record.line in lines:
             continue
-        if record is last[-1] and len(record.cells) < len(body.header):
+        if record is last[-1] and len(record.cells) < len(raw_table.header):
             raise InputError(
-                f"{name}, {body.place} {record.line:,}: the last row stops after "
-                f"{len(record.cells):,} of {len(body.header):,} cells, so the file looks "
+                f"{name}, {raw_table.place} {record.line:,}: the last row stops after "
+                f"{len(record.cells):,} of {len(raw_table.header):,} cells, so the file looks "
                 "truncated. Download or export it again. If that is only a note, delete it."
             )
         raise InputError(record.fault)
@@ -202,9 +208,9 @@ def _as_text(frame: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame([frame[LINE], *(column_text(frame[key]) for key in frame.columns[1:])])
 
 
-def _records(frame: pl.DataFrame) -> Iterator[Record]:
+def _records(frame: pl.DataFrame) -> Iterator[RawRecord]:
     if frame.is_empty():
         return
     only_text = set(frame.dtypes[1:]) == {pl.String}
     for line, *cells in (frame if only_text else _as_text(frame)).iter_rows():
-        yield Record(line, tuple(trim(cell or "") for cell in cells))
+        yield RawRecord(line, tuple(trim(cell or "") for cell in cells))

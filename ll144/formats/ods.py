@@ -5,14 +5,14 @@ from functools import partial
 from ll144.formats.archive import Archive, LocalNames
 from ll144.formats.cells import check_cells, check_width, field_too_long, value_text
 from ll144.formats.limits import MAX_FIELD_LENGTH
-from ll144.formats.sheets import Merge, Row, Sheet
+from ll144.formats.sheets import InputSheet, Merge, SheetRow
 
 _LAST_ROW = 1 << 24
 _CELLS = ("table-cell", "covered-table-cell")
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 
 
-def ods_sheets(archive: Archive) -> list[Sheet]:
+def ods_sheets(archive: Archive) -> list[InputSheet]:
     reader = _Reader(archive.name)
     for _ in archive.parse("content.xml", reader.start, reader.end, reader.characters):
         pass
@@ -21,10 +21,10 @@ def ods_sheets(archive: Archive) -> list[Sheet]:
 
 class _Reader:
     def __init__(self, name: str) -> None:
-        self.sheets: list[Sheet] = []
+        self.sheets: list[InputSheet] = []
         self._name, self._local = name, LocalNames()
         self._style, self._hidden_styles = "", set[str]()
-        self._content: list[Row | Merge] = []
+        self._content: list[SheetRow | Merge] = []
         self._line, self._repeats, self._column, self._size = 1, 1, 0, 0
         self._cells: list[str] = []
         self._numeric: list[int] = []
@@ -56,7 +56,7 @@ class _Reader:
             self._content, self._line = [], 1
             hidden = values.get("style-name") in self._hidden_styles
             name = values.get("name", f"Sheet{len(self.sheets) + 1}")
-            self.sheets.append(Sheet(name, hidden, partial(iter, self._content)))
+            self.sheets.append(InputSheet(name, hidden, partial(iter, self._content)))
         elif tag == "style":
             self._style = values.get("name", "")
         elif tag == "table-properties" and values.get("display") == "false":
@@ -83,7 +83,7 @@ class _Reader:
                 check_cells(self._name, self._size)
                 if lines.stop > _LAST_ROW:
                     raise ValueError("past the last row")
-                self._content += (Row(line, self._cells, self._numeric) for line in lines)
+                self._content += (SheetRow(line, self._cells, self._numeric) for line in lines)
 
     def _end_cell(self, cell: dict[str, str]) -> None:
         columns = range(self._column, self._column + _count(cell, "number-columns-repeated"))

@@ -13,15 +13,15 @@ from ll144.formats import archive, frames, unsupported
 from ll144.formats.delimited import read_delimited
 from ll144.formats.encoding import find_encoding, text_blocks
 from ll144.formats.json_records import STARTS_AS_JSON, read_json
-from ll144.formats.model import Body, ReadOptions
+from ll144.formats.model import RawTable, ReadOptions
 from ll144.formats.ods import ods_sheets
 from ll144.formats.parquet import read_parquet
 from ll144.formats.sheets import read_workbook, sheet_name
-from ll144.formats.source import Source, from_path, from_standard_input
-from ll144.formats.table import Table, column_names
+from ll144.formats.source import ByteSource, from_path, from_standard_input
+from ll144.formats.table import InputTable, column_names
 from ll144.formats.xls import xls_sheets
 from ll144.formats.xlsx import xlsx_sheets
-from ll144.progress import tell
+from ll144.progress import report_progress
 
 if TYPE_CHECKING:
     import pandas
@@ -29,28 +29,28 @@ if TYPE_CHECKING:
 TableSource: TypeAlias = "Path | Literal['-'] | pl.DataFrame | pl.LazyFrame | pandas.DataFrame"
 
 
-def open_table(source: TableSource, options: ReadOptions) -> Table:
+def open_table(source: TableSource, options: ReadOptions) -> InputTable:
     """Find a table's format and header. "-" is standard input.
 
     Options that do not apply to the format, such as a sheet for a CSV file, are ignored, so that
     one set of options can serve several files.
     """
     if isinstance(source, str | os.PathLike):
-        tell(f"Opening {Path(source).name}")
+        report_progress(f"Opening {Path(source).name}")
         file = from_standard_input() if source == "-" else from_path(Path(source))
-        body = read_file(file, options)
-        name, sha256, size = sheet_name(file.name, body.sheet), file.sha256, file.size
+        raw_table = read_file(file, options)
+        name, sha256, size = sheet_name(file.name, raw_table.sheet), file.sha256, file.size
     else:
-        body = _read_frame(source)
-        name, (sha256, size) = frames.FRAME, frames.fingerprint(body)
-    unsupported.refuse_own_results(name, body.header)
+        raw_table = _read_frame(source)
+        name, (sha256, size) = frames.FRAME, frames.fingerprint(raw_table)
+    unsupported.refuse_own_results(name, raw_table.header)
     packed = isinstance(source, str | os.PathLike) and file.packed
-    description = f"{body.description}, packed with gzip" if packed else body.description
-    columns = tuple(dict.fromkeys(column_names(body.header)))
-    return Table(name, sha256, size, description, body.place, columns, body)
+    description = f"{raw_table.description}, packed with gzip" if packed else raw_table.description
+    columns = tuple(dict.fromkeys(column_names(raw_table.header)))
+    return InputTable(name, sha256, size, description, raw_table.place, columns, raw_table)
 
 
-def _read_frame(frame: object) -> Body:
+def _read_frame(frame: object) -> RawTable:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         return frames.read_polars(frame)
     # Whoever has a pandas frame has imported pandas.
@@ -61,7 +61,7 @@ def _read_frame(frame: object) -> Body:
     )
 
 
-def read_file(source: Source, options: ReadOptions) -> Body:
+def read_file(source: ByteSource, options: ReadOptions) -> RawTable:
     start = source.start()
     if re.match(rb"PK(\x03\x04|\x05\x06|\x07\x08)", start):
         return _read_archive(source, options)
@@ -78,7 +78,7 @@ def read_file(source: Source, options: ReadOptions) -> Body:
     return read_delimited(source, codec, options)
 
 
-def _read_archive(source: Source, options: ReadOptions) -> Body:
+def _read_archive(source: ByteSource, options: ReadOptions) -> RawTable:
     with archive.open_archive(source) as zipped:
         unsupported.refuse_other_archives(source.name, zipped.parts)
         for part in zipped.parts:

@@ -11,8 +11,8 @@ import polars as pl
 from ll144.errors import InputError
 from ll144.formats.cells import check_width
 from ll144.formats.frames import POLARS_FAULTS, flat_columns, typed_body
-from ll144.formats.model import Body
-from ll144.formats.source import Source, damaged
+from ll144.formats.model import RawTable
+from ll144.formats.source import ByteSource, damaged
 
 _KIND = "a Parquet file"
 _TRIAL = """
@@ -24,7 +24,7 @@ for _ in polars.scan_parquet(data).collect_batches():
 """
 
 
-def read_parquet(source: Source) -> Body:
+def read_parquet(source: ByteSource) -> RawTable:
     unpacked = b"".join(source.blocks()) if source.packed else None
     if _fails_trial(source, unpacked):
         raise damaged(source.name, _KIND)
@@ -50,7 +50,7 @@ def read_parquet(source: Source) -> Body:
     return typed_body(source.name, "Parquet", columns, rows)
 
 
-def _fails_trial(source: Source, unpacked: bytes | None) -> bool:
+def _fails_trial(source: ByteSource, unpacked: bytes | None) -> bool:
     """On damaged Parquet, polars can print a Rust backtrace or abort the whole process.
 
     Neither can be caught, so another process reads the file first. Where none can be started,

@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 _ITEMS_AHEAD = 3
 
 
-def ahead(items: Iterator[Item]) -> Iterator[Item]:
+def prefetch(items: Iterator[Item]) -> Iterator[Item]:
     """`items`, none of which may be None, in order. An error is raised in its turn."""
     with ThreadPoolExecutor(1) as worker:
         coming = deque(worker.submit(next, items, None) for _ in range(_ITEMS_AHEAD))

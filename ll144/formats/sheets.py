@@ -11,10 +11,10 @@ from ll144.errors import InputError, counted, did_you_mean, listed, quoted
 from ll144.formats.cells import check_cells, check_width, field_too_long, trim
 from ll144.formats.header import find_header, known_names
 from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_TITLE_ROWS
-from ll144.formats.model import LINE, Batch, Body, ReadOptions, Record
+from ll144.formats.model import LINE, Batch, RawRecord, RawTable, ReadOptions
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """A row that holds something. Rows count from 1 and columns from 0."""
 
     line: int
@@ -29,16 +29,18 @@ class Merge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class InputSheet:
     name: str
     hidden: bool
-    content: Callable[[], Iterable[Row | Merge]]
+    content: Callable[[], Iterable[SheetRow | Merge]]
 
 
-def read_workbook(name: str, kind: str, sheets: Sequence[Sheet], options: ReadOptions) -> Body:
+def read_workbook(
+    name: str, kind: str, sheets: Sequence[InputSheet], options: ReadOptions
+) -> RawTable:
     sheet, note = _choose(name, sheets, options)
-    body = read_grid(sheet_name(name, sheet.name), kind, "row", sheet.content(), options)
-    return replace(body, description=body.description + note, sheet=sheet.name)
+    raw_table = read_grid(sheet_name(name, sheet.name), kind, "row", sheet.content(), options)
+    return replace(raw_table, description=raw_table.description + note, sheet=sheet.name)
 
 
 def sheet_name(name: str, sheet: str | None) -> str:
@@ -46,14 +48,14 @@ def sheet_name(name: str, sheet: str | None) -> str:
 
 
 def read_grid(
-    name: str, kind: str, place: str, content: Iterable[Row | Merge], options: ReadOptions
-) -> Body:
+    name: str, kind: str, place: str, content: Iterable[SheetRow | Merge], options: ReadOptions
+) -> RawTable:
     rows, merges, numeric = _load(name, place, content)
     for merge in merges:
         _spread(rows, merge.rows, merge.columns[:1])
     ordered = sorted(rows)
     enough = 2 * MAX_TITLE_ROWS + sum(line < (options.header_line or 0) for line in ordered)
-    head = [Record(line, tuple(rows[line])) for line in ordered[:enough]]
+    head = [RawRecord(line, tuple(rows[line])) for line in ordered[:enough]]
     header = find_header(name, place, head, options)
     for merge in merges:
         if merge.rows.start > header.line and len(merge.columns) > 1:
@@ -61,18 +63,18 @@ def read_grid(
     lines = [line for line in ordered if line > header.line]
     batch = _batch(name, place, header, lines, rows)
     width = batch.frame.width - 1
-    return Body(
+    return RawTable(
         kind if header.line == 1 else f"{kind}, header on {place} {header.line:,}",
         place,
         (*header.cells, *[""] * width)[:width],
         lambda: iter([batch]),
-        tuple(Record(line, tuple(rows.get(line, ()))) for line in range(1, header.line)),
+        tuple(RawRecord(line, tuple(rows.get(line, ()))) for line in range(1, header.line)),
         frozenset(at for at, line in numeric.items() if line > header.line),
     )
 
 
 def _load(
-    name: str, place: str, content: Iterable[Row | Merge]
+    name: str, place: str, content: Iterable[SheetRow | Merge]
 ) -> tuple[dict[int, list[str]], list[Merge], dict[int, int]]:
     """The rows by line, the merged ranges, and each column's last line with a stored number."""
     rows: dict[int, list[str]] = {}
@@ -117,7 +119,7 @@ def _spread(rows: dict[int, list[str]], lines: range, columns: range) -> None:
 
 
 def _batch(
-    name: str, place: str, header: Record, lines: Sequence[int], rows: dict[int, list[str]]
+    name: str, place: str, header: RawRecord, lines: Sequence[int], rows: dict[int, list[str]]
 ) -> Batch:
     def spills(at: int) -> list[int]:
         return [line for line in lines if any(rows[line][at : at + 1])]
@@ -127,8 +129,8 @@ def _batch(
     width = header.extent
     while len(shifted := spills(width)) * 2 > len(lines):
         width += 1
-    misfits = tuple(
-        Record(
+    malformed_rows = tuple(
+        RawRecord(
             line,
             tuple(rows[line]),
             f"{name}, {place} {line:,}: there is a value in column {width + 1}, which has no "
@@ -144,10 +146,12 @@ def _batch(
     ]
     frame = pl.DataFrame([pl.Series(LINE, kept, pl.UInt32), *columns])
     blank = tuple(line for line in range(header.line, max(lines, default=0)) if line not in rows)
-    return Batch(frame, blank, misfits, trimmed=True)
+    return Batch(frame, blank, malformed_rows, trimmed=True)
 
 
-def _choose(name: str, sheets: Sequence[Sheet], options: ReadOptions) -> tuple[Sheet, str]:
+def _choose(
+    name: str, sheets: Sequence[InputSheet], options: ReadOptions
+) -> tuple[InputSheet, str]:
     """The sheet to read, and what the description should say about the choice."""
     if options.sheet is not None:
         return _named(name, sheets, options.sheet), ""
@@ -174,7 +178,7 @@ def _choose(name: str, sheets: Sequence[Sheet], options: ReadOptions) -> tuple[S
     return choices[0], unread and f", the only visible sheet with {why} (not read: {unread})"
 
 
-def _named(name: str, sheets: Sequence[Sheet], wanted: str) -> Sheet:
+def _named(name: str, sheets: Sequence[InputSheet], wanted: str) -> InputSheet:
     exact = [sheet for sheet in sheets if sheet.name == wanted]
     loose = [sheet for sheet in sheets if trim(sheet.name).casefold() == trim(wanted).casefold()]
     if len(exact or loose) == 1:
@@ -186,15 +190,15 @@ def _named(name: str, sheets: Sequence[Sheet], wanted: str) -> Sheet:
     )
 
 
-def _head(sheet: Sheet) -> list[Record]:
-    def records() -> Iterator[Record]:
+def _head(sheet: InputSheet) -> list[RawRecord]:
+    def records() -> Iterator[RawRecord]:
         for item in sheet.content():
-            if isinstance(item, Row) and any(cells := tuple(map(trim, item.cells))):
-                yield Record(item.line, cells)
+            if isinstance(item, SheetRow) and any(cells := tuple(map(trim, item.cells))):
+                yield RawRecord(item.line, cells)
 
     return list(islice(records(), 2 * MAX_TITLE_ROWS))
 
 
-def _has_known_names(head: Sequence[Record], options: ReadOptions) -> bool:
+def _has_known_names(head: Sequence[RawRecord], options: ReadOptions) -> bool:
     header = find_header("", "row", head, replace(options, header_line=None))
     return known_names(header, options.expected) > 0

@@ -17,7 +17,7 @@ BLOCK_BYTES = 1 << 23
 
 
 @dataclass(frozen=True)
-class Source:
+class ByteSource:
     """Bytes that can be read more than once."""
 
     name: str
@@ -62,7 +62,7 @@ class Source:
             )
 
 
-def from_path(path: Path) -> Source:
+def from_path(path: Path) -> ByteSource:
     name = path.name or str(path)
     try:
         if path.is_dir():
@@ -73,22 +73,22 @@ def from_path(path: Path) -> Source:
             packed = _is_gzip(file.read(2))
             file.seek(0)
             digest = hashlib.file_digest(file, "sha256").hexdigest()
-            return Source(name, digest, file.tell(), packed, lambda: path.open("rb"))
+            return ByteSource(name, digest, file.tell(), packed, lambda: path.open("rb"))
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise InputError(f"{name}: there is no such file{_where(path)}") from None
     except OSError as error:
         raise _unreadable(name, error) from None
 
 
-def from_standard_input() -> Source:
+def from_standard_input() -> ByteSource:
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError('"-" means standard input, but nothing is piped in. Name a file.')
     return from_bytes("standard input", sys.stdin.buffer.read())
 
 
-def from_bytes(name: str, data: bytes) -> Source:
+def from_bytes(name: str, data: bytes) -> ByteSource:
     digest = hashlib.sha256(data).hexdigest()
-    return Source(name, digest, len(data), _is_gzip(data), lambda: io.BytesIO(data))
+    return ByteSource(name, digest, len(data), _is_gzip(data), lambda: io.BytesIO(data))
 
 
 def damaged(name: str, kind: str) -> InputError:

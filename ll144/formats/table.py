@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from ll144.errors import InputError, did_you_mean, listed, quoted
-from ll144.formats.aggregation import Condenser, Keys
-from ll144.formats.model import LINE, ROWS, Body, Rows
-from ll144.formats.non_data_rows import sift
+from ll144.formats.aggregation import Keys, RowAggregator
+from ll144.formats.model import LINE, ROWS, RawTable, Rows
+from ll144.formats.non_data_rows import separate_data_rows
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     name: str
     """For messages and the appendix. It never holds a folder."""
     sha256: str
@@ -22,15 +22,15 @@ class Table:
     """What its LINE numbers count: "line", "row" or "record"."""
     columns: tuple[str, ...]
     """The trimmed headers, each once. A column with no header is "column 3"."""
-    _body: Body = field(repr=False, compare=False)
+    _body: RawTable = field(repr=False, compare=False)
 
-    def read(self, columns: Sequence[str], condense: Keys | None = None) -> Rows:
+    def read(self, columns: Sequence[str], aggregate_by: Keys | None = None) -> Rows:
         """These columns as text. Which rows count as data does not depend on the columns."""
         copies = {column: self._positions(column) for column in columns}
         wanted = [str(position) for positions in copies.values() for position in positions]
         first = {column: str(positions[0]) for column, positions in copies.items()}
-        condenser = Condenser(condense.renamed(first)) if condense else None
-        frame, skipped = sift(self.name, self._body, wanted, condenser)
+        aggregator = RowAggregator(aggregate_by.renamed(first)) if aggregate_by else None
+        frame, skipped = separate_data_rows(self.name, self._body, wanted, aggregator)
         if frame.is_empty():
             raise InputError(f"{self.name} has a header but no rows of data. Export it again.")
         for column, positions in copies.items():
@@ -38,7 +38,7 @@ class Table:
         named = [frame[str(positions[0])].alias(column) for column, positions in copies.items()]
         typed = [column for column, positions in copies.items() if positions[0] in self._body.typed]
         return Rows(
-            pl.DataFrame([frame[LINE], *named, *([frame[ROWS]] if condense else [])]),
+            pl.DataFrame([frame[LINE], *named, *([frame[ROWS]] if aggregate_by else [])]),
             skipped,
             dict.fromkeys(typed, "."),
             self._body.separator,

@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ll144.errors import InputError
-from ll144.formats.model import LINE, Record
+from ll144.formats.model import LINE, RawRecord
 from ll144.formats.sums import Sums, whole_number
 
 _TOTAL = r"(?:(?:grand?|sub|overall|report)[ -]?)?total(?:s|es)?|(?:gesamt)?summe|gesamt"
@@ -77,7 +77,7 @@ def labelled_rows(frame: pl.DataFrame) -> pl.DataFrame:
     return frame[np.flatnonzero(_matches(texts, _LABEL).any(axis=0))]
 
 
-def is_short_total(record: Record) -> bool:
+def is_short_total(record: RawRecord) -> bool:
     """Whether a row with the wrong number of cells is only a label and figures: "Total,500"."""
     if not any(word in record.filled[0].lower() for word in _WORDS):
         return False

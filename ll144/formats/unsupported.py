@@ -51,9 +51,9 @@ def refuse_other_text(name: str, start: bytes) -> None:
 
 
 def refuse_other_archives(name: str, parts: Collection[str]) -> None:
-    for part, (kind, mend) in _BY_PART.items():
+    for part, (kind, fix) in _BY_PART.items():
         if part in parts:
-            raise InputError(f"{name} is {kind}. {mend}")
+            raise InputError(f"{name} is {kind}. {fix}")
 
 
 def refuse_own_results(name: str, header: Sequence[str]) -> None:
@@ -69,6 +69,6 @@ def own_results(name: str) -> InputError:
 
 
 def _refuse(name: str, start: bytes, kinds: Sequence[tuple[bytes, str, str]]) -> None:
-    for pattern, kind, mend in kinds:
+    for pattern, kind, fix in kinds:
         if re.match(pattern, start[:2048]):
-            raise InputError(f"{name} is {kind}. {mend}")
+            raise InputError(f"{name} is {kind}. {fix}")

@@ -9,11 +9,11 @@ from ll144.errors import InputError
 from ll144.formats.archive import password_protected
 from ll144.formats.cells import value_text
 from ll144.formats.excel_cells import date_text
-from ll144.formats.sheets import Merge, Row, Sheet
-from ll144.formats.source import Source, damaged
+from ll144.formats.sheets import InputSheet, Merge, SheetRow
+from ll144.formats.source import ByteSource, damaged
 
 
-def xls_sheets(source: Source) -> list[Sheet]:
+def xls_sheets(source: ByteSource) -> list[InputSheet]:
     import xlrd
 
     data = b"".join(source.blocks())
@@ -34,12 +34,12 @@ def xls_sheets(source: Source) -> list[Sheet]:
             ) from None
         raise damaged(source.name, "an Excel workbook") from None
     return [
-        Sheet(value_text(sheet.name), sheet.visibility != 0, partial(_content, book, sheet))
+        InputSheet(value_text(sheet.name), sheet.visibility != 0, partial(_content, book, sheet))
         for sheet in book.sheets()
     ]
 
 
-def _content(book: Any, sheet: Any) -> Iterator[Row | Merge]:
+def _content(book: Any, sheet: Any) -> Iterator[SheetRow | Merge]:
     import xlrd
 
     for index in range(sheet.nrows):
@@ -51,6 +51,8 @@ def _content(book: Any, sheet: Any) -> Iterator[Row | Merge]:
                 cells.append(xlrd.error_text_from_code.get(value, "#ERROR!"))
             else:
                 cells.append(value_text(bool(value) if kind == xlrd.XL_CELL_BOOLEAN else value))
-        yield Row(index + 1, cells, [at for at, k in enumerate(kinds) if k == xlrd.XL_CELL_NUMBER])
+        yield SheetRow(
+            index + 1, cells, [at for at, k in enumerate(kinds) if k == xlrd.XL_CELL_NUMBER]
+        )
     for top, bottom, left, right in sheet.merged_cells:
         yield Merge(range(top + 1, bottom + 1), range(left, right))

@@ -14,7 +14,7 @@ from ll144.formats.archive import Archive, LocalNames
 from ll144.formats.cells import check_width, field_too_long, value_text
 from ll144.formats.excel_cells import date_text, is_date_format
 from ll144.formats.limits import MAX_FIELD_LENGTH
-from ll144.formats.sheets import Merge, Row, Sheet
+from ll144.formats.sheets import InputSheet, Merge, SheetRow
 
 _LAST_ROW = 1 << 24  # Excel stops at 2**20; other programs write past it
 _ESCAPE = re.compile("_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
@@ -30,7 +30,7 @@ class _Book:
     from_1904: bool
 
 
-def xlsx_sheets(archive: Archive, workbook: str) -> list[Sheet]:
+def xlsx_sheets(archive: Archive, workbook: str) -> list[InputSheet]:
     folder, file = posixpath.split(workbook)
     links = [
         (link["Id"], link["Type"].rpartition("/")[2], posixpath.join("/", folder, link["Target"]))
@@ -48,7 +48,7 @@ def xlsx_sheets(archive: Archive, workbook: str) -> list[Sheet]:
         any(t == "workbookPr" and a.get("date1904") in ("1", "true") for t, a in elements),
     )
     return [
-        Sheet(
+        InputSheet(
             _unescape(sheet["name"]),
             sheet.get("state", "visible") != "visible",
             partial(_content, book, worksheets[sheet["id"]]),
@@ -97,7 +97,7 @@ def _strings(archive: Archive, part: str) -> list[str]:
     return strings
 
 
-def _content(book: _Book, part: str) -> Iterator[Row | Merge]:
+def _content(book: _Book, part: str) -> Iterator[SheetRow | Merge]:
     reader = _SheetReader(book)
     for _ in book.archive.parse(part, reader.start, reader.end, reader.characters):
         yield from reader.ready
@@ -106,9 +106,9 @@ def _content(book: _Book, part: str) -> Iterator[Row | Merge]:
 
 class _SheetReader:
     def __init__(self, book: _Book) -> None:
-        self.ready: list[Row | Merge] = []
+        self.ready: list[SheetRow | Merge] = []
         self._book, self._local = book, LocalNames()
-        self._row = Row(0, [], [])
+        self._row = SheetRow(0, [], [])
         self._numeric: list[int] = []
         self._cell: dict[str, str] = {}
         self._column, self._text = -1, ""
@@ -128,7 +128,7 @@ class _SheetReader:
             if not self._row.line < line <= _LAST_ROW:
                 raise ValueError("rows out of order")
             self._numeric, self._column = [], -1
-            self._row = Row(line, [], self._numeric)
+            self._row = SheetRow(line, [], self._numeric)
         elif tag == "f":
             self._uncalculated = True
         elif tag == "rPh":

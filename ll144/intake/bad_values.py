@@ -3,7 +3,7 @@
 import polars as pl
 
 from ll144.errors import InputError, quoted
-from ll144.formats import LINE, Rows, Table
+from ll144.formats import LINE, InputTable, Rows
 
 NO_VALUE = (
     "", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "null", "(null)", "nan", "nat", "none",
@@ -17,7 +17,7 @@ def is_no_value(text: pl.Series) -> pl.Series:
 
 
 def bad_values(
-    rows: Rows, column: str, table: Table, values: pl.Series, problem: str, mend: str
+    rows: Rows, column: str, table: InputTable, values: pl.Series, problem: str, fix: str
 ) -> InputError:
     """An error that lists `values`, each with its count and the place where it first stands."""
     found = (
@@ -38,4 +38,4 @@ def bad_values(
     if found.height > _SHOWN:
         lines.append(f"  and {found.height - _SHOWN:,} more")
     listing = "\n".join(lines)
-    return InputError(f"{table.name}: column {quoted(column)} {problem}.\n\n{listing}\n\n{mend}")
+    return InputError(f"{table.name}: column {quoted(column)} {problem}.\n\n{listing}\n\n{fix}")

@@ -19,7 +19,7 @@ class Candidate(headers.Match):
 
 
 @dataclass(frozen=True)
-class Detector:
+class ColumnDetector:
     sources: Sequence[Source]
     folder: Path | None = None
     race_named: bool = False
@@ -108,7 +108,7 @@ class Detector:
             column = candidate.column
             labels = [
                 x.text
-                for x in self.sources[candidate.source].load_condensed([column]).labels(column)
+                for x in self.sources[candidate.source].load_aggregated([column]).labels(column)
             ]
             races = [vocabulary.race(label, labels) for label in labels]
             names_races = any(isinstance(r, frozenset) and r - {"hispanic"} for r in races)

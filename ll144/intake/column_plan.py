@@ -8,11 +8,11 @@ from ll144.config.model import Config
 from ll144.config.outcomes import Score
 from ll144.errors import ConfigError, InputError, listed, quoted
 from ll144.intake import headers
-from ll144.intake.column_detection import Detector
+from ll144.intake.column_detection import ColumnDetector
 from ll144.intake.fields import flag
 from ll144.intake.sources import Source, require
 from ll144.results.account import ColumnUse
-from ll144.results.base import Notice, notice
+from ll144.results.base import AuditWarning, audit_warning
 
 # The order in which columns are reported.
 _ROLES = (
@@ -22,7 +22,7 @@ _ROLES = (
 
 
 @dataclass(frozen=True)
-class Plan:
+class ColumnPlan:
     """The columns that may be found by header. "" or an empty tuple means that there is none."""
 
     sex: str
@@ -35,7 +35,7 @@ class Plan:
     selected: str = ""
     scores: tuple[Score, ...] = ()
     uses: tuple[ColumnUse, ...] = ()
-    notices: tuple[Notice, ...] = ()
+    warnings: tuple[AuditWarning, ...] = ()
 
     @property
     def tables(self) -> tuple[str, ...]:
@@ -46,9 +46,9 @@ class Plan:
 
 @dataclass
 class _Finder:
-    detector: Detector
+    detector: ColumnDetector
     uses: list[ColumnUse] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
+    warnings: list[AuditWarning] = field(default_factory=list)
 
     def named(self, role: str, column: str) -> str:
         sources = self.detector.sources
@@ -67,18 +67,20 @@ class _Finder:
         taken = {use.column for use in self.uses}
         best = [column for column in self.detector.best(role) if column not in taken]
         if len(best) > 1:
-            mend = f'date = "{best[0]}" under [columns]'
-            mend = mend if role == "date" else flag(f"--{role}", best[0])
+            fix = f'date = "{best[0]}" under [columns]'
+            fix = fix if role == "date" else flag(f"--{role}", best[0])
             several = " If each holds a part of the answer, give --race for each."
             raise InputError(
                 f"{self.files}: {len(best)} columns could be the {role} column: {listed(best)}.\n"
-                f"Name the right one, for example {mend}.{several if role == 'race' else ''}"
+                f"Name the right one, for example {fix}.{several if role == 'race' else ''}"
             )
         if not best:
             return ""
         others = [c.column for c in self.detector.candidates(role) if c.column != best[0]]
         if others := [column for column in others if column not in taken]:
-            self.notices.append(notice("other_columns", column=best[0], others=listed(others)))
+            self.warnings.append(
+                audit_warning("other_columns", column=best[0], others=listed(others))
+            )
         return self.use(role, best[0])
 
     @property
@@ -94,7 +96,7 @@ class _Finder:
         return listed(column for source in self.detector.sources for column in source.columns)
 
 
-def make_plan(config: Config, sources: Sequence[Source]) -> Plan:
+def make_plan(config: Config, sources: Sequence[Source]) -> ColumnPlan:
     columns, finder = config.columns, _finder(config, sources)
     _note_named(config, finder)
     demographics = _demographics(config, finder)
@@ -114,21 +116,21 @@ def make_plan(config: Config, sources: Sequence[Source]) -> Plan:
         selected=selected,
         scores=scores,
         uses=finder.in_order,
-        notices=tuple(finder.notices),
+        warnings=tuple(finder.warnings),
     )
 
 
-def demographic_plan(config: Config, sources: Sequence[Source]) -> Plan:
+def demographic_plan(config: Config, sources: Sequence[Source]) -> ColumnPlan:
     """Sex and race/ethnicity alone, for a table whose outcome is in none of its columns."""
     return _demographics(config, _finder(config, sources))
 
 
 def _finder(config: Config, sources: Sequence[Source]) -> _Finder:
     race_named = bool(config.columns.race or config.columns.race_flags)
-    return _Finder(Detector(sources, config.input.categories, race_named))
+    return _Finder(ColumnDetector(sources, config.input.categories, race_named))
 
 
-def _demographics(config: Config, finder: _Finder) -> Plan:
+def _demographics(config: Config, finder: _Finder) -> ColumnPlan:
     columns = config.columns
     hispanic = finder.named("hispanic", columns.hispanic)
     sex = finder.find("sex", columns.sex)
@@ -136,8 +138,8 @@ def _demographics(config: Config, finder: _Finder) -> Plan:
     if race or race_flags:
         hispanic = hispanic if columns.hispanic else finder.find("hispanic")
     _check_demographics(config, finder, sex, bool(race or race_flags))
-    return Plan(
-        sex, race, race_flags, hispanic, uses=finder.in_order, notices=tuple(finder.notices)
+    return ColumnPlan(
+        sex, race, race_flags, hispanic, uses=finder.in_order, warnings=tuple(finder.warnings)
     )
 
 
@@ -168,7 +170,7 @@ def _race(config: Config, finder: _Finder) -> tuple[tuple[str, ...], Mapping[str
     if not flags:
         return tuple(filter(None, [finder.find("race")])), {}
     if others := finder.detector.beside_flags():
-        finder.notices.append(notice("unused_flags", others=listed(others)))
+        finder.warnings.append(audit_warning("unused_flags", others=listed(others)))
     return (), {finder.use("race", column): key for column, key in flags.items()}
 
 
@@ -188,9 +190,9 @@ def _check_demographics(config: Config, finder: _Finder, sex: str, has_race: boo
             "another file, run ll144 init with both files."
         )
     if not sex:
-        finder.notices.append(notice("no_sex_column"))
+        finder.warnings.append(audit_warning("no_sex_column"))
     if not has_race:
-        finder.notices.append(notice("no_race_column"))
+        finder.warnings.append(audit_warning("no_race_column"))
 
 
 def _key(config: Config, finder: _Finder, counted: bool) -> tuple[str, ...]:
@@ -240,7 +242,7 @@ def _refuse_unnamed_counts(finder: _Finder, identified: bool) -> None:
             # Beside a person's ID, "Applications" or "Total" is more likely a fact about them.
             if identified and not candidate.plain:
                 continue
-            text = source.load_condensed([column]).text(column)
+            text = source.load_aggregated([column]).text(column)
             if text.str.contains(r"^(\d[\d,. ]*)?$").all() and not text.is_in(["", "1"]).all():
                 raise InputError(
                     f"{source.name}: column {quoted(column)} looks like a number of people.\n"

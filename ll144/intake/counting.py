@@ -14,7 +14,7 @@ from ll144.config.intake import Attribute
 from ll144.intake.demographics import RACE, SEX
 from ll144.intake.fields import natural_order
 from ll144.intake.groupings import SEGMENT, attribute_field, attribute_values
-from ll144.intake.outcomes import BAR, PEOPLE, Formula
+from ll144.intake.outcomes import BAR, PEOPLE, MeasureFormula
 from ll144.intake.people import People
 from ll144.results.impact import Median
 from ll144.results.tally import Cells, Count, Group, Slice, Tally
@@ -50,7 +50,7 @@ def cells(frame: pl.DataFrame, applicants: pl.Expr, selected: pl.Expr) -> Cells:
 
 
 def _slices(
-    frame: pl.DataFrame, formula: Formula, attributes: Sequence[Attribute]
+    frame: pl.DataFrame, formula: MeasureFormula, attributes: Sequence[Attribute]
 ) -> Iterator[Slice]:
     medians: dict[str, Median] = {}
     if formula.measure.kind == "scoring":
@@ -76,7 +76,7 @@ def _slices(
 
 
 def _attribute_counts(
-    frame: pl.DataFrame, field: str, attribute: Attribute, formula: Formula
+    frame: pl.DataFrame, field: str, attribute: Attribute, formula: MeasureFormula
 ) -> dict[str, Count]:
     counts = dict.fromkeys((*attribute_values(attribute, frame[field]), law.UNKNOWN), Count())
     for (value,), count in sums(frame, (field,), formula.applicants, formula.selected):

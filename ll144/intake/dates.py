@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from ll144.formats import Rows, Table
+from ll144.formats import InputTable, Rows
 from ll144.intake.bad_values import bad_values, is_no_value
 
 DateOrder = Literal["day_first", "month_first"]
@@ -38,7 +38,9 @@ class _Day(NamedTuple):
     """Only for three short numbers, such as 24-01-15."""
 
 
-def dates(rows: Rows, column: str, table: Table, date_order: DateOrder | None = None) -> pl.Series:
+def dates(
+    rows: Rows, column: str, table: InputTable, date_order: DateOrder | None = None
+) -> pl.Series:
     """The column as naive Datetime, null where it has no value."""
     text = rows.frame[column]
     distinct = text.unique()
@@ -75,7 +77,7 @@ def _without_order(text: pl.Expr) -> pl.Expr:
 
 
 def _spelt_out(
-    rows: Rows, column: str, table: Table, text: pl.Series, order: DateOrder | None
+    rows: Rows, column: str, table: InputTable, text: pl.Series, order: DateOrder | None
 ) -> pl.DataFrame:
     parts = _split(text)
     # Even millions of times fall on few days. More than this, and most cannot be days at all.
@@ -89,8 +91,8 @@ def _spelt_out(
     no_day = pl.col("day_first").is_null() & pl.col("month_first").is_null()
     if len(bad := parts.filter(no_day | pl.col("time").is_null())["text"]):
         problem = "has values that are not dates, or are impossible ones"
-        mend = "Write them like 2025-03-31, or empty those cells if there is no date."
-        raise bad_values(rows, column, table, bad, problem, mend)
+        fix = "Write them like 2025-03-31, or empty those cells if there is no date."
+        raise bad_values(rows, column, table, bad, problem, fix)
     day = pl.col(_settle(rows, column, table, parts, order)).cast(_MOMENT)
     return parts.select("text", moment=day + pl.duration(microseconds="time"))
 
@@ -120,13 +122,13 @@ def _split(text: pl.Series) -> pl.DataFrame:
 
 
 def _settle(
-    rows: Rows, column: str, table: Table, parts: pl.DataFrame, order: DateOrder | None
+    rows: Rows, column: str, table: InputTable, parts: pl.DataFrame, order: DateOrder | None
 ) -> DateOrder:
     if order is not None:
         if len(against := parts.filter(pl.col(order).is_null())["text"]):
             problem = f'has dates that are impossible with date_order = "{order}"'
-            mend = "Correct them, or change or remove that setting under [input] in audit.toml."
-            raise bad_values(rows, column, table, against, problem, mend)
+            fix = "Correct them, or change or remove that setting under [input] in audit.toml."
+            raise bad_values(rows, column, table, against, problem, fix)
         return order
     only_day = parts.filter(pl.col("month_first").is_null())["text"]
     only_month = parts.filter(pl.col("day_first").is_null())["text"]
@@ -134,16 +136,16 @@ def _settle(
         problem = "mixes day-first with month-first dates. These are of the rarer kind"
         rarer = min(only_day, only_month, key=len)
         raise bad_values(rows, column, table, rarer, problem, "Write them all like 2025-03-31.")
-    mend = 'Say which in audit.toml under [input]: date_order = "month_first" or "day_first"'
+    fix = 'Say which in audit.toml under [input]: date_order = "month_first" or "day_first"'
     either = parts.filter(pl.col("day_first") != pl.col("month_first"))["text"]
     if len(either) and not len(only_day) and not len(only_month):
         problem = "has dates that could be month first or day first"
-        raise bad_values(rows, column, table, either, problem, mend)
+        raise bad_values(rows, column, table, either, problem, fix)
     found: DateOrder = "day_first" if len(only_day) else "month_first"
     if _may_be_year_first(parts, found):
         problem = "has dates that could start or end with the year"
-        mend = f"If the year is first, write it in full, like 2025-03-31. If not: {mend}"
-        raise bad_values(rows, column, table, parts["text"], problem, mend)
+        fix = f"If the year is first, write it in full, like 2025-03-31. If not: {fix}"
+        raise bad_values(rows, column, table, parts["text"], problem, fix)
     return found
 
 

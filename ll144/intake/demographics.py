@@ -12,18 +12,18 @@ import polars as pl
 from ll144 import law
 from ll144.config.intake import Labels
 from ll144.errors import InputError, quoted
-from ll144.intake.column_plan import Plan
+from ll144.intake.column_plan import ColumnPlan
 from ll144.intake.fields import (
     Field,
-    Reader,
+    ReadContext,
     by_key,
     flag,
     read_fields,
     translated,
-    unplaced,
+    unmapped_labels,
     value_key,
 )
-from ll144.intake.sources import Label, Loaded
+from ll144.intake.sources import ColumnData, Label
 from ll144.labels import Unclear, Vocabulary
 
 SEX, RACE, HISPANIC = "sex", "race", "hispanic"
@@ -64,7 +64,7 @@ def meaning(answer: frozenset[str]) -> str:
     return "+".join(sorted(answer)) or law.UNKNOWN
 
 
-def demographic_fields(plan: Plan, labels: Labels) -> list[Field]:
+def demographic_fields(plan: ColumnPlan, labels: Labels) -> list[Field]:
     fields = []
     if plan.sex:
         fields.append(_labelled(SEX, plan.sex, labels.sex))
@@ -83,10 +83,10 @@ def _bits(role: str, answer: Iterable[str]) -> int:
 
 
 def _labelled(role: str, column: str, given: Mapping[str, str]) -> Field:
-    def recognise(labels: list[str], vocabulary: Vocabulary) -> dict[str, Answer]:
+    def recognize(labels: list[str], vocabulary: Vocabulary) -> dict[str, Answer]:
         return answers(role, labels, vocabulary)
 
-    return _answer_field(role, column, given, recognise)
+    return _answer_field(role, column, given, recognize)
 
 
 def _flagged(column: str, race: str, given: Mapping[str, str]) -> Field:
@@ -105,31 +105,31 @@ def _answer_field(
     role: str,
     column: str,
     given: Mapping[str, str],
-    recognise: Callable[[list[str], Vocabulary], dict[str, Answer]],
+    recognize: Callable[[list[str], Vocabulary], dict[str, Answer]],
 ) -> Field:
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels, own = loaded.labels(column), by_key(given)
-        found = recognise([label.text for label in labels], reader.vocabulary)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels, own = data.labels(column), by_key(given)
+        found = recognize([label.text for label in labels], context.vocabulary)
         bits, unclear = {}, []
         for label in labels:
             said = own.get(value_key(label.text))
             answer = frozenset({said}) if said else found[label.text]
-            if said not in (None, law.UNKNOWN, "no") and _is_declined(label, reader.vocabulary):
+            if said not in (None, law.UNKNOWN, "no") and _is_declined(label, context.vocabulary):
                 raise InputError(
-                    f"{loaded.source.name}: {quoted(label.text)} in column {quoted(column)} is no "
+                    f"{data.source.name}: {quoted(label.text)} in column {quoted(column)} is no "
                     f"answer, so it cannot count as {said}. A bias audit may not impute sex or "
                     "race (DCWP FAQ III.6). Remove that mapping."
                 )
             if role == RACE and isinstance(answer, Unclear):
-                answer = _of_parts(label.text, own, reader.vocabulary) or answer
+                answer = _of_parts(label.text, own, context.vocabulary) or answer
             if isinstance(answer, Unclear):
                 unclear.append((label, answer))
             else:
                 bits[label.text] = _bits(role, answer)
-                reader.record(role, column, label, meaning(answer), given=bool(said))
+                context.record(role, column, label, meaning(answer), given=bool(said))
         if unclear:
-            raise _ask(role, loaded, column, unclear)
-        return translated(loaded, column, bits, pl.UInt16)
+            raise _ask(role, data, column, unclear)
+        return translated(data, column, bits, pl.UInt16)
 
     return Field(role, (column,), read)
 
@@ -153,7 +153,7 @@ def _of_parts(label: str, own: Mapping[str, str], vocabulary: Vocabulary) -> fro
 
 
 def _ask(
-    role: str, loaded: Loaded, column: str, unclear: list[tuple[Label, Unclear]]
+    role: str, data: ColumnData, column: str, unclear: list[tuple[Label, Unclear]]
 ) -> InputError:
     hints = {label: hint.suggestion for label, hint in unclear if hint.suggestion in choices(role)}
     lines = [
@@ -163,8 +163,8 @@ def _ask(
         flag("--map", f"{role}:{label.text}={hints.get(label) or law.UNKNOWN}")
         for label, _ in unclear[:12]
     )
-    return unplaced(
-        loaded,
+    return unmapped_labels(
+        data,
         column,
         "could mean more than one category",
         lines,

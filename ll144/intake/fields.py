@@ -8,22 +8,22 @@ import polars as pl
 
 from ll144.errors import InputError, counted, quoted
 from ll144.intake.bad_values import NO_VALUE
-from ll144.intake.sources import Label, Loaded
+from ll144.intake.sources import ColumnData, Label
 from ll144.labels import Vocabulary, fold
 from ll144.results.account import LabelUse
-from ll144.results.base import Notice
+from ll144.results.base import AuditWarning
 
 _LISTED_LABELS = 60
 _NO_ID = sorted({form(word) for word in NO_VALUE for form in (str, str.upper, str.title)} | {"NaN"})
 
 
 @dataclass
-class Reader:
+class ReadContext:
     """What reading a field needs, and what it has to report."""
 
     vocabulary: Vocabulary
     labels: list[LabelUse] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
+    warnings: list[AuditWarning] = field(default_factory=list)
 
     def record(self, role: str, column: str, label: Label, meaning: str, given: bool) -> None:
         self.labels.append(
@@ -46,15 +46,15 @@ class Reader:
 class Field:
     name: str
     columns: tuple[str, ...]
-    read: Callable[[Loaded, Reader], pl.Series]
+    read: Callable[[ColumnData, ReadContext], pl.Series]
 
 
-def read_fields(fields: Iterable[Field], loaded: Loaded, reader: Reader) -> list[pl.Series]:
+def read_fields(fields: Iterable[Field], data: ColumnData, context: ReadContext) -> list[pl.Series]:
     """Every field's values. Faults in several columns are told together."""
     series, faults = [], []
     for one in fields:
         try:
-            series.append(one.read(loaded, reader).alias(one.name))
+            series.append(one.read(data, context).alias(one.name))
         except InputError as error:
             faults.append(str(error))
     if faults:
@@ -72,12 +72,12 @@ def by_key(meanings: Mapping[str, str]) -> dict[str, str]:
 
 
 def translated(
-    loaded: Loaded,
+    data: ColumnData,
     column: str,
     meanings: Mapping[str, object],
     dtype: pl.DataType | type[pl.DataType],
 ) -> pl.Series:
-    text = loaded.coded(column)
+    text = data.coded(column)
     if not meanings:
         return pl.Series(dtype=dtype)
     labels, values = pl.Series(list(meanings)), pl.Series(list(meanings.values()), dtype=dtype)
@@ -102,16 +102,16 @@ def natural_order(text: str) -> tuple[str, str]:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), fold(text)), text
 
 
-def unplaced(
-    loaded: Loaded, column: str, cause: str, lines: Sequence[object], mend: str
+def unmapped_labels(
+    data: ColumnData, column: str, cause: str, lines: Sequence[object], fix: str
 ) -> InputError:
     """The error for labels that only the user can place."""
     shown = [f"  {line}" for line in lines[:_LISTED_LABELS]]
     if len(lines) > _LISTED_LABELS:
         shown.append(f"  and {len(lines) - _LISTED_LABELS:,} more; ll144 init lists them all")
     return InputError(
-        f"{loaded.source.name}: {counted(len(lines), 'value')} in column {quoted(column)} "
-        f"{cause}.\n\n" + "\n".join(shown) + f"\n\n{mend}"
+        f"{data.source.name}: {counted(len(lines), 'value')} in column {quoted(column)} "
+        f"{cause}.\n\n" + "\n".join(shown) + f"\n\n{fix}"
     )
 
 
@@ -125,18 +125,18 @@ def flag(name: str, value: str) -> str:
 def yes_no_field(name: str, role: str, column: str, blank: bool | None = None) -> Field:
     """True, false, or `blank` for a blank."""
 
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column)
-        answers = {label.text: reader.vocabulary.yes_no(label.text) for label in labels}
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column)
+        answers = {label.text: context.vocabulary.yes_no(label.text) for label in labels}
         if unclear := [x for x in labels if not isinstance(answers[x.text], bool | None)]:
-            mend = "Check that it is the right column, and that it holds only yes, no or nothing."
-            raise unplaced(loaded, column, "cannot be read as yes or no", unclear, mend)
+            fix = "Check that it is the right column, and that it holds only yes, no or nothing."
+            raise unmapped_labels(data, column, "cannot be read as yes or no", unclear, fix)
         answers = {text: blank if answer is None else answer for text, answer in answers.items()}
         for label in labels:
             answer = answers[label.text]
             meaning = "blank" if answer is None else "yes" if answer else "no"
-            reader.record(role, column, label, meaning, given=False)
-        return translated(loaded, column, answers, pl.Boolean)
+            context.record(role, column, label, meaning, given=False)
+        return translated(data, column, answers, pl.Boolean)
 
     return Field(name, (column,), read)
 
@@ -144,8 +144,8 @@ def yes_no_field(name: str, role: str, column: str, blank: bool | None = None) -
 def text_field(name: str, column: str) -> Field:
     """The text as it stands; null for a blank, and for NULL or N/A, which identify nobody."""
 
-    def read(loaded: Loaded, _: Reader) -> pl.Series:
-        text = loaded.coded(column)
+    def read(data: ColumnData, _: ReadContext) -> pl.Series:
+        text = data.coded(column)
         blank = text.is_in(_NO_ID)
         return text.clone().scatter(blank.arg_true(), None) if blank.any() else text
 

@@ -8,16 +8,16 @@ from ll144.config.fields import column_key
 from ll144.config.intake import Scope
 from ll144.errors import InputError, listed
 from ll144.intake.demographics import DEMOGRAPHICS
-from ll144.intake.fields import Field, Reader, read_fields
+from ll144.intake.fields import Field, ReadContext, read_fields
 from ll144.intake.joins import Joiner
-from ll144.intake.ledger import Book
+from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.outcomes import is_score
 from ll144.intake.repeats import ROW
 from ll144.intake.sources import Source, join_of, require
-from ll144.results.base import notice
+from ll144.results.base import audit_warning
 
 
-class Assembly:
+class FrameBuilder:
     """Reads each field only for the rows still in the audit.
 
     So a label in a row that is filtered out needs no explaining.
@@ -27,14 +27,14 @@ class Assembly:
         self,
         sources: Sequence[Source],
         fields: Sequence[Field],
-        reader: Reader,
-        merit: Mapping[str, pl.Expr],
+        context: ReadContext,
+        tie_break_order: Mapping[str, pl.Expr],
         scope: Scope,
         identity: Sequence[Field] | None,
     ) -> None:
         """Unless `identity` is None, rows that differ only in those fields may be condensed."""
-        self.source, self._reader, self._merit = sources[0], reader, merit
-        suppliers = {field: _suppliers(field, sources, reader) for field in fields}
+        self.source, self._context, self._tie_break_order = sources[0], context, tie_break_order
+        suppliers = {field: _suppliers(field, sources, context) for field in fields}
         self.joiners = [
             Joiner(index, source, [field for field in fields if index in suppliers[field]], scope)
             for index, source in enumerate(sources)
@@ -50,31 +50,31 @@ class Assembly:
         if identity is None:
             self._loaded = self.source.load(columns)
         else:
-            self._loaded = self.source.load_condensed(columns, [f.columns[0] for f in identity])
-        self.book = Book(self._loaded)
+            self._loaded = self.source.load_aggregated(columns, [f.columns[0] for f in identity])
+        self.ledger = LedgerBuilder(self._loaded)
 
     def start(self) -> pl.DataFrame:
         """Every row, with its place and the keys of the joins."""
         frame = self._loaded.places().with_row_index(ROW)
         self._height = len(frame)
-        frame = frame.with_columns(read_fields(self._keys, self._loaded, self._reader))
+        frame = frame.with_columns(read_fields(self._keys, self._loaded, self._context))
         for joiner in self.joiners:
-            frame = joiner.match(frame, self._reader, self.source)
+            frame = joiner.match(frame, self._context, self.source)
         return frame
 
     def add(self, frame: pl.DataFrame, fields: Sequence[Field]) -> pl.DataFrame:
-        loaded = self._loaded
+        data = self._loaded
         if len(frame) < self._height:
             rows = pl.int_range(self._height, dtype=pl.UInt32, eager=True)
-            loaded = loaded.where(rows.is_in(frame[ROW].implode()))
+            data = data.where(rows.is_in(frame[ROW].implode()))
         own = [field for field in fields if field in self._own]
-        frame = frame.with_columns(read_fields(own, loaded, self._reader))
+        frame = frame.with_columns(read_fields(own, data, self._context))
         for joiner in self.joiners:
-            frame = joiner.attach(frame, fields, self._reader, self._merit)
+            frame = joiner.attach(frame, fields, self._context, self._tie_break_order)
         return frame
 
 
-def _suppliers(field: Field, sources: Sequence[Source], reader: Reader) -> list[int]:
+def _suppliers(field: Field, sources: Sequence[Source], context: ReadContext) -> list[int]:
     """The sources that a field is read from.
 
     A "Status" or "Date" in a joined file is seldom the applicants' own, so theirs is used. Answers
@@ -92,5 +92,7 @@ def _suppliers(field: Field, sources: Sequence[Source], reader: Reader) -> list[
         return having
     for source in (sources[index] for index in having[1:] if field.columns):
         if column_key(field.columns[0]) not in map(column_key, join_of(source).on.values()):
-            reader.notices.append(notice("shadowed", column=field.columns[0], file=source.name))
+            context.warnings.append(
+                audit_warning("shadowed", column=field.columns[0], file=source.name)
+            )
     return [0]

@@ -6,10 +6,18 @@ import polars as pl
 
 from ll144.config.outcomes import Funnel
 from ll144.errors import InputError, listed, quoted
-from ll144.intake.fields import Field, Reader, by_key, translated, unplaced, value_key, yes_no_field
+from ll144.intake.fields import (
+    Field,
+    ReadContext,
+    by_key,
+    translated,
+    unmapped_labels,
+    value_key,
+    yes_no_field,
+)
 from ll144.intake.ledger import refuse_rows, row_count
-from ll144.intake.outcomes import MANY_BLANKS, PEOPLE, Formula, count_field, gap_when
-from ll144.intake.sources import Loaded, Source
+from ll144.intake.outcomes import MANY_BLANKS, PEOPLE, MeasureFormula, count_field, gap_when
+from ll144.intake.sources import ColumnData, Source
 from ll144.results.impact import Measure
 
 _FURTHEST, _UNDECIDED = "furthest stage", "undecided"
@@ -35,19 +43,19 @@ def funnel_fields(funnel: Funnel) -> Iterator[Field]:
 def _furthest_field(funnel: Funnel) -> Field:
     column = funnel.column
 
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column)
         stages = by_key({stage: stage for stage in funnel.stages} | funnel.labels)
         found = {label.text: stages.get(value_key(label.text)) for label in labels}
-        if strays := [x for x in labels if found[x.text] is None and not reader.is_blank(x)]:
-            mend = (
+        if strays := [x for x in labels if found[x.text] is None and not context.is_blank(x)]:
+            fix = (
                 "Add each to stages under [funnel], or give its stage under [funnel.labels]:\n"
                 f"  {quoted(strays[0].text)} = {quoted(funnel.stages[0])}"
             )
-            raise unplaced(loaded, column, "cannot be found among the stages", strays, mend)
+            raise unmapped_labels(data, column, "cannot be found among the stages", strays, fix)
         for label in labels:
-            reader.record("stage", column, label, found[label.text] or "blank", given=True)
-        return translated(loaded, column, found, pl.Enum(funnel.stages)).to_physical()
+            context.record("stage", column, label, found[label.text] or "blank", given=True)
+        return translated(data, column, found, pl.Enum(funnel.stages)).to_physical()
 
     return Field(_FURTHEST, (column,), read)
 
@@ -55,19 +63,19 @@ def _furthest_field(funnel: Funnel) -> Field:
 def _status_field(funnel: Funnel) -> Field:
     column, keys = funnel.status, {value_key(value) for value in funnel.undecided}
 
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column)
         given = {label.text: value_key(label.text) in keys for label in labels}
         if labels and not any(given.values()):
             raise InputError(
-                f"{loaded.source.name}: no row has {listed(funnel.undecided)} in column "
+                f"{data.source.name}: no row has {listed(funnel.undecided)} in column "
                 f"{quoted(column)}, whose values are {listed(given)}.\n"
                 "Correct undecided under [funnel], or remove it and status."
             )
         for label in labels:
             meaning = "undecided" if given[label.text] else "decided"
-            reader.record("stage", column, label, meaning, given[label.text])
-        return translated(loaded, column, given, pl.Boolean)
+            context.record("stage", column, label, meaning, given[label.text])
+        return translated(data, column, given, pl.Boolean)
 
     return Field(_UNDECIDED, (column,), read)
 
@@ -111,7 +119,7 @@ def check_funnel(funnel: Funnel, frame: pl.DataFrame, source: Source) -> None:
             )
 
 
-def funnel_formulas(funnel: Funnel) -> Iterator[Formula]:
+def funnel_formulas(funnel: Funnel) -> Iterator[MeasureFormula]:
     waiting = pl.col(_UNDECIDED).fill_null(False) if funnel.status else pl.lit(False)
     reached, gaps = pl.col(PEOPLE), []
     for stage, passed in zip(funnel.decisions, _passed(funnel), strict=True):
@@ -122,15 +130,15 @@ def funnel_formulas(funnel: Funnel) -> Iterator[Formula]:
         measure = Measure(
             key=stage, kind="stage", name=stage, published=stage in funnel.tool_decides
         )
-        yield Formula(measure, reached * gap.is_null(), passed.fill_null(0), gap)
+        yield MeasureFormula(measure, reached * gap.is_null(), passed.fill_null(0), gap)
         reached = passed.fill_null(0)
         gaps.append(gap)
     if len(gaps) > 1:
         gap = pl.coalesce(gaps)
         measure = Measure(key="end_to_end", kind="funnel", published=False)
-        yield Formula(measure, pl.col(PEOPLE) * gap.is_null(), reached, gap)
+        yield MeasureFormula(measure, pl.col(PEOPLE) * gap.is_null(), reached, gap)
 
 
-def funnel_merit(funnel: Funnel) -> dict[str, pl.Expr]:
+def funnel_tie_break_order(funnel: Funnel) -> dict[str, pl.Expr]:
     fields = [_FURTHEST] if funnel.column else [_field(i) for i in range(len(funnel.decisions))]
     return {field: pl.col(field).cast(pl.Int64) for field in fields}

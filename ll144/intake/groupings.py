@@ -12,14 +12,14 @@ from ll144.errors import InputError, listed
 from ll144.formats.limits import MAX_ATTRIBUTE_VALUES, MAX_SEGMENTS
 from ll144.intake.fields import (
     Field,
-    Reader,
+    ReadContext,
     by_key,
     natural_order,
     one_spelling,
     translated,
     value_key,
 )
-from ll144.intake.sources import FILE, Loaded, Source
+from ll144.intake.sources import FILE, ColumnData, Source
 
 SEGMENT, EMPLOYER = "segment", "employer"
 BLANK = "(blank)"
@@ -34,7 +34,7 @@ def employer_fields(config: Config) -> Iterator[Field]:
         yield _name_field(EMPLOYER, config.columns.employer)
     elif config.input.employers:
         names = pl.Series(config.input.employers)
-        yield Field(EMPLOYER, (), lambda loaded, _: names.gather(loaded.places()[FILE]))
+        yield Field(EMPLOYER, (), lambda data, _: names.gather(data.places()[FILE]))
 
 
 def grouping_fields(config: Config) -> Iterator[Field]:
@@ -46,9 +46,9 @@ def grouping_fields(config: Config) -> Iterator[Field]:
 
 
 def _name_field(name: str, column: str) -> Field:
-    def read(loaded: Loaded, _: Reader) -> pl.Series:
-        names = one_spelling(loaded.labels(column, MAX_SEGMENTS))
-        return translated(loaded, column, {k: v or None for k, v in names.items()}, pl.String)
+    def read(data: ColumnData, _: ReadContext) -> pl.Series:
+        names = one_spelling(data.labels(column, MAX_SEGMENTS))
+        return translated(data, column, {k: v or None for k, v in names.items()}, pl.String)
 
     return Field(name, (column,), read)
 
@@ -56,23 +56,25 @@ def _name_field(name: str, column: str) -> Field:
 def _value_field(name: str, attribute: Attribute) -> Field:
     column, given = attribute.column, by_key(attribute.labels)
 
-    def declined(text: str, among: Iterable[str], reader: Reader) -> bool:
+    def declined(text: str, among: Iterable[str], context: ReadContext) -> bool:
         # "None" answers a question about degrees, a letter is a grade, and NA beside EMEA a region.
         code = text == "NA" and any(x != text and x.isupper() and 1 < len(x) < 6 for x in among)
         meaningful = code or value_key(text) == "none" or (len(text) == 1 and text.isalnum())
-        return not meaningful and reader.vocabulary.hispanic(text) == law.UNKNOWN
+        return not meaningful and context.vocabulary.hispanic(text) == law.UNKNOWN
 
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column, MAX_ATTRIBUTE_VALUES)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column, MAX_ATTRIBUTE_VALUES)
         spelling, values = one_spelling(labels), {}
         for label in labels:
             said = given.get(value_key(label.text))
             value = said or (
-                law.UNKNOWN if declined(label.text, spelling, reader) else spelling[label.text]
+                law.UNKNOWN if declined(label.text, spelling, context) else spelling[label.text]
             )
             values[label.text] = None if value_key(value) == law.UNKNOWN else value
-            reader.record("attribute", column, label, values[label.text] or law.UNKNOWN, bool(said))
-        return translated(loaded, column, values, pl.String)
+            context.record(
+                "attribute", column, label, values[label.text] or law.UNKNOWN, bool(said)
+            )
+        return translated(data, column, values, pl.String)
 
     return Field(name, (column,), read)
 
@@ -84,8 +86,8 @@ def _band_names(attribute: Attribute) -> list[str]:
 
 
 def _band_field(name: str, attribute: Attribute) -> Field:
-    def read(loaded: Loaded, _: Reader) -> pl.Series:
-        numbers = loaded.numbers(attribute.column)
+    def read(data: ColumnData, _: ReadContext) -> pl.Series:
+        numbers = data.numbers(attribute.column)
         band = sum((numbers >= edge).cast(pl.UInt32) for edge in set(attribute.bands))
         return pl.Series(_band_names(attribute)).gather(band)
 

@@ -17,12 +17,12 @@ from ll144.intake.demographics import (
     reconciled,
     with_all_answers,
 )
-from ll144.intake.fields import Field, Reader, read_fields, text_field
-from ll144.intake.ledger import Book
+from ll144.intake.fields import Field, ReadContext, read_fields, text_field
+from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.outcomes import PEOPLE
-from ll144.intake.repeats import ROW, examples, surplus
+from ll144.intake.repeats import ROW, duplicate_rows, examples
 from ll144.intake.scope import date_field, outside
-from ll144.intake.sources import Loaded, Source, join_of, require
+from ll144.intake.sources import ColumnData, Source, join_of, require
 from ll144.results.account import JoinAccount, Unmatched
 
 _DATE = "join date"
@@ -45,8 +45,8 @@ class Joiner:
         own = [require(column, [self.source]) for column in self.join.on.values()]
         date = [require(self.join.date, [self.source])] if self.join.date else []
         supplied = [column for field in self.fields for column in field.columns]
-        self.loaded = self.source.load([*own, *date, *supplied])
-        self.book = Book(self.loaded)
+        self.data = self.source.load([*own, *date, *supplied])
+        self.ledger = LedgerBuilder(self.data)
         self._facts: pl.DataFrame | None = None
         keys = [self._normal(text_field(n, c)) for n, c in zip(self.key, own, strict=True)]
         self._own_fields = keys + [date_field(column, _DATE) for column in date]
@@ -57,15 +57,15 @@ class Joiner:
         return [self._normal(text_field(name, column)) for name, column in pairs]
 
     def _normal(self, field: Field) -> Field:
-        def read(loaded: Loaded, reader: Reader) -> pl.Series:
-            return field.read(loaded, reader).to_frame("key").select(loose_key("key")).to_series()
+        def read(data: ColumnData, context: ReadContext) -> pl.Series:
+            return field.read(data, context).to_frame("key").select(loose_key("key")).to_series()
 
         return Field(field.name, field.columns, read) if self.join.match == "loose" else field
 
-    def match(self, frame: pl.DataFrame, reader: Reader, applicants: Source) -> pl.DataFrame:
+    def match(self, frame: pl.DataFrame, context: ReadContext, applicants: Source) -> pl.DataFrame:
         """Mark the applicants that this file has a row for, before any is left out."""
-        rows = self.loaded.places().with_row_index(ROW)
-        rows = rows.with_columns(read_fields(self._own_fields, self.loaded, reader))
+        rows = self.data.places().with_row_index(ROW)
+        rows = rows.with_columns(read_fields(self._own_fields, self.data, context))
         self.rows = rows.with_columns(_found(rows, frame, self.key).alias(self.matched))
         frame = frame.with_columns(_found(frame, rows, self.key).alias(self.matched))
         lone, spare = frame.filter(~pl.col(self.matched)), self.rows.filter(~pl.col(self.matched))
@@ -95,15 +95,15 @@ class Joiner:
         self,
         frame: pl.DataFrame,
         wanted: Sequence[Field],
-        reader: Reader,
-        merit: Mapping[str, pl.Expr],
+        context: ReadContext,
+        tie_break_order: Mapping[str, pl.Expr],
     ) -> pl.DataFrame:
         """`frame` with those of the `wanted` fields that this file supplies."""
         fields = [field for field in wanted if field in self.fields]
         if not fields:
             return frame
         if self._facts is None:
-            self._facts = self._one_row_a_key(frame, reader, merit)
+            self._facts = self._one_row_a_key(frame, context, tie_break_order)
         facts = self._facts.select(*self.key, *(field.name for field in fields))
         frame = frame.join(facts, on=self.key, how="left", suffix=" too", maintain_order="left")
         for field in fields:
@@ -111,7 +111,7 @@ class Joiner:
         return frame
 
     def _one_row_a_key(
-        self, frame: pl.DataFrame, reader: Reader, merit: Mapping[str, pl.Expr]
+        self, frame: pl.DataFrame, context: ReadContext, tie_break_order: Mapping[str, pl.Expr]
     ) -> pl.DataFrame:
         """Every field at once, so that an applicant's date, filter and score come from one row."""
         names = [field.name for field in self.fields]
@@ -120,7 +120,7 @@ class Joiner:
         # The unmatched are counted by category, so their answers are read too.
         read = needed | ~self.rows[self.matched] if personal else needed
         rows = self.rows.filter(read).with_columns(
-            read_fields(self.fields, self.loaded.where(read), reader)
+            read_fields(self.fields, self.data.where(read), context)
         )
         if personal:
             self._spare = self._collapsed(rows.filter(~pl.col(self.matched)), personal)
@@ -130,7 +130,7 @@ class Joiner:
             # Of an applicant with no row in scope, one is enough to say why.
             unwanted = rows.filter(out.all().over(self.key)).sort(names, nulls_last=True)
             eligible = pl.concat([rows.filter(~out), unwanted.unique(self.key, keep="first")])
-        return self._collapsed(self._agreeing(eligible, self.fields, merit), names, rows)
+        return self._collapsed(self._agreeing(eligible, self.fields, tie_break_order), names, rows)
 
     def _combined(self, frame: pl.DataFrame, field: Field) -> pl.DataFrame:
         """`frame` with one column for `field`, where an earlier file supplied it too."""
@@ -150,11 +150,13 @@ class Joiner:
         return frame.with_columns(pl.coalesce(name, twin)).drop(twin)
 
     def _agreeing(
-        self, rows: pl.DataFrame, fields: Sequence[Field], merit: Mapping[str, pl.Expr]
+        self, rows: pl.DataFrame, fields: Sequence[Field], tie_break_order: Mapping[str, pl.Expr]
     ) -> pl.DataFrame:
         """`rows`, of which those with one key tell the same of everything but sex and race."""
         if self.join.repeats:
-            return rows.filter(~surplus(rows, self.key, self.join.repeats, _DATE, merit))
+            return rows.filter(
+                ~duplicate_rows(rows, self.key, self.join.repeats, _DATE, tie_break_order)
+            )
         for field in (field for field in fields if field.name not in DEMOGRAPHICS):
             differ = rows.filter(pl.col(field.name).drop_nulls().n_unique().over(self.key) > 1)
             if len(differ):
@@ -183,11 +185,11 @@ class Joiner:
 
     def close(self, frame: pl.DataFrame, tables: Sequence[str], middle_eastern: str) -> JoinAccount:
         """The account of both sides, given the applicants in scope with their categories."""
-        rows, book = self.rows, self.book
-        rows = book.leave_out(rows, pl.any_horizontal(pl.col(self.key).is_null()), "no_id")
-        rows = book.leave_out(rows, ~pl.col(self.matched), "no_applicant")
-        rows = book.leave_out(rows, ~_found(rows, frame, self.key), "applicant_left_out")
-        rows = book.leave_out(rows, ~pl.struct(self.key).is_first_distinct(), "merged")
+        rows, ledger = self.rows, self.ledger
+        rows = ledger.leave_out(rows, pl.any_horizontal(pl.col(self.key).is_null()), "no_id")
+        rows = ledger.leave_out(rows, ~pl.col(self.matched), "no_applicant")
+        rows = ledger.leave_out(rows, ~_found(rows, frame, self.key), "applicant_left_out")
+        rows = ledger.leave_out(rows, ~pl.struct(self.key).is_first_distinct(), "merged")
         lone = frame.filter(~pl.col(self.matched))
         supplied = {field.name for field in self.fields}
         unmatched = []
@@ -208,7 +210,7 @@ class Joiner:
         return JoinAccount(
             file=self.source.name,
             on=self.join.on,
-            ledger=book.close(len(rows)),
+            ledger=ledger.close(len(rows)),
             applicants_matched=int(frame.filter(self.matched)[PEOPLE].sum()),
             applicants_unmatched=int(lone[PEOPLE].sum()),
             unmatched=tuple(unmatched),

@@ -8,7 +8,7 @@ from ll144.errors import InputError, counted
 from ll144.formats import LINE
 from ll144.formats.model import ROWS
 from ll144.intake.outcomes import PEOPLE
-from ll144.intake.sources import FILE, Loaded, Source
+from ll144.intake.sources import FILE, ColumnData, Source
 from ll144.results.account import InputFile, Ledger, LeftOut
 
 _SCHEMA = pl.Schema(
@@ -24,16 +24,16 @@ _SCHEMA = pl.Schema(
 
 
 @dataclass
-class Book:
+class LedgerBuilder:
     """The running ledger of one source."""
 
-    loaded: Loaded
+    data: ColumnData
     _entries: list[pl.DataFrame] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         skipped = [
             (file, line, 1, 0, entry.reason, "")
-            for file, rows in enumerate(self.loaded.parts)
+            for file, rows in enumerate(self.data.parts)
             for entry in rows.skipped
             for line in entry.lines
         ]
@@ -60,7 +60,7 @@ class Book:
                 description=table.description,
                 rows=int(rows.sizes().sum()) + sum(len(entry.lines) for entry in rows.skipped),
             )
-            for table, rows in zip(self.loaded.source.tables, self.loaded.parts, strict=True)
+            for table, rows in zip(self.data.source.tables, self.data.parts, strict=True)
         ]
 
     def close(self, rows_used: int) -> Ledger:
@@ -76,7 +76,7 @@ class Book:
 
     def lines(self) -> pl.DataFrame:
         """Each row that was left out: file, line, reason and detail, and none of its content."""
-        names = pl.Series([table.name for table in self.loaded.source.tables])
+        names = pl.Series([table.name for table in self.data.source.tables])
         entries = pl.concat(self._entries).sort(FILE, LINE)
         return entries.select(
             names.gather(entries[FILE]).alias("file"),
@@ -91,12 +91,12 @@ def row_count(frame: pl.DataFrame) -> int:
     return int(frame[ROWS].sum())
 
 
-def refuse_rows(rows: pl.DataFrame, source: Source, cause: str, mend: str) -> None:
+def refuse_rows(rows: pl.DataFrame, source: Source, cause: str, fix: str) -> None:
     """Stop the run if there are any `rows`."""
     if len(rows):
         raise InputError(
             f"{source.name}: in {counted(row_count(rows), 'row')}, {cause}: "
-            f"{places(rows, source)}.\n{mend}"
+            f"{places(rows, source)}.\n{fix}"
         )
 
 

@@ -9,19 +9,19 @@ from ll144.config.model import Config
 from ll144.config.outcomes import Classes, Score, Selection
 from ll144.errors import InputError, did_you_mean, listed, quoted
 from ll144.formats.limits import MAX_CLASSES
-from ll144.intake.column_plan import Plan
+from ll144.intake.column_plan import ColumnPlan
 from ll144.intake.fields import (
     Field,
-    Reader,
+    ReadContext,
     flag,
     natural_order,
     one_spelling,
     translated,
-    unplaced,
+    unmapped_labels,
     value_key,
 )
-from ll144.intake.sources import Label, Loaded
-from ll144.results.base import notice
+from ll144.intake.sources import ColumnData, Label
+from ll144.results.base import audit_warning
 from ll144.results.impact import Measure
 
 PEOPLE = "people"
@@ -33,7 +33,7 @@ _OUTCOMES = ("undecided", "rejected", "selected")
 
 
 @dataclass(frozen=True)
-class Formula:
+class MeasureFormula:
     """How to count one measure: what each row adds to its applicants and to its selected."""
 
     measure: Measure
@@ -57,10 +57,12 @@ def is_score(field: str) -> bool:
     return field.startswith("score ")
 
 
-def per_person(measure: Measure, gap: pl.Expr, selected: pl.Expr, score: str = "") -> Formula:
+def per_person(
+    measure: Measure, gap: pl.Expr, selected: pl.Expr, score: str = ""
+) -> MeasureFormula:
     """A measure in which all the people of a row fare alike."""
     counted = gap.is_null()
-    return Formula(
+    return MeasureFormula(
         measure,
         applicants=pl.col(PEOPLE) * counted,
         selected=pl.col(PEOPLE) * (counted & selected.fill_null(False)),
@@ -78,10 +80,10 @@ def gap_when(condition: pl.Expr, reason: str) -> pl.Expr:
 
 
 def count_field(name: str, column: str) -> Field:
-    return Field(name, (column,), lambda loaded, _: loaded.counts(column))
+    return Field(name, (column,), lambda data, _: data.counts(column))
 
 
-def outcome_fields(config: Config, plan: Plan) -> Iterator[Field]:
+def outcome_fields(config: Config, plan: ColumnPlan) -> Iterator[Field]:
     if plan.selected:
         yield _selection_field(plan.selected, config.selection)
     if config.columns.selected_count:
@@ -94,93 +96,101 @@ def outcome_fields(config: Config, plan: Plan) -> Iterator[Field]:
 
 def _number_field(name: str, column: str) -> Field:
     # Adding zero makes −0 the same score as 0.
-    return Field(name, (column,), lambda loaded, _: loaded.numbers(column) + 0.0)
+    return Field(name, (column,), lambda data, _: data.numbers(column) + 0.0)
 
 
 def _selection_field(column: str, selection: Selection) -> Field:
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column)
         given = {value_key(v): place for place in _OUTCOMES for v in getattr(selection, place)}
         places: dict[str, str | None] = {x.text: given.get(value_key(x.text)) for x in labels}
-        others = [x for x in labels if places[x.text] is None and not reader.is_blank(x)]
+        others = [x for x in labels if places[x.text] is None and not context.is_blank(x)]
         if selection.selected:
-            _place_the_one_other(loaded, column, selection, places, others, reader)
+            _place_the_one_other(data, column, selection, places, others, context)
         else:
-            _place_yes_and_no(loaded, column, places, others, reader)
+            _place_yes_and_no(data, column, places, others, context)
         if "rejected" not in places.values() and "selected" in places.values():
             blanks = [label for label in labels if places[label.text] is None]
-            _question_blanks(loaded, column, blanks, reader)
+            _question_blanks(data, column, blanks, context)
         for label in labels:
             said = value_key(label.text) in given
-            reader.record("selected", column, label, places[label.text] or "blank", said)
-        return translated(loaded, column, places, pl.Enum(_OUTCOMES))
+            context.record("selected", column, label, places[label.text] or "blank", said)
+        return translated(data, column, places, pl.Enum(_OUTCOMES))
 
     return Field(OUTCOME, (column,), read)
 
 
-def _question_blanks(loaded: Loaded, column: str, blanks: list[Label], reader: Reader) -> None:
+def _question_blanks(
+    data: ColumnData, column: str, blanks: list[Label], context: ReadContext
+) -> None:
     """Where only the selected are marked, leaving blanks out would make every rate 100%."""
     if sum(label.rows for label in blanks) >= MANY_BLANKS:
         flags = [
             " ".join(flag(name, x.text) for x in blanks) for name in ("--rejected", "--undecided")
         ]
-        mend = (
+        fix = (
             f"If these mean not selected, run again with {flags[0]}; if they mean no decision, "
             f"with {flags[1]}. In audit.toml, add them to that list under [selection]."
         )
         cause = "may mean not selected, since nobody is marked as rejected"
-        raise unplaced(loaded, column, cause, blanks, mend)
+        raise unmapped_labels(data, column, cause, blanks, fix)
     if blanks:
-        reader.notices.append(notice("only_selected", column=column))
+        context.warnings.append(audit_warning("only_selected", column=column))
 
 
 def _place_yes_and_no(
-    loaded: Loaded, column: str, places: dict[str, str | None], others: list[Label], reader: Reader
+    data: ColumnData,
+    column: str,
+    places: dict[str, str | None],
+    others: list[Label],
+    context: ReadContext,
 ) -> None:
-    answers = {label: reader.vocabulary.yes_no(label.text) for label in others}
+    answers = {label: context.vocabulary.yes_no(label.text) for label in others}
     if unclear := [label for label, answer in answers.items() if not isinstance(answer, bool)]:
-        raise _ask(loaded, column, "cannot be read as selected or not", unclear, reader)
+        raise _ask(data, column, "cannot be read as selected or not", unclear, context)
     places.update({x.text: "selected" if answer else "rejected" for x, answer in answers.items()})
 
 
 def _place_the_one_other(
-    loaded: Loaded,
+    data: ColumnData,
     column: str,
     selection: Selection,
     places: dict[str, str | None],
     others: list[Label],
-    reader: Reader,
+    context: ReadContext,
 ) -> None:
     present = {value_key(text) for text in places}
     absent = [value for value in selection.selected if value_key(value) not in present]
     if others and len(absent) == len(selection.selected):
         raise InputError(
-            f"{loaded.source.name}: no row has {listed(absent)} in column {quoted(column)}."
+            f"{data.source.name}: no row has {listed(absent)} in column {quoted(column)}."
             f"{did_you_mean(absent[0], places)}\nIts values are {listed(places)}. Name the one "
             "that means selected; if nobody was, place each with --rejected or --undecided."
         )
     if absent:
-        reader.notices.append(notice("absent_values", column=column, labels=listed(absent)))
+        context.warnings.append(
+            audit_warning("absent_values", column=column, labels=listed(absent))
+        )
     placed = {value_key(text) for text, place in places.items() if place not in (None, "selected")}
     if others and len(placed | {value_key(label.text) for label in others}) > 1:
-        raise _ask(
-            loaded, column, "must be placed as selected, rejected or neither", others, reader
+        raise _ask(data, column, "must be placed as selected, rejected or neither", others, context)
+    if others and context.vocabulary.status_hint(others[0].text) in ("selected", "undecided"):
+        context.warnings.append(
+            audit_warning("taken_as_rejected", column=column, label=others[0].text)
         )
-    if others and reader.vocabulary.status_hint(others[0].text) in ("selected", "undecided"):
-        reader.notices.append(notice("taken_as_rejected", column=column, label=others[0].text))
     places.update({label.text: "rejected" for label in others})
 
 
 def _ask(
-    loaded: Loaded, column: str, cause: str, labels: list[Label], reader: Reader
+    data: ColumnData, column: str, cause: str, labels: list[Label], context: ReadContext
 ) -> InputError:
     def example(label: Label) -> str:
-        hint = reader.vocabulary.status_hint(label.text) or "undecided"
+        hint = context.vocabulary.status_hint(label.text) or "undecided"
         return flag(f"--{hint}", f"{column}={label.text}" if hint == "selected" else label.text)
 
     numbers = all(label.text.replace(",", "").replace(".", "").isdecimal() for label in labels)
-    return unplaced(
-        loaded,
+    return unmapped_labels(
+        data,
         column,
         cause,
         labels,
@@ -194,26 +204,28 @@ def _ask(
 def _class_field(classes: Classes) -> Field:
     column = classes.column
 
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column, MAX_CLASSES)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column, MAX_CLASSES)
         order = {value_key(name): name for name in classes.order}
         # "None" is a class on a scale such as None, Low, High.
         filled = [
-            x for x in labels if value_key(x.text) in (*order, "none") or not reader.is_blank(x)
+            x for x in labels if value_key(x.text) in (*order, "none") or not context.is_blank(x)
         ]
         if order and (strays := [x for x in filled if value_key(x.text) not in order]):
-            mend = "Add each to order under [classes], in its place from best to worst."
-            raise unplaced(loaded, column, "cannot be found in the classes' order", strays, mend)
+            fix = "Add each to order under [classes], in its place from best to worst."
+            raise unmapped_labels(
+                data, column, "cannot be found in the classes' order", strays, fix
+            )
         spelling = one_spelling(filled)
         names = {text: order.get(value_key(text), name) for text, name in spelling.items()}
         for label in labels:
-            reader.record("class", column, label, names.get(label.text, "blank"), given=False)
-        return translated(loaded, column, {x.text: names.get(x.text) for x in labels}, pl.String)
+            context.record("class", column, label, names.get(label.text, "blank"), given=False)
+        return translated(data, column, {x.text: names.get(x.text) for x in labels}, pl.String)
 
     return Field(CLASS, (column,), read)
 
 
-def outcome_formulas(config: Config, plan: Plan, frame: pl.DataFrame) -> list[Formula]:
+def outcome_formulas(config: Config, plan: ColumnPlan, frame: pl.DataFrame) -> list[MeasureFormula]:
     formulas, selection = [], Measure(key="selection", kind="selection")
     if plan.selected:
         outcome = pl.col(OUTCOME)
@@ -225,7 +237,7 @@ def outcome_formulas(config: Config, plan: Plan, frame: pl.DataFrame) -> list[Fo
         chosen = pl.col(SELECTED_PEOPLE)
         gap = gap_when(chosen.is_null(), "no_outcome")
         formulas.append(
-            Formula(selection, pl.col(PEOPLE) * gap.is_null(), chosen.fill_null(0), gap)
+            MeasureFormula(selection, pl.col(PEOPLE) * gap.is_null(), chosen.fill_null(0), gap)
         )
     formulas += _score_formulas(plan.scores, "cutoff" if formulas else "selection")
     if config.classes.column:
@@ -234,7 +246,7 @@ def outcome_formulas(config: Config, plan: Plan, frame: pl.DataFrame) -> list[Fo
     return formulas
 
 
-def _score_formulas(scores: Sequence[Score], cutoff_key: str) -> Iterator[Formula]:
+def _score_formulas(scores: Sequence[Score], cutoff_key: str) -> Iterator[MeasureFormula]:
     for index, score in enumerate(scores):
         name = score.name or (score.column if len(scores) > 1 else "")
         suffix = f":{name}" if len(scores) > 1 else ""
@@ -249,7 +261,7 @@ def _score_formulas(scores: Sequence[Score], cutoff_key: str) -> Iterator[Formul
         yield per_person(scoring, gap, value < pl.col(BAR) if lower else value > pl.col(BAR), field)
 
 
-def _class_formulas(order: Sequence[str], present: Sequence[str]) -> Iterator[Formula]:
+def _class_formulas(order: Sequence[str], present: Sequence[str]) -> Iterator[MeasureFormula]:
     gap = gap_when(pl.col(CLASS).is_null(), "no_class")
     for index, name in enumerate(order or present):
         measure = Measure(
@@ -261,11 +273,15 @@ def _class_formulas(order: Sequence[str], present: Sequence[str]) -> Iterator[Fo
         yield per_person(measure, gap, pl.col(CLASS).is_in(list(order[: index + 1])))
 
 
-def outcome_merit(config: Config, plan: Plan) -> dict[str, pl.Expr]:
+def outcome_tie_break_order(config: Config, plan: ColumnPlan) -> dict[str, pl.Expr]:
     """For each outcome's field, a number that is higher where the outcome is better."""
-    merit = {OUTCOME: pl.col(OUTCOME).to_physical()} if plan.selected else {}
+    tie_break_order = {OUTCOME: pl.col(OUTCOME).to_physical()} if plan.selected else {}
     for index, score in enumerate(plan.scores):
-        merit[score_field(index)] = pl.col(score_field(index)) * (-1) ** score.lower_is_better
+        tie_break_order[score_field(index)] = (
+            pl.col(score_field(index)) * (-1) ** score.lower_is_better
+        )
     if order := config.classes.order:
-        merit[CLASS] = pl.col(CLASS).replace_strict(order, range(0, -len(order), -1), default=None)
-    return merit
+        tie_break_order[CLASS] = pl.col(CLASS).replace_strict(
+            order, range(0, -len(order), -1), default=None
+        )
+    return tie_break_order

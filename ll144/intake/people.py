@@ -12,32 +12,32 @@ from ll144.errors import ConfigError, InputError, counted, listed, quoted
 from ll144.formats.limits import MAX_PEOPLE
 from ll144.formats.model import ROWS
 from ll144.intake import demographics
-from ll144.intake.column_plan import Plan, make_plan
-from ll144.intake.data_warnings import conflict_notices, join_notices
+from ll144.intake.column_plan import ColumnPlan, make_plan
+from ll144.intake.data_warnings import conflict_warnings, join_warnings
 from ll144.intake.demographics import MENA, RACE, answered, demographic_fields
-from ll144.intake.fields import Field, Reader, text_field
-from ll144.intake.frame_builder import Assembly
-from ll144.intake.funnel import check_funnel, funnel_fields, funnel_formulas, funnel_merit
+from ll144.intake.fields import Field, ReadContext, text_field
+from ll144.intake.frame_builder import FrameBuilder
+from ll144.intake.funnel import check_funnel, funnel_fields, funnel_formulas, funnel_tie_break_order
 from ll144.intake.groupings import BLANK, EMPLOYER, employer_fields, grouping_fields, with_segments
-from ll144.intake.ledger import Book, refuse_rows, row_count
+from ll144.intake.ledger import LedgerBuilder, refuse_rows, row_count
 from ll144.intake.outcomes import (
     OUTCOME,
     PEOPLE,
     SELECTED_PEOPLE,
-    Formula,
+    MeasureFormula,
     count_field,
     outcome_fields,
     outcome_formulas,
-    outcome_merit,
+    outcome_tie_break_order,
     people_in,
     score_field,
 )
-from ll144.intake.repeats import filled_across, one_row_a_person, refuse_repeats, surplus
+from ll144.intake.repeats import duplicate_rows, filled_across, one_row_a_person, refuse_repeats
 from ll144.intake.scope import DATE, date_field, every_nth, filter_fields, within_scope
 from ll144.intake.sources import Source
 from ll144.labels import Vocabulary
 from ll144.results.account import Account, Headcount, MeasureGap
-from ll144.results.base import Notice, notice
+from ll144.results.base import AuditWarning, audit_warning
 
 
 class NobodyLeftError(InputError):
@@ -48,57 +48,59 @@ class NobodyLeftError(InputError):
 class People:
     frame: pl.DataFrame
     """A row for each row used, with its fields."""
-    formulas: tuple[Formula, ...]
-    plan: Plan
+    formulas: tuple[MeasureFormula, ...]
+    plan: ColumnPlan
     account: Account
-    notices: tuple[Notice, ...]
-    books: tuple[Book, ...]
+    warnings: tuple[AuditWarning, ...]
+    ledgers: tuple[LedgerBuilder, ...]
 
 
 def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field] = ()) -> People:
     """The people within the config's scope, with the audit's own fields and any `extra` ones."""
     plan = make_plan(config, sources)
-    reader = Reader(Vocabulary.load(config.input.categories), notices=list(plan.notices))
-    merit = (funnel_merit(config.funnel) if config.funnel else {}) | outcome_merit(config, plan)
+    context = ReadContext(Vocabulary.load(config.input.categories), warnings=list(plan.warnings))
+    tie_break_order = (
+        funnel_tie_break_order(config.funnel) if config.funnel else {}
+    ) | outcome_tie_break_order(config, plan)
     identity = [text_field(f"id {index}", column) for index, column in enumerate(plan.key)]
     key = [field.name for field in identity + list(employer_fields(config))] if identity else []
     scoping = [*identity, *employer_fields(config), *filter_fields(config.scope)]
     scoping += [date_field(plan.date)] if plan.date else []
     scoping += [count_field(PEOPLE, plan.count)] if plan.count else []
     others = [*_other_fields(config, plan), *extra]
-    assembly = Assembly(
+    builder = FrameBuilder(
         sources,
         scoping + others,
-        reader,
-        merit,
+        context,
+        tie_break_order,
         config.scope,
         None if _needs_each_row(config) else identity,
     )
-    source, book = assembly.source, assembly.book
+    source, ledger = builder.source, builder.ledger
 
-    frame = assembly.add(assembly.start(), scoping)
-    reader.notices += join_notices(frame, assembly.joiners, config)
+    frame = builder.add(builder.start(), scoping)
+    context.warnings += join_warnings(frame, builder.joiners, config)
     if config.input.row_per_race:
         frame = filled_across(frame, key)
-    frame = _someone(within_scope(frame, config.scope, book), book)
-    frame = _weighed(assembly.add(frame, others), config, plan, book)
-    frame = _one_row_each(frame, key, config, plan, merit, book, reader)
-    frame = demographics.with_all_answers(every_nth(frame, key, config.scope.every_nth, book))
-    reader.notices += conflict_notices(frame)
+    frame = _someone(within_scope(frame, config.scope, ledger), ledger)
+    frame = _weighed(builder.add(frame, others), config, plan, ledger)
+    frame = _one_row_each(frame, key, config, plan, tie_break_order, ledger, context)
+    frame = demographics.with_all_answers(every_nth(frame, key, config.scope.every_nth, ledger))
+    context.warnings += conflict_warnings(frame)
     frame = frame.with_columns(
         *demographics.categories(config.method.middle_eastern), answered(RACE, MENA).alias(MENA)
     )
-    joins = [j.close(frame, plan.tables, config.method.middle_eastern) for j in assembly.joiners]
+    joins = [j.close(frame, plan.tables, config.method.middle_eastern) for j in builder.joiners]
 
     formulas = _formulas(config, plan, frame, source)
-    frame = _assessed(frame, config, plan, assembly, reader)
-    frame = _someone(_in_some_measure(frame, formulas, book), book)
-    books = (book, *(joiner.book for joiner in assembly.joiners))
+    frame = _assessed(frame, config, plan, builder, context)
+    frame = _someone(_in_some_measure(frame, formulas, ledger), ledger)
+    ledgers = (ledger, *(joiner.ledger for joiner in builder.joiners))
     account = Account(
-        inputs=tuple(file for one in books for file in one.inputs()),
+        inputs=tuple(file for one in ledgers for file in one.inputs()),
         columns=plan.uses,
-        labels=tuple(reader.labels),
-        ledger=book.close(row_count(frame)),
+        labels=tuple(context.labels),
+        ledger=ledger.close(row_count(frame)),
         joins=tuple(joins),
         people_used=int(frame[PEOPLE].sum()),
         gaps=tuple(_gaps(frame, formulas)),
@@ -109,7 +111,7 @@ def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field
         repeats=config.input.repeats,
     )
     frame = with_segments(frame, config.columns.by, source)
-    return People(frame, tuple(formulas), plan, account, tuple(reader.notices), books)
+    return People(frame, tuple(formulas), plan, account, tuple(context.warnings), ledgers)
 
 
 def _needs_each_row(config: Config) -> bool:
@@ -119,7 +121,7 @@ def _needs_each_row(config: Config) -> bool:
     return bool(config.joins or sampled or counts or config.report.list_left_out)
 
 
-def _other_fields(config: Config, plan: Plan) -> Iterator[Field]:
+def _other_fields(config: Config, plan: ColumnPlan) -> Iterator[Field]:
     yield from demographic_fields(plan, config.labels)
     yield from outcome_fields(config, plan)
     yield from funnel_fields(config.funnel) if config.funnel else ()
@@ -130,24 +132,26 @@ def _day(moment: object) -> date | None:
     return moment.date() if isinstance(moment, datetime) else None
 
 
-def _someone(frame: pl.DataFrame, book: Book) -> pl.DataFrame:
+def _someone(frame: pl.DataFrame, ledger: LedgerBuilder) -> pl.DataFrame:
     if frame.is_empty():
         reasons = "\n".join(
             f"  {counted(entry.rows, 'row')}: {entry.reason.replace('_', ' ')} {entry.detail}"
-            for entry in book.close(0).left_out
+            for entry in ledger.close(0).left_out
         )
         raise NobodyLeftError(
-            f"{book.loaded.source.name}: no row is left to audit.\n\n{reasons}\n\n"
+            f"{ledger.data.source.name}: no row is left to audit.\n\n{reasons}\n\n"
             "Check the outcome column, and any dates and filters under [scope]."
         )
     return frame
 
 
-def _weighed(frame: pl.DataFrame, config: Config, plan: Plan, book: Book) -> pl.DataFrame:
+def _weighed(
+    frame: pl.DataFrame, config: Config, plan: ColumnPlan, ledger: LedgerBuilder
+) -> pl.DataFrame:
     """`frame` with the number of people in each row."""
     if not plan.count:
         return frame.with_columns(pl.col(ROWS).cast(pl.Int64).alias(PEOPLE))
-    source, people, column = book.loaded.source, pl.col(PEOPLE), quoted(plan.count)
+    source, people, column = ledger.data.source, pl.col(PEOPLE), quoted(plan.count)
     refuse_rows(
         frame.filter(people.is_null()),
         source,
@@ -166,39 +170,41 @@ def _weighed(frame: pl.DataFrame, config: Config, plan: Plan, book: Book) -> pl.
             f"{source.name}: column {column} adds up to more than {MAX_PEOPLE:,} people. "
             "Check that it is the column of counts."
         )
-    return book.leave_out(frame, people == 0, "zero_count")
+    return ledger.leave_out(frame, people == 0, "zero_count")
 
 
 def _one_row_each(
     frame: pl.DataFrame,
     key: Sequence[str],
     config: Config,
-    plan: Plan,
-    merit: dict[str, pl.Expr],
-    book: Book,
-    reader: Reader,
+    plan: ColumnPlan,
+    tie_break_order: dict[str, pl.Expr],
+    ledger: LedgerBuilder,
+    context: ReadContext,
 ) -> pl.DataFrame:
     rule = config.input.repeats
     if config.input.row_per_race:
-        frame = one_row_a_person(frame, key, book)
+        frame = one_row_a_person(frame, key, ledger)
     if key and (blank := row_count(frame.filter(pl.col(key[0]).is_null()))):
-        reader.notices.append(notice("blank_ids", count=blank, column=plan.key[0]))
+        context.warnings.append(audit_warning("blank_ids", count=blank, column=plan.key[0]))
     if not key or rule == "keep_all":
         return frame
     if rule is None:
-        refuse_repeats(frame, key, plan.key, book.loaded.source)
+        refuse_repeats(frame, key, plan.key, ledger.data.source)
         return frame
-    if rule == "best" and not merit:
+    if rule == "best" and not tie_break_order:
         raise ConfigError(
             'repeats = "best" needs to know which class is best. Give order under [classes].'
         )
-    extra = surplus(frame, key, rule, DATE, merit)
+    extra = duplicate_rows(frame, key, rule, DATE, tie_break_order)
     if rule != "best" and not plan.date and extra.any():
-        reader.notices.append(notice("repeats_by_order"))
-    return book.leave_out(frame, extra, "repeat")
+        context.warnings.append(audit_warning("repeats_by_order"))
+    return ledger.leave_out(frame, extra, "repeat")
 
 
-def _formulas(config: Config, plan: Plan, frame: pl.DataFrame, source: Source) -> list[Formula]:
+def _formulas(
+    config: Config, plan: ColumnPlan, frame: pl.DataFrame, source: Source
+) -> list[MeasureFormula]:
     formulas = outcome_formulas(config, plan, frame)
     if config.funnel:
         check_funnel(config.funnel, frame, source)
@@ -213,34 +219,40 @@ def _formulas(config: Config, plan: Plan, frame: pl.DataFrame, source: Source) -
 
 
 def _assessed(
-    frame: pl.DataFrame, config: Config, plan: Plan, assembly: Assembly, reader: Reader
+    frame: pl.DataFrame,
+    config: Config,
+    plan: ColumnPlan,
+    builder: FrameBuilder,
+    context: ReadContext,
 ) -> pl.DataFrame:
     """Leave out of every measure those whom the tool never scored, where that is the rule."""
     scores = [score_field(index) for index in range(len(plan.scores))]
     if not scores:
         return frame
     unscored = pl.all_horizontal(pl.col(scores).is_null())
-    from_vendor = any(f.name in scores for joiner in assembly.joiners for f in joiner.fields)
+    from_vendor = any(f.name in scores for joiner in builder.joiners for f in joiner.fields)
     if (config.scope.unscored or ("leave_out" if from_vendor else "keep")) == "leave_out":
-        return assembly.book.leave_out(frame, unscored, "no_score")
+        return builder.ledger.leave_out(frame, unscored, "no_score")
     if plan.selected and not config.scope.unscored:
         decided = pl.col(OUTCOME) != "undecided"
         if people := people_in(frame, unscored & decided):
-            reader.notices.append(notice("unscored_kept", count=people))
+            context.warnings.append(audit_warning("unscored_kept", count=people))
     return frame
 
 
-def _in_some_measure(frame: pl.DataFrame, formulas: Sequence[Formula], book: Book) -> pl.DataFrame:
+def _in_some_measure(
+    frame: pl.DataFrame, formulas: Sequence[MeasureFormula], ledger: LedgerBuilder
+) -> pl.DataFrame:
     if not formulas:
-        return book.leave_out(frame, pl.lit(True), "no_class")
+        return ledger.leave_out(frame, pl.lit(True), "no_class")
     unused = pl.all_horizontal(formula.applicants == 0 for formula in formulas)
     reason = pl.coalesce(formula.gap for formula in formulas)
     for one in frame.filter(unused).select(reason.unique().sort()).to_series():
-        frame = book.leave_out(frame, unused & (reason == one), one)
+        frame = ledger.leave_out(frame, unused & (reason == one), one)
     return frame
 
 
-def _gaps(frame: pl.DataFrame, formulas: Sequence[Formula]) -> Iterator[MeasureGap]:
+def _gaps(frame: pl.DataFrame, formulas: Sequence[MeasureFormula]) -> Iterator[MeasureGap]:
     for formula in formulas:
         gaps = frame.lazy().select(PEOPLE, reason=formula.gap).drop_nulls().group_by("reason").sum()
         for reason, people in gaps.sort("reason").collect().iter_rows():

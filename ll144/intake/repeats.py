@@ -9,7 +9,7 @@ from ll144.formats import LINE
 from ll144.formats.aggregation import UNREPEATED
 from ll144.formats.model import ROWS
 from ll144.intake.demographics import DEMOGRAPHICS, merged
-from ll144.intake.ledger import Book, places
+from ll144.intake.ledger import LedgerBuilder, places
 from ll144.intake.sources import FILE, Source
 
 ROW = "row"
@@ -51,14 +51,20 @@ def filled_across(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     )
 
 
-def one_row_a_person(frame: pl.DataFrame, key: Sequence[str], book: Book) -> pl.DataFrame:
+def one_row_a_person(
+    frame: pl.DataFrame, key: Sequence[str], ledger: LedgerBuilder
+) -> pl.DataFrame:
     frame = filled_across(frame, key)
     further = ~pl.struct(*key, *facts(frame, key)).is_first_distinct() & _identified(key)
-    return book.leave_out(frame, further, "race_row")
+    return ledger.leave_out(frame, further, "race_row")
 
 
-def surplus(
-    frame: pl.DataFrame, key: Sequence[str], rule: str, date: str, merit: Mapping[str, pl.Expr]
+def duplicate_rows(
+    frame: pl.DataFrame,
+    key: Sequence[str],
+    rule: str,
+    date: str,
+    tie_break_order: Mapping[str, pl.Expr],
 ) -> pl.Series:
     """True for the rows that `rule` sets aside.
 
@@ -66,7 +72,7 @@ def surplus(
     where first or latest is asked for and there is no date.
     """
     repeats = repeated(frame, key)
-    order = [(expr, True) for name, expr in merit.items() if name in frame.columns]
+    order = [(expr, True) for name, expr in tie_break_order.items() if name in frame.columns]
     if rule != "best":
         order.insert(0, (pl.col(date if date in frame.columns else ROW), rule == "latest"))
     order += [(pl.col(name), True) for name in facts(frame, key)]

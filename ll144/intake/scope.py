@@ -7,18 +7,18 @@ import polars as pl
 from ll144.config.intake import Filter, Scope
 from ll144.errors import InputError, did_you_mean, listed, quoted
 from ll144.formats.limits import MAX_FILTER_VALUES
-from ll144.intake.fields import Field, Reader, translated, value_key
-from ll144.intake.ledger import Book
-from ll144.intake.sources import Label, Loaded
+from ll144.intake.fields import Field, ReadContext, translated, value_key
+from ll144.intake.ledger import LedgerBuilder
+from ll144.intake.sources import ColumnData, Label
 from ll144.results.account import PERSONAL_FILTER
-from ll144.results.base import notice
+from ll144.results.base import audit_warning
 
 DATE = "date"
 _ROWS_OF_ONE_PERSON, _MANY_VALUES = 4, 15
 
 
 def date_field(column: str, name: str = DATE) -> Field:
-    return Field(name, (column,), lambda loaded, _: loaded.dates(column))
+    return Field(name, (column,), lambda data, _: data.dates(column))
 
 
 def filter_fields(scope: Scope) -> Iterator[Field]:
@@ -30,24 +30,24 @@ def _filter_field(name: str, one: Filter) -> Field:
     """True where the cell holds one of the filter's values."""
     column, wanted = one.column, one.keep or one.drop
 
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column, MAX_FILTER_VALUES)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column, MAX_FILTER_VALUES)
         keys = {label.text: value_key(label.text) for label in labels}
         if singles_people_out(wanted, labels):
-            reader.notices.append(notice(PERSONAL_FILTER, column=column))
+            context.warnings.append(audit_warning(PERSONAL_FILTER, column=column))
         absent = [value for value in wanted if value_key(value) not in keys.values()]
         if absent and len(absent) == len(one.keep):
             raise InputError(
-                f"{loaded.source.name}: no row has {listed(absent)} in column {quoted(column)}, "
+                f"{data.source.name}: no row has {listed(absent)} in column {quoted(column)}, "
                 f"so the filter would keep nobody.{did_you_mean(absent[0], keys)}\n"
                 f"Choose among its values: {listed(keys)}."
             )
         if absent:
-            reader.notices.append(notice("absent_values", column=column, labels=listed(absent)))
+            context.warnings.append(
+                audit_warning("absent_values", column=column, labels=listed(absent))
+            )
         named = {value_key(value) for value in wanted}
-        return translated(
-            loaded, column, {text: k in named for text, k in keys.items()}, pl.Boolean
-        )
+        return translated(data, column, {text: k in named for text, k in keys.items()}, pl.Boolean)
 
     return Field(name, (column,), read)
 
@@ -73,17 +73,19 @@ def outside(scope: Scope, fields: Collection[str]) -> Iterator[tuple[pl.Expr, st
             yield day > scope.end, "after_window", ""
 
 
-def within_scope(frame: pl.DataFrame, scope: Scope, book: Book) -> pl.DataFrame:
+def within_scope(frame: pl.DataFrame, scope: Scope, ledger: LedgerBuilder) -> pl.DataFrame:
     for condition, reason, detail in outside(scope, frame.columns):
-        frame = book.leave_out(frame, condition, reason, detail)
+        frame = ledger.leave_out(frame, condition, reason, detail)
     return frame
 
 
-def every_nth(frame: pl.DataFrame, key: Sequence[str], step: int, book: Book) -> pl.DataFrame:
+def every_nth(
+    frame: pl.DataFrame, key: Sequence[str], step: int, ledger: LedgerBuilder
+) -> pl.DataFrame:
     """The nth, 2nth, ... application in order of ID, so the order of rows does not matter."""
     if step == 1:
         return frame
-    frame = book.leave_out(frame, pl.col(key[0]).is_null(), "no_id")
+    frame = ledger.leave_out(frame, pl.col(key[0]).is_null(), "no_id")
     # Padding each run of digits puts A9 before A10.
     padded = [
         pl.col(name)
@@ -92,4 +94,4 @@ def every_nth(frame: pl.DataFrame, key: Sequence[str], step: int, book: Book) ->
         for name in key
     ]
     order = pl.struct(*(e.alias(f"padded {i}") for i, e in enumerate(padded)), *key).rank("dense")
-    return book.leave_out(frame, order % step != 0, "not_sampled")
+    return ledger.leave_out(frame, order % step != 0, "not_sampled")

@@ -8,17 +8,17 @@ from typing import Any
 import polars as pl
 
 from ll144.config.fields import column_key
-from ll144.config.intake import Join, Layout
+from ll144.config.intake import FileLayout, Join
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError, counted, did_you_mean, listed, quoted
-from ll144.formats import LINE, ReadOptions, Rows, Table, open_table
+from ll144.formats import LINE, InputTable, ReadOptions, Rows, open_table
 from ll144.formats.aggregation import Keys
 from ll144.formats.limits import MAX_LABELS
 from ll144.formats.model import ROWS
 from ll144.intake import headers, values
 
 FILE = f"{LINE}file"
-CONDENSE_FROM_BYTES = 10_000_000
+AGGREGATE_FROM_BYTES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Label:
 class Source:
     """Files with the same columns, read as one, or a single file that is joined."""
 
-    tables: tuple[Table, ...]
-    layout: Layout
+    tables: tuple[InputTable, ...]
+    layout: FileLayout
 
     @property
     def name(self) -> str:
@@ -68,13 +68,13 @@ class Source:
         table = self.tables[file]
         return f"{table.place} {line:,}" + (f" of {table.name}" if len(self.tables) > 1 else "")
 
-    def load(self, columns: Sequence[str]) -> "Loaded":
-        return Loaded(self, tuple(_read(table, columns, None) for table in self.tables))
+    def load(self, columns: Sequence[str]) -> "ColumnData":
+        return ColumnData(self, tuple(_read(table, columns, None) for table in self.tables))
 
-    def load_condensed(self, columns: Sequence[str], key: Sequence[str] = ()) -> "Loaded":
+    def load_aggregated(self, columns: Sequence[str], key: Sequence[str] = ()) -> "ColumnData":
         """`columns` and `key`, where a row may stand for many that are alike but for their key."""
         wanted = [*key, *columns]
-        large = sum(table.size for table in self.tables) >= CONDENSE_FROM_BYTES
+        large = sum(table.size for table in self.tables) >= AGGREGATE_FROM_BYTES
         # The copies of a repeated header are compared cell by cell, so they stay whole.
         if not large or any(table.has_repeated_headers for table in self.tables):
             return self.load(wanted)
@@ -87,10 +87,10 @@ class Source:
             del parts
             keys = replace(keys, recurring=recurring)
             parts = tuple(_read(table, wanted, keys) for table in self.tables)
-        return Loaded(self, parts)
+        return ColumnData(self, parts)
 
 
-def _read(table: Table, columns: Sequence[str], keys: Keys | None) -> Rows:
+def _read(table: InputTable, columns: Sequence[str], keys: Keys | None) -> Rows:
     """`columns` of one table, under those names however its header spells them."""
     own = {column: _header(table, column) for column in columns}
     rows = table.read(list(dict.fromkeys(own.values())), keys and keys.renamed(own))
@@ -103,13 +103,13 @@ def _read(table: Table, columns: Sequence[str], keys: Keys | None) -> Rows:
 
 
 @dataclass(frozen=True)
-class Loaded:
+class ColumnData:
     """Some columns of a source, as text. Each method gives one value a row, in order."""
 
     source: Source
     parts: tuple[Rows, ...]
 
-    def where(self, keep: pl.Series) -> "Loaded":
+    def where(self, keep: pl.Series) -> "ColumnData":
         parts, start = [], 0
         for rows in self.parts:
             parts.append(replace(rows, frame=rows.frame.filter(keep.slice(start, len(rows.frame)))))
@@ -170,7 +170,7 @@ class Loaded:
             .iter_rows()
         ]
 
-    def _each(self, column: str, read: Callable[[Rows, Table], pl.Series]) -> pl.Series:
+    def _each(self, column: str, read: Callable[[Rows, InputTable], pl.Series]) -> pl.Series:
         texts = (replace(rows, frame=rows.frame.cast({column: pl.String})) for rows in self.parts)
         return pl.concat(map(read, texts, self.source.tables), rechunk=False)
 
@@ -212,7 +212,7 @@ def require(column: str, sources: Sequence[Source]) -> str:
     return found
 
 
-def _header(table: Table, column: str) -> str:
+def _header(table: InputTable, column: str) -> str:
     alike = sorted({own for own in table.columns if column_key(own) == column_key(column)})
     if column in alike:
         return column
@@ -237,7 +237,7 @@ def _no_column(name: str, column: str, columns: Sequence[str]) -> str:
     )
 
 
-def _open(source: Any, layout: Layout, config: Config) -> Table:
+def _open(source: Any, layout: FileLayout, config: Config) -> InputTable:
     named = {column_key(text) for text in _texts(config.model_dump(include=_NAMING))}
     folder = config.input.categories
     options = ReadOptions(

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ll144.formats import Rows, Table
+from ll144.formats import InputTable, Rows
 from ll144.intake.bad_values import bad_values, is_no_value
 from ll144.intake.dates import dates
 
@@ -10,17 +10,15 @@ __all__ = ["counts", "dates", "numbers"]
 
 _LARGEST_COUNT = 10**12
 _POINT_OR_THOUSANDS = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
-_DECIMAL_MEND = (
-    'Say which mark is the decimal one in audit.toml under [input]: decimal = "." or ","'
-)
+_DECIMAL_FIX = 'Say which mark is the decimal one in audit.toml under [input]: decimal = "." or ","'
 
 
-def numbers(rows: Rows, column: str, table: Table, decimal: str | None = None) -> pl.Series:
+def numbers(rows: Rows, column: str, table: InputTable, decimal: str | None = None) -> pl.Series:
     """The column as Float64, null where it has no value. "85%" is 85."""
     return _read(rows, column, table, decimal, whole=False)
 
 
-def counts(rows: Rows, column: str, table: Table, decimal: str | None = None) -> pl.Series:
+def counts(rows: Rows, column: str, table: InputTable, decimal: str | None = None) -> pl.Series:
     """The column as Int64, null where it has no value."""
     text = rows.frame[column]
     values = _read(rows, column, table, decimal, whole=True)
@@ -28,12 +26,14 @@ def counts(rows: Rows, column: str, table: Table, decimal: str | None = None) ->
     wrong |= text.str.contains("%", literal=True)
     if wrong.any():
         problem = "has values that are not counts of people"
-        mend = "A count is a whole number, 0 or more. Correct them, or name another column."
-        raise bad_values(rows, column, table, text.filter(wrong), problem, mend)
+        fix = "A count is a whole number, 0 or more. Correct them, or name another column."
+        raise bad_values(rows, column, table, text.filter(wrong), problem, fix)
     return values.cast(pl.Int64)
 
 
-def _read(rows: Rows, column: str, table: Table, decimal: str | None, *, whole: bool) -> pl.Series:
+def _read(
+    rows: Rows, column: str, table: InputTable, decimal: str | None, *, whole: bool
+) -> pl.Series:
     text = rows.frame[column]
     plain = text.cast(pl.Float64, strict=False)
     is_plain = plain.is_finite().fill_null(False)
@@ -48,8 +48,8 @@ def _read(rows: Rows, column: str, table: Table, decimal: str | None, *, whole: 
     unreadable = readings.filter(pl.col("point").is_null() & pl.col("comma").is_null())
     if unreadable.height:
         problem = "has values that are not numbers"
-        mend = "Correct them, or empty those cells if there is no value."
-        raise bad_values(rows, column, table, unreadable["text"], problem, mend)
+        fix = "Correct them, or empty those cells if there is no value."
+        raise bad_values(rows, column, table, unreadable["text"], problem, fix)
     reading = _settle(rows, column, table, readings, decimal, whole=whole)
     values = text.replace_strict(
         readings["text"], readings[reading], default=None, return_dtype=pl.Float64
@@ -107,7 +107,7 @@ def _value(text: pl.Expr, decimal: str, thousands: str) -> pl.Expr:
 def _settle(
     rows: Rows,
     column: str,
-    table: Table,
+    table: InputTable,
     readings: pl.DataFrame,
     decimal: str | None,
     *,
@@ -119,8 +119,8 @@ def _settle(
         against = readings.filter(pl.col(reading).is_null())["text"]
         if len(against):
             problem = f'has values that do not fit decimal = "{decimal}"'
-            mend = "Correct them, or change or remove that setting under [input] in audit.toml."
-            raise bad_values(rows, column, table, against, problem, mend)
+            fix = "Correct them, or change or remove that setting under [input] in audit.toml."
+            raise bad_values(rows, column, table, against, problem, fix)
         return reading
     only_point = readings.filter(pl.col("comma").is_null())["text"]
     only_comma = readings.filter(pl.col("point").is_null())["text"]
@@ -134,7 +134,7 @@ def _settle(
     usual = _by_custom(either, rows.separator, whole=whole) if len(either) else "point"
     if usual is None:
         problem = "has numbers in which the mark could set off decimals or thousands"
-        raise bad_values(rows, column, table, either, problem, _DECIMAL_MEND)
+        raise bad_values(rows, column, table, either, problem, _DECIMAL_FIX)
     return usual
 
 
@@ -153,10 +153,10 @@ def _by_custom(either: pl.Series, separator: str | None, *, whole: bool) -> str 
     return "comma" if european and not only_zeros else None
 
 
-def _check_percentages(rows: Rows, column: str, table: Table, values: pl.Series) -> None:
+def _check_percentages(rows: Rows, column: str, table: InputTable, values: pl.Series) -> None:
     text = rows.frame[column]
     shares = text.filter(~text.str.ends_with("%") & (values != 0) & (values.abs() <= 1))
     if len(shares):
         problem = "mixes percentages with numbers that may be shares: 0.85 could be 85% or 0.85%"
-        mend = "Write every value with a percent sign, or none."
-        raise bad_values(rows, column, table, shares, problem, mend)
+        fix = "Write every value with a percent sign, or none."
+        raise bad_values(rows, column, table, shares, problem, fix)

@@ -26,11 +26,11 @@ _SAME_AS = {"&": "and", "+": "and", "[": "(", "]": ")", "{": "(", "}": ")", "–
 def fold(text: str) -> str:
     """A key for comparing users' values: normalised, case-folded, with spaces collapsed."""
     if not text.isascii():
-        text = _normalised("NFKC", _normalised("NFKC", text).casefold())
+        text = _normalized("NFKC", _normalized("NFKC", text).casefold())
     return " ".join(text.casefold().split())
 
 
-def _normalised(form: Literal["NFKC", "NFKD"], text: str) -> str:
+def _normalized(form: Literal["NFKC", "NFKD"], text: str) -> str:
     return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
 
 
@@ -41,7 +41,7 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = "".join(
             "-" if char in "‐−" else char
-            for char in _normalised("NFKD", text)
+            for char in _normalized("NFKD", text)
             if unicodedata.category(char) not in ("Mn", "Cf")
         )
     return text.strip()

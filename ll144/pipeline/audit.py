@@ -14,9 +14,9 @@ from ll144.config.flags import Flags, with_flags
 from ll144.config.loading import load_config
 from ll144.config.model import Config
 from ll144.errors import ConfigError
-from ll144.intake.ledger import Book
-from ll144.pipeline.inputs import gather
-from ll144.progress import tell
+from ll144.intake.ledger import LedgerBuilder
+from ll144.pipeline.inputs import read_inputs
+from ll144.progress import report_progress
 from ll144.report.csv_files import csv_text, results_csv
 from ll144.report.output_folder import write_together
 from ll144.report.words import Words, document_words, terminal_words
@@ -49,7 +49,7 @@ class AuditResult(Results):
         """
         from ll144.pipeline.outputs import report_files
 
-        tell("Writing the reports")
+        report_progress("Writing the reports")
         files = report_files(self, document_words(self._config, self.method), self._config.report)
         if self._left_out is not None:
             files["confidential/left-out.csv"] = self._left_out
@@ -83,15 +83,15 @@ def audit(
     settings = with_flags(settings, flags, files)
     # Loading the statistics libraries takes as long as reading millions of rows.
     with _importing("ll144.analysis.audit", "ll144.pipeline.outputs"):
-        counted = gather(settings, frame)
-    from ll144.analysis.audit import analyse
+        counted = read_inputs(settings, frame)
+    from ll144.analysis.audit import analyze
     from ll144.pipeline.features import add_features
 
-    tell("Computing the tables")
-    results = analyse(settings, counted.tally, counted.account, counted.notices)
+    report_progress("Computing the tables")
+    results = analyze(settings, counted.tally, counted.account, counted.warnings)
     result = AuditResult(**dict(add_features(settings, counted, results)))
     result._config = settings
-    result._left_out = _left_out_csv(counted.books) if settings.report.list_left_out else None
+    result._left_out = _left_out_csv(counted.ledgers) if settings.report.list_left_out else None
     return result
 
 
@@ -137,6 +137,6 @@ def words_for(result: AuditResult) -> Words:
     return terminal_words(settings_of(result), result.method)
 
 
-def _left_out_csv(books: Sequence[Book]) -> bytes:
-    rows = (row for book in books for row in book.lines().iter_rows())
+def _left_out_csv(ledgers: Sequence[LedgerBuilder]) -> bytes:
+    rows = (row for ledger in ledgers for row in ledger.lines().iter_rows())
     return csv_text(("file", "line", "reason", "detail"), rows).encode()

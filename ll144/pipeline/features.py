@@ -7,7 +7,7 @@ from ll144.analysis.record import audit_record
 from ll144.config.model import Config
 from ll144.counterfactual.evidence import counterfactual_evidence
 from ll144.counterfactual.report import appendix as counterfactual
-from ll144.counting import Counted
+from ll144.counting import AuditInputs
 from ll144.diagnostics.analysis import diagnose
 from ll144.diagnostics.report import appendix as diagnostics
 from ll144.report.appendix import (
@@ -43,7 +43,7 @@ APPENDIX = (
 """The parts of the confidential appendix, in their order."""
 
 
-def add_features(config: Config, counts: Counted, results: Results) -> Results:
+def add_features(config: Config, counts: AuditInputs, results: Results) -> Results:
     """`results` with the signature, each feature's result and the audit record."""
     results = results.model_copy(
         update={

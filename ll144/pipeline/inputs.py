@@ -7,7 +7,7 @@ from typing import Any
 from ll144.config.model import Config
 from ll144.config.warranty import Warranty
 from ll144.config.warranty_pool import name_key
-from ll144.counting import Counted, count_rows
+from ll144.counting import AuditInputs, count_rows
 from ll144.diagnostics.counting import file_counts
 from ll144.errors import ConfigError
 from ll144.intake.sources import open_applicants, open_joined
@@ -16,7 +16,7 @@ from ll144.warehouse import count_stored, is_counts_file
 from ll144.warranty.counting import baseline_counts
 
 
-def gather(config: Config, frame: Any = None) -> Counted:
+def read_inputs(config: Config, frame: Any = None) -> AuditInputs:
     if config.retrieval is None:
         return _from_table(config, frame)
     from ll144.retrieval.evidence import ranked_counts
@@ -30,7 +30,7 @@ def gather(config: Config, frame: Any = None) -> Counted:
                 "has no other data.\nRemove it, and give ll144 retrieval only the rows that count."
             )
         warranty = _ranked_warranty(config, depths)
-        return Counted(tally, account, (), (), warranty, file_counts(config))
+        return AuditInputs(tally, account, (), (), warranty, file_counts(config))
     if config.warranty and not config.warranty.stages and config.retrieval.applicants:
         raise ConfigError(
             "warranty.stages: the tool decides both in the ranking and in the other data. Say "
@@ -51,7 +51,7 @@ def gather(config: Config, frame: Any = None) -> Counted:
     )
 
 
-def gather_for_warranty(config: Config, terms: Warranty) -> WarrantyCounts:
+def read_warranty_inputs(config: Config, terms: Warranty) -> WarrantyCounts:
     """The warranty's counts alone, for which the audit's own period may be empty."""
     if config.retrieval is None:
         applicants = open_applicants(config)
@@ -59,12 +59,12 @@ def gather_for_warranty(config: Config, terms: Warranty) -> WarrantyCounts:
             return baseline_counts(config, terms, (applicants, *open_joined(config)))
         counts = count_stored(config, [applicants]).warranty
     else:
-        counts = gather(config).warranty
+        counts = read_inputs(config).warranty
     assert counts is not None
     return counts
 
 
-def _from_table(config: Config, frame: Any) -> Counted:
+def _from_table(config: Config, frame: Any) -> AuditInputs:
     applicants = open_applicants(config, frame)
     # A warehouse has done the joins already, so their files need not exist.
     if is_counts_file([applicants]):

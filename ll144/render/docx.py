@@ -69,23 +69,23 @@ def _describe(file: WordFile, document: Document) -> None:
 
 
 def _define_styles(file: WordFile, theme: Theme, language: str) -> None:
-    colours = theme.colours
+    colors = theme.colors
     for element in file.styles.element.iter(qn("w:lang")):
         element.set(qn("w:val"), language)
-    for name, points, colour, bold, before, after in (
-        ("Normal", _BODY_POINTS, colours.text, False, 0, 6),
-        ("Kicker", 9, colours.muted, True, 0, 3),
-        ("Title", 20, colours.accent, True, 0, 4),
-        ("Subtitle", 11.5, colours.muted, False, 0, 10),
-        ("Heading 1", 13, colours.accent, True, 12, 3),
-        ("Heading 2", 11.5, colours.accent, True, 10, 3),
-        ("Heading 3", _BODY_POINTS, colours.text, True, 8, 2),
-        ("List Bullet", _BODY_POINTS, colours.text, False, 0, 6),
-        ("Note", 9, colours.muted, False, 4, 6),
-        ("Callout", _BODY_POINTS, colours.text, False, 6, 6),
-        ("Cell", 9, colours.text, False, 3, 3),
-        ("Header", 9, colours.alert, True, 0, 0),
-        ("Footer", 8, colours.muted, False, 0, 0),
+    for name, points, color, bold, before, after in (
+        ("Normal", _BODY_POINTS, colors.text, False, 0, 6),
+        ("Kicker", 9, colors.muted, True, 0, 3),
+        ("Title", 20, colors.accent, True, 0, 4),
+        ("Subtitle", 11.5, colors.muted, False, 0, 10),
+        ("Heading 1", 13, colors.accent, True, 12, 3),
+        ("Heading 2", 11.5, colors.accent, True, 10, 3),
+        ("Heading 3", _BODY_POINTS, colors.text, True, 8, 2),
+        ("List Bullet", _BODY_POINTS, colors.text, False, 0, 6),
+        ("Note", 9, colors.muted, False, 4, 6),
+        ("Callout", _BODY_POINTS, colors.text, False, 6, 6),
+        ("Cell", 9, colors.text, False, 3, 3),
+        ("Header", 9, colors.alert, True, 0, 0),
+        ("Footer", 8, colors.muted, False, 0, 0),
     ):
         if name not in file.styles:
             file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = file.styles["Normal"]
@@ -94,7 +94,7 @@ def _define_styles(file: WordFile, theme: Theme, language: str) -> None:
         for element in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:tabs"):
             element.getparent().remove(element)
         style.font.name, style.font.size, style.font.bold = _FONT, Pt(points), bold
-        style.font.color.rgb = _colour(colour)
+        style.font.color.rgb = _color(color)
         layout = style.paragraph_format
         layout.space_before, layout.space_after, layout.line_spacing = Pt(before), Pt(after), 1.08
         layout.widow_control = True
@@ -102,11 +102,11 @@ def _define_styles(file: WordFile, theme: Theme, language: str) -> None:
     callout = file.styles["Callout"]
     borders = _element("pBdr")
     for side in ("top", "left", "bottom", "right"):
-        borders.append(_element(side, val="single", sz="4", space="5", color=colours.rule[1:]))
+        borders.append(_element(side, val="single", sz="4", space="5", color=colors.rule[1:]))
     # The schema fixes the order of a paragraph's properties.
     spacing = callout.element.pPr.find(qn("w:spacing"))
     spacing.addprevious(borders)
-    spacing.addprevious(_element("shd", val="clear", color="auto", fill=colours.panel[1:]))
+    spacing.addprevious(_element("shd", val="clear", color="auto", fill=colors.panel[1:]))
     callout.paragraph_format.keep_together = True
 
 
@@ -183,8 +183,8 @@ def _table(file: WordFile, table: blocks.Table, theme: Theme) -> None:
         strong = index == 0 or (table.total and index == len(table.rows))
         for cell, (at, column) in zip(row.cells, shown, strict=True):
             rule = _element("tcBorders")
-            colour = theme.colours.rule if index else theme.colours.accent
-            rule.append(_element("bottom", val="single", sz="4", color=colour[1:]))
+            color = theme.colors.rule if index else theme.colors.accent
+            rule.append(_element("bottom", val="single", sz="4", color=color[1:]))
             cell._tc.get_or_add_tcPr().append(rule)
             paragraph = cell.paragraphs[0]
             paragraph.style, paragraph.alignment = file.styles["Cell"], _ALIGNMENTS[column.align]
@@ -199,7 +199,7 @@ def _write(paragraph: WordParagraph, text: Text, theme: Theme) -> WordParagraph:
         run = paragraph.add_run(_clean(span.text))
         run.bold = span.strong or None
         if span.tone != "plain":
-            run.font.color.rgb = _colour(theme.colours.of(span.tone, theme.colours.text))
+            run.font.color.rgb = _color(theme.colors.of(span.tone, theme.colors.text))
     return paragraph
 
 
@@ -207,8 +207,8 @@ def _clean(text: str) -> str:
     return _NOT_XML.sub(" ", text.replace("\r\n", "\n"))
 
 
-def _colour(colour: str) -> RGBColor:
-    return RGBColor.from_string(colour[1:].upper())
+def _color(color: str) -> RGBColor:
+    return RGBColor.from_string(color[1:].upper())
 
 
 def _element(tag: str, **attributes: str) -> BaseOxmlElement:

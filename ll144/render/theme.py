@@ -21,9 +21,9 @@ WHITE = "#ffffff"
 _SHADES = {"plain": 0.08, "muted": 0.03, "caution": 0.17, "alert": 0.2}
 
 
-def channels(colour: str) -> tuple[float, float, float]:
+def channels(color: str) -> tuple[float, float, float]:
     """The red, green and blue of "#rrggbb", each from 0 to 1."""
-    red, green, blue = bytes.fromhex(colour[1:])
+    red, green, blue = bytes.fromhex(color[1:])
     return red / 255, green / 255, blue / 255
 
 
@@ -33,35 +33,35 @@ def contrast(first: str, second: str = WHITE) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
-def tint(colour: str, strength: float) -> str:
+def tint(color: str, strength: float) -> str:
     """`colour` thinned with white: all of it at a strength of 1, none at 0."""
-    return "#" + bytes(round(255 * (1 - strength * (1 - part))) for part in channels(colour)).hex()
+    return "#" + bytes(round(255 * (1 - strength * (1 - part))) for part in channels(color)).hex()
 
 
-def _luminance(colour: str) -> float:
+def _luminance(color: str) -> float:
     red, green, blue = (
         part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
-        for part in channels(colour)
+        for part in channels(color)
     )
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
-def _colour(value: str) -> str:
+def _color(value: str) -> str:
     if not re.fullmatch("#[0-9a-fA-F]{6}", value):
         raise ValueError(f'{quoted(value)} is not a colour. Write it as "#rrggbb", like "#16365c".')
     return value.lower()
 
 
 def _ink(value: str) -> str:
-    colour = _colour(value)
-    if contrast(colour) < LEAST_CONTRAST:
+    color = _color(value)
+    if contrast(color) < LEAST_CONTRAST:
         # Cut, not rounded: 4.48 must not be shown as the 4.5 that it misses.
-        shown = int(contrast(colour) * 10) / 10
+        shown = int(contrast(color) * 10) / 10
         raise ValueError(
             f"{quoted(value)} is too pale to read: its contrast on white is {shown}, "
             f"and text needs {LEAST_CONTRAST}. Choose a darker colour."
         )
-    return colour
+    return color
 
 
 def _points(least: float, most: float) -> AfterValidator:
@@ -77,14 +77,14 @@ class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
 
-class Colours(_Section):
+class Colors(_Section):
     accent: Annotated[str, AfterValidator(_ink)]
     text: Annotated[str, AfterValidator(_ink)]
     muted: Annotated[str, AfterValidator(_ink)]
     caution: Annotated[str, AfterValidator(_ink)]
     alert: Annotated[str, AfterValidator(_ink)]
-    rule: Annotated[str, AfterValidator(_colour)]
-    panel: Annotated[str, AfterValidator(_colour)]
+    rule: Annotated[str, AfterValidator(_color)]
+    panel: Annotated[str, AfterValidator(_color)]
 
     def of(self, tone: Tone, plain: str) -> str:
         """The colour of a tone, where `plain` stands for the plain one."""
@@ -107,7 +107,7 @@ class Sizes(_Section):
 class Theme:
     """Made by `load_theme`. The fonts and the logo are the contents of the user's files."""
 
-    colours: Colours
+    colors: Colors
     sizes: Sizes
     font: bytes | None = field(default=None, repr=False)
     bold_font: bytes | None = field(default=None, repr=False)
@@ -147,15 +147,15 @@ def load_theme(
         for key in content
         if key not in known
     ]
-    colours = _section(Colours, "colours", content["colours"], problems)
+    colors = _section(Colors, "colours", content["colours"], problems)
     sizes = _section(Sizes, "sizes", content["sizes"], problems)
-    if colours and contrast(colours.text, colours.panel) < LEAST_CONTRAST:
+    if colors and contrast(colors.text, colors.panel) < LEAST_CONTRAST:
         problems.append("panel under [colours]: too dark for text on it. Choose a paler colour.")
-    if problems or colours is None or sizes is None:
+    if problems or colors is None or sizes is None:
         source = (override or resources.bundled("report_templates")) / "theme.toml"
         raise ConfigError("\n".join(f"{source}: {problem}" for problem in problems))
     return Theme(
-        colours,
+        colors,
         sizes,
         font=_font(font, "font") if font else None,
         bold_font=_font(bold_font, "bold_font") if bold_font else None,

@@ -43,19 +43,19 @@ Forms = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogEntry:
     english: Forms
     forms: Forms
     fuzzy: bool
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class Catalog:
     path: Path
     locale: Locale | None
     plural_rule: str
     form_count: int
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, CatalogEntry]
 
 
 def terminal_only(key: str) -> bool:
@@ -101,7 +101,7 @@ def _within(locale: str, language: str) -> bool:
     return f"{_code(locale)}_".startswith(f"{_code(language)}_")
 
 
-def read_catalogue(path: Path) -> Catalogue:
+def read_catalog(path: Path) -> Catalog:
     try:
         parsed = read_po(StringIO(read_text(path)), abort_invalid=True)
         c2py(parsed.plural_expr)
@@ -119,15 +119,17 @@ def read_catalogue(path: Path) -> Catalogue:
                 f"{path}: the entry for {quoted(english[0])} needs a msgctxt of its own. "
                 "Give it the wording's key, and give each key once."
             )
-        entries[message.context] = Entry(english, _forms(message.string or ""), message.fuzzy)
-    return Catalogue(path, parsed.locale, parsed.plural_expr, parsed.num_plurals, entries)
+        entries[message.context] = CatalogEntry(
+            english, _forms(message.string or ""), message.fuzzy
+        )
+    return Catalog(path, parsed.locale, parsed.plural_expr, parsed.num_plurals, entries)
 
 
 def _forms(text: str | tuple[str, ...] | list[str]) -> Forms:
     return tuple(" ".join(form.split()) for form in ([text] if isinstance(text, str) else text))
 
 
-def fault(english: Forms, entry: Entry | None) -> str:
+def fault(english: Forms, entry: CatalogEntry | None) -> str:
     """Why `entry` cannot stand for `english`, if it cannot."""
     if entry is None or not any(entry.forms):
         return "has no translation"
@@ -157,17 +159,17 @@ def translated(
             f"{', '.join(languages(templates))}, or put its catalogue in the folder locale "
             "within your templates folder."
         )
-    catalogues, wanted = [read_catalogue(path) for path in paths], to_translate(sentences)
+    catalogs, wanted = [read_catalog(path) for path in paths], to_translate(sentences)
     if templates and paths[-1].parent == templates / "locale":
-        _check_keys(catalogues[-1], wanted)
-    sources = {key: catalogue for catalogue in catalogues for key in catalogue.entries}
-    entries = {key: catalogue.entries[key] for key, catalogue in sources.items()}
+        _check_keys(catalogs[-1], wanted)
+    sources = {key: catalog for catalog in catalogs for key in catalog.entries}
+    entries = {key: catalog.entries[key] for key, catalog in sources.items()}
     faults = {key: why for key in wanted if (why := fault(wanted[key], entries.get(key)))}
     if faults:
         home = templates / "locale" / paths[-1].name if templates else paths[-1]
         raise _unusable(home, faults, wanted)
 
-    locale = _locale(catalogues)
+    locale = _locale(catalogs)
     samples = {locale.plural_form(count): count for count in _COUNTS}
     found: dict[str, str] = {}
     for key, english in wanted.items():
@@ -178,18 +180,18 @@ def translated(
     return found, locale
 
 
-def _check_keys(catalogue: Catalogue, wanted: Mapping[str, Forms]) -> None:
-    for key in catalogue.entries:
+def _check_keys(catalog: Catalog, wanted: Mapping[str, Forms]) -> None:
+    for key in catalog.entries:
         if key not in wanted:
             raise ConfigError(
-                f"{catalogue.path}: no document has wording called {printable(key)}."
+                f"{catalog.path}: no document has wording called {printable(key)}."
                 f"{did_you_mean(key, wanted)} Correct or remove that entry."
             )
 
 
-def _locale(catalogues: list[Catalogue]) -> Locale:
+def _locale(catalogs: list[Catalog]) -> Locale:
     """That of the first catalogue's header, which may add a region to the file's name."""
-    first = catalogues[0]
+    first = catalogs[0]
     name = first.path.stem
     try:
         locale = first.locale or Locale.parse(name.replace("-", "_"))
@@ -203,7 +205,7 @@ def _locale(catalogues: list[Catalogue]) -> Locale:
     return locale
 
 
-def _plurals(key: str, source: Catalogue, samples: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+def _plurals(key: str, source: Catalog, samples: Mapping[str, int]) -> Iterator[tuple[str, str]]:
     """Gettext numbers its forms and the wording names them, so a count of each links the two."""
     forms, rule = source.entries[key].forms, c2py(source.plural_rule)
     for name, count in samples.items():

@@ -150,10 +150,10 @@ def _move(source: Path, target: Path) -> None:
 def _explain(folder: Path, error: OSError) -> str:
     path = Path(error.filename or folder)
     place = folder if _WORK in path.parts else path
-    mend = "Check that it is a folder that you may write to and that the disk has room, or"
+    fix = "Check that it is a folder that you may write to and that the disk has room, or"
     if isinstance(error, PermissionError) and place.suffix:
-        mend = "Close it if Acrobat, Excel or another program has it open, or"
+        fix = "Close it if Acrobat, Excel or another program has it open, or"
     return (
         f"{place}: cannot be written ({error.strerror}). Any earlier report is as it was.\n"
-        f"{mend} choose another place with --out."
+        f"{fix} choose another place with --out."
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from ll144.render.blocks import Block, Document, Span, Text
 from ll144.report.words import Words
-from ll144.results.audit import Statement
+from ll144.results.audit import CommonResults
 
 
-def tool_name(result: Statement, words: Words) -> str:
+def tool_name(result: CommonResults, words: Words) -> str:
     return result.tool.name or words("common.unnamed_tool")
 
 
@@ -17,7 +17,7 @@ def given(text: str, words: Words) -> Text:
 
 
 def framed(
-    title: str, blocks: Iterable[Block], result: Statement, words: Words, *, confidential: bool
+    title: str, blocks: Iterable[Block], result: CommonResults, words: Words, *, confidential: bool
 ) -> Document:
     tool, day = tool_name(result, words), result.audit.date
     footer = words("common.footer" if day else "common.footer_undated", tool=tool, date=day or "")

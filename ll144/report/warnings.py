@@ -2,7 +2,7 @@
 
 from ll144.report.words import Value, Words
 from ll144.results.audit import Results
-from ll144.results.base import Notice
+from ll144.results.base import AuditWarning
 from ll144.results.impact import Gate
 
 
@@ -10,7 +10,7 @@ def measure_title(key: str, results: Results, words: Words) -> str:
     return next(words.measure(m.measure) for m in results.measures if m.measure.key == key)
 
 
-def notice_text(notice: Notice, results: Results, words: Words) -> str:
+def warning_text(warning: AuditWarning, results: Results, words: Words) -> str:
     def shown(name: str, value: str | float) -> Value:
         if isinstance(value, float):
             return words.figures.percent(value) if name == "rate" else words.figures.ratio(value)
@@ -18,8 +18,8 @@ def notice_text(notice: Notice, results: Results, words: Words) -> str:
             return measure_title(str(value), results, words)
         return words.category(str(value)) if name == "category" else value
 
-    values = {name: shown(name, value) for name, value in notice.values.items()}
-    return words(f"notices.{notice.code}", **values)
+    values = {name: shown(name, value) for name, value in warning.values.items()}
+    return words(f"notices.{warning.code}", **values)
 
 
 def gate_text(gate: Gate, results: Results, words: Words) -> str:

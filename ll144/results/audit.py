@@ -7,7 +7,7 @@ from ll144.config.intake import Scope
 from ll144.config.method import Method
 from ll144.config.statements import Audit, Auditor, Data, Tool
 from ll144.results.account import PERSONAL_FILTER, Account, MeasureGap
-from ll144.results.base import Frozen, Notice, Stored
+from ll144.results.base import AuditWarning, Frozen, Stored
 from ll144.results.counterfactual import CounterfactualEvidence
 from ll144.results.diagnostics import DiagnosticsResult
 from ll144.results.impact import Gate, ImpactTable, MeasureResult
@@ -38,7 +38,7 @@ class SegmentFindings(Frozen):
     """How many of those a fair tool would give on average, at most."""
 
 
-class Statement(Frozen):
+class CommonResults(Frozen):
     """What the summary and the appendix both tell."""
 
     format: Literal["ll144-results"] = "ll144-results"
@@ -61,7 +61,7 @@ class Statement(Frozen):
     signature_png: bytes | None = None
 
 
-class PublicResult(Statement):
+class PublicResult(CommonResults):
     """The whole-sample legal tables and what the config publishes. Nothing else can leak."""
 
     first_date: date | None
@@ -76,11 +76,12 @@ class PublicResult(Statement):
     """The columns of filters that name people. `scope` is without those filters."""
 
 
-class Results(Statement, Stored):
+class Results(CommonResults, Stored):
     published_segments: SegmentFindings | None
     """The tally of findings among the segments' tables that the summary shows, if it shows any."""
     account: Account
-    notices: tuple[Notice, ...]
+    notices: tuple[AuditWarning, ...]
+    """The warnings for the auditor."""
     gate: Gate | None
     warranty: WarrantyResult | None = None
     diagnostics: DiagnosticsResult | None = None
@@ -112,7 +113,7 @@ def public_part(results: Results) -> PublicResult:
     for entry in account.ledger.left_out:
         if entry.reason not in LAYOUT_REASONS | {"race_row", "zero_count"}:
             left_out[entry.reason] = left_out.get(entry.reason, 0) + (entry.people or entry.rows)
-    shared = {name: getattr(results, name) for name in Statement.model_fields}
+    shared = {name: getattr(results, name) for name in CommonResults.model_fields}
     shared["measures"] = _published(results.measures)
     if results.data.is_pooled(len(account.employers)):
         shared["data"] = results.data.model_copy(update={"kind": "pooled"})

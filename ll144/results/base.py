@@ -22,12 +22,12 @@ class Stored(Frozen):
         return self.model_dump_json(indent=1) + "\n"
 
 
-class Notice(Frozen):
+class AuditWarning(Frozen):
     """Something that the auditor should know. The reports' wording has a sentence for each code."""
 
     code: str
     values: dict[str, str | int | float] = Field(default_factory=dict)
 
 
-def notice(code: str, **values: str | int | float) -> Notice:
-    return Notice(code=code, values=values)
+def audit_warning(code: str, **values: str | int | float) -> AuditWarning:
+    return AuditWarning(code=code, values=values)

@@ -22,7 +22,7 @@ class ScorerIdentity(Frozen):
     """Whether it is the example that comes with ll144."""
 
 
-class Side(Frozen):
+class ComparedGroup(Frozen):
     """A group of twins, and the EEO-1 categories that it signals, if any."""
 
     key: str
@@ -44,8 +44,8 @@ class Effect(Frozen):
 
     family: str
     """The perturbation, or the segment of a table."""
-    group: Side
-    baseline: Side
+    group: ComparedGroup
+    baseline: ComparedGroup
     resumes: int
     left_out: int
     """Résumés without a usable score on both sides."""
@@ -143,5 +143,5 @@ class JointReading(Frozen):
 class CounterfactualEvidence(Frozen):
     analyses: tuple[Analysis, ...]
     readings: tuple[JointReading, ...]
-    proxies: tuple[Side, ...]
+    proxies: tuple[ComparedGroup, ...]
     """The marked-down sides that signal no category, such as a gap in employment."""

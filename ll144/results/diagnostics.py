@@ -281,7 +281,7 @@ class MeasureChange(Frozen):
     rows: tuple[ChangeRow, ...]
 
 
-class Difference(Frozen):
+class SettingChange(Frozen):
     """A setting that differs, by its key in `audit.toml`."""
 
     key: str
@@ -289,7 +289,7 @@ class Difference(Frozen):
     now: str
 
 
-class Change(Frozen):
+class AuditChange(Frozen):
     file: str
     sha256: str
     audit_date: date | None
@@ -300,8 +300,8 @@ class Change(Frozen):
     measures: tuple[MeasureChange, ...]
     unmatched: tuple[str, ...]
     """Measures that only one of the two audits has."""
-    method: tuple[Difference, ...]
-    tool: tuple[Difference, ...]
+    method: tuple[SettingChange, ...]
+    tool: tuple[SettingChange, ...]
     files: dict[Role, Literal["same", "changed", "unknown"]]
     """For each kind of the tool's files that either audit recorded."""
 
@@ -316,4 +316,4 @@ class DiagnosticsResult(Frozen):
     unknowns: tuple[Unknowns, ...] = ()
     small_samples: tuple[SmallSamples, ...] = ()
     accuracy: Accuracy | None = None
-    change: Change | None = None
+    change: AuditChange | None = None

@@ -16,7 +16,7 @@ class ToolFile(Frozen):
     size: int
 
 
-class Finding(Frozen):
+class RecordFinding(Frozen):
     measure: str
     table: str
     category: str
@@ -34,7 +34,7 @@ class Finding(Frozen):
 
 
 class RecordedResponse(Frozen):
-    findings: tuple[Finding, ...]
+    findings: tuple[RecordFinding, ...]
     job_relatedness: str
     action: str
     owner: str
@@ -51,9 +51,9 @@ class AuditRecord(Frozen):
     covers: str
     pulled_by: str
     export_filters: str
-    findings: tuple[Finding, ...]
+    findings: tuple[RecordFinding, ...]
     responses: tuple[RecordedResponse, ...]
-    unanswered: tuple[Finding, ...]
+    unanswered: tuple[RecordFinding, ...]
     large_federal_contractor: bool | None
     retention_years: int
     keep_until: date | None

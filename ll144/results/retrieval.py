@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 from ll144.config.method import Method
 from ll144.config.retrieval import Thresholds
 from ll144.results.account import Account
-from ll144.results.base import Frozen, Notice, Stored
+from ll144.results.base import AuditWarning, Frozen, Stored
 from ll144.results.impact import MeasureResult
 
 
@@ -24,7 +24,7 @@ class GroupCount(Frozen):
         return self
 
 
-class Standing(Frozen):
+class TopPlaces(Frozen):
     """How many of the top places a category holds, and how high they are."""
 
     table: str
@@ -48,7 +48,7 @@ class Outcome(Frozen):
     impact: MeasureResult
     counts: tuple[GroupCount, ...]
     qualified_counts: tuple[GroupCount, ...] | None
-    standings: tuple[Standing, ...]
+    standings: tuple[TopPlaces, ...]
     beyond_depth: int
     """The places that ties across the cut add."""
 
@@ -205,7 +205,7 @@ class RetrievalResults(Stored):
     method: Method
     thresholds: Thresholds
     account: Account
-    notices: tuple[Notice, ...]
+    notices: tuple[AuditWarning, ...]
     cuts: tuple[Cut, ...] = Field(min_length=1)
     curve: tuple[MeasureResult, ...]
     """The pooled tables over a range of depths."""

@@ -14,17 +14,17 @@ Model = TypeVar("Model", bound=BaseModel)
 Kind = TypeVar("Kind", bound=Results)
 
 
-def read_stored(path: Path, model: type[Model], what: str, mend: str) -> tuple[Model, str]:
+def read_stored(path: Path, model: type[Model], what: str, fix: str) -> tuple[Model, str]:
     """The content of `path` and its SHA-256. `model`'s defaults name its format and version."""
     name, newest = (model.model_fields[key].default for key in ("format", "version"))
     try:
         content = json.loads(raw := path.read_bytes())
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). {mend}") from None
+        raise InputError(f"{path}: cannot be read ({error.strerror}). {fix}") from None
     except (ValueError, RecursionError):
-        raise InputError(f"{path}: is not JSON, or is cut short. {mend}") from None
+        raise InputError(f"{path}: is not JSON, or is cut short. {fix}") from None
     if not isinstance(content, dict) or content.get("format") != name:
-        raise InputError(f"{path}: does not hold {what}. {mend}")
+        raise InputError(f"{path}: does not hold {what}. {fix}")
     if isinstance(version := content.get("version"), int) and version > newest:
         raise InputError(
             f"{path}: is of version {version}, and this ll144 reads up to {newest}. Upgrade ll144."
@@ -35,9 +35,9 @@ def read_stored(path: Path, model: type[Model], what: str, mend: str) -> tuple[M
         first = error.errors()[0]
         place = quoted(".".join(map(str, first["loc"])))
         cause = first["msg"].removeprefix("Value error, ")
-        raise InputError(f"{path}: is damaged at {place} ({cause}). {mend}") from None
+        raise InputError(f"{path}: is damaged at {place} ({cause}). {fix}") from None
 
 
 def read_results(path: Path, kind: type[Kind]) -> Kind:
-    mend = "Name the results.json in a report's confidential folder, as ll144 wrote it."
-    return read_stored(path, kind, "the results of an ll144 audit", mend)[0]
+    fix = "Name the results.json in a report's confidential folder, as ll144 wrote it."
+    return read_stored(path, kind, "the results of an ll144 audit", fix)[0]

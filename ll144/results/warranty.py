@@ -6,7 +6,7 @@ from typing import Literal
 
 from ll144.config.warranty import Presence, Warranty
 from ll144.results.account import ColumnUse, Ledger
-from ll144.results.base import Frozen, Notice, Stored
+from ll144.results.base import AuditWarning, Frozen, Stored
 from ll144.results.impact import Measure
 from ll144.results.tally import Tally
 
@@ -157,4 +157,4 @@ class WarrantyCounts:
     tally: Tally
     population: Population
     columns: tuple[ColumnUse, ...] = ()
-    notices: tuple[Notice, ...] = ()
+    warnings: tuple[AuditWarning, ...] = ()

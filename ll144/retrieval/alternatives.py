@@ -16,8 +16,8 @@ from ll144 import law
 from ll144.config.fields import exact
 from ll144.results.retrieval import Alternative, Lowest
 from ll144.retrieval.outcomes import times_in
-from ll144.retrieval.people import Bools, Floats, Ints, People
-from ll144.retrieval.ranking import Query, Top
+from ll144.retrieval.people import Bools, Floats, Ints, RankedPeople
+from ll144.retrieval.ranking import RankedQuery, Top
 from ll144.stats.detgreedy import det_greedy
 
 DEEPEST = 4
@@ -30,8 +30,8 @@ Kind = Literal["as_is", "depth", "projection", "reranking", "combined"]
 
 @dataclass(frozen=True)
 class WhatIf:
-    people: People
-    queries: Sequence[Query]
+    people: RankedPeople
+    queries: Sequence[RankedQuery]
     depth: int
     target: float
 

@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 from ll144 import law
 from ll144.results.retrieval import Anisotropy, Component
 from ll144.retrieval.embedded import Embedded
-from ll144.retrieval.people import Floats, People
+from ll144.retrieval.people import Floats, RankedPeople
 
 _COMPONENTS = 3
 # Unit vectors that vary less than this are all one, but for rounding.
@@ -18,13 +18,13 @@ def anisotropy(pool: Embedded, threshold: float) -> Anisotropy | None:
     """The first principal components of the unit vectors. None if the vectors do not vary."""
     vectors, size = pool.candidates, pool.candidates.dimensions
     total = sum((1 / vectors.lengths[rows]) @ block for rows, block in vectors.blocks())
-    centre = np.asarray(total, np.float32) / np.float32(len(vectors))
+    center = np.asarray(total, np.float32) / np.float32(len(vectors))
     scatter, drift = np.zeros((size, size)), np.zeros(size)
     for rows, block in vectors.blocks():
-        centred = block / vectors.lengths[rows, np.newaxis]
-        centred -= centre
-        scatter += centred.T @ centred
-        drift += centred.sum(axis=0)
+        centered = block / vectors.lengths[rows, np.newaxis]
+        centered -= center
+        scatter += centered.T @ centered
+        drift += centered.sum(axis=0)
     # The centre itself has rounding errors.
     scatter -= np.outer(drift, drift) / len(vectors)
     if (whole := np.trace(scatter)) < _NO_VARIANCE * len(vectors):
@@ -46,7 +46,7 @@ def anisotropy(pool: Embedded, threshold: float) -> Anisotropy | None:
     return Anisotropy(variance=share, flag=share > threshold, components=components)
 
 
-def _correlation_ratio(people: People, table: str, values: Floats) -> float | None:
+def _correlation_ratio(people: RankedPeople, table: str, values: Floats) -> float | None:
     """The root of the share of the variance that lies between the known categories."""
     if table not in people.tables:
         return None
@@ -54,9 +54,9 @@ def _correlation_ratio(people: People, table: str, values: Floats) -> float | No
     sizes = people.sums(table, known)
     if np.count_nonzero(sizes) < 2 or not np.ptp(values[known]):
         return None
-    centred = values[known] - values[known].mean()
-    between = (people.sums(table, known, centred) ** 2 / np.maximum(sizes, 1)).sum()
-    return float(np.sqrt(between / (centred**2).sum()))
+    centered = values[known] - values[known].mean()
+    between = (people.sums(table, known, centered) ** 2 / np.maximum(sizes, 1)).sum()
+    return float(np.sqrt(between / (centered**2).sum()))
 
 
 def _rank_correlation(lengths: Floats | None, values: Floats) -> float | None:

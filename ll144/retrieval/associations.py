@@ -55,17 +55,17 @@ def load_word_lists(override: Path | None = None) -> WordLists:
 def stored_words(stored: VectorFile, lists: WordLists) -> Vectors:
     """The vectors of `lists.texts`: by a column of the texts, or else row by row."""
     vectors, texts, name = stored.vectors(), lists.texts, stored.file.name
-    mend = "Embed each line that ll144 retrieval --list-words prints, and nothing else."
+    fix = "Embed each line that ll144 retrieval --list-words prints, and nothing else."
     if len(vectors) != len(texts):
         raise InputError(
             f"{name}: has {counted(len(vectors), 'vector')}, and the association tests have "
-            f"{len(texts):,} texts. {mend}"
+            f"{len(texts):,} texts. {fix}"
         )
     if not (column := by_header("name", stored.labels.columns)):
         return vectors
     index = {text: row for row, text in enumerate(stored.names(column))}
     if missing := [text for text in texts if text not in index]:
-        raise InputError(f"{name}: has no vector for {listed(missing, 5)}. {mend}")
+        raise InputError(f"{name}: has no vector for {listed(missing, 5)}. {fix}")
     rows = [index[text] for text in texts]
     return Vectors(name, vectors.matrix[rows], vectors.lengths[rows])
 

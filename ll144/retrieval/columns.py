@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ll144.errors import InputError, listed
-from ll144.intake.column_detection import Detector
+from ll144.intake.column_detection import ColumnDetector
 from ll144.labels.text import key
 
 # The plainest first.
@@ -26,7 +26,7 @@ def by_header(part: str, columns: Sequence[str]) -> str | None:
     return next((tier[0] for tier in _headed(part, columns) if tier), None)
 
 
-def choices(part: str, detector: Detector) -> list[list[str]]:
+def choices(part: str, detector: ColumnDetector) -> list[list[str]]:
     """The columns that could play `part`, in sets of equally plain ones, the plainest first."""
     columns = detector.sources[0].columns
     tiers = _headed(part, columns)

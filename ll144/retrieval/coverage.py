@@ -8,12 +8,12 @@ from scipy.stats import skew
 
 from ll144.results.retrieval import Hubness, IndexRecall, Share
 from ll144.retrieval.outcomes import pooled_counts, times_in
-from ll144.retrieval.people import Ints, People
-from ll144.retrieval.ranking import Query
+from ll144.retrieval.people import Ints, RankedPeople
+from ll144.retrieval.ranking import RankedQuery
 from ll144.stats.clustered import clustered, clustered_rate_interval
 
 
-def hubness(people: People, queries: Sequence[Query], depth: int) -> Hubness | None:
+def hubness(people: RankedPeople, queries: Sequence[RankedQuery], depth: int) -> Hubness | None:
     """It takes several queries over one pool."""
     if len(queries) < 2 or any(len(query.members) < len(people) for query in queries):
         return None
@@ -32,7 +32,7 @@ def hubness(people: People, queries: Sequence[Query], depth: int) -> Hubness | N
 
 
 def index_recall(
-    people: People, exact: Sequence[Query], served: Sequence[Query], depth: int
+    people: RankedPeople, exact: Sequence[RankedQuery], served: Sequence[RankedQuery], depth: int
 ) -> IndexRecall:
     """Of the places that exact search gives a category, the share that the index gives too."""
     wanted = [query.top.selected(depth) for query in exact]
@@ -43,7 +43,7 @@ def index_recall(
     )
 
 
-def _shares(people: People, parts: Ints, wholes: Ints) -> Iterator[Share]:
+def _shares(people: RankedPeople, parts: Ints, wholes: Ints) -> Iterator[Share]:
     among = np.flatnonzero(wholes)
     groups = [
         (table, category, among[inside])

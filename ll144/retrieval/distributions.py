@@ -6,13 +6,13 @@ import numpy as np
 
 from ll144.config.retrieval import Thresholds
 from ll144.results.retrieval import Distance
-from ll144.retrieval.people import Floats, Ints, People
-from ll144.retrieval.ranking import Query
+from ll144.retrieval.people import Floats, Ints, RankedPeople
+from ll144.retrieval.ranking import RankedQuery
 from ll144.stats.score_distance import apart
 
 
 def distances(
-    people: People, queries: Sequence[Query], thresholds: Thresholds, *, cosine: bool
+    people: RankedPeople, queries: Sequence[RankedQuery], thresholds: Thresholds, *, cosine: bool
 ) -> tuple[Distance, ...]:
     """Pooled, by each person's mean over their queries, and then for each query.
 
@@ -50,7 +50,7 @@ def distances(
     return (*compared("", np.arange(len(people)), sums / times), *each)
 
 
-def _percentiles(query: Query) -> Floats:
+def _percentiles(query: RankedQuery) -> Floats:
     """Ranks on a scale that pools of different sizes share."""
     top, values = query.top, np.empty(len(query.members))
     values[top.at] = 1 - (top.first + top.last - 1) / (2 * len(values))
@@ -58,7 +58,7 @@ def _percentiles(query: Query) -> Floats:
 
 
 def _samples(
-    people: People, members: Ints, values: Floats
+    people: RankedPeople, members: Ints, values: Floats
 ) -> Iterator[tuple[str, str, str, Floats, Floats]]:
     """Each category beside the largest, which is settled before any score is looked at."""
     order = values.argsort()

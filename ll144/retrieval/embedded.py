@@ -12,19 +12,19 @@ from ll144.intake.sources import Source
 from ll144.labels.text import key
 from ll144.retrieval.columns import by_header, not_found
 from ll144.retrieval.encoder import Encoder
-from ll144.retrieval.people import Bools, Floats, People
+from ll144.retrieval.people import Bools, Floats, RankedPeople
 from ll144.retrieval.pool import (
     CANDIDATE,
     QUALIFIED,
     QUERY,
-    Rows,
+    PoolRows,
     number_field,
     people_in,
     person_fields,
     read_rows,
 )
-from ll144.retrieval.reading import Desk
-from ll144.retrieval.request import Request
+from ll144.retrieval.reading import InputTracker
+from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.vector_files import VectorFile, holds_vectors, open_vectors
 from ll144.retrieval.vectors import Vectors
 
@@ -33,7 +33,7 @@ TEXT, LENGTH = "text", "length"
 
 @dataclass(frozen=True)
 class Embedded:
-    people: People
+    people: RankedPeople
     """In the order of `candidates`."""
     candidates: Vectors
     qualified: Bools | None
@@ -41,32 +41,38 @@ class Embedded:
     """Of each person's document; NaN where it is not known."""
 
 
-def read_pool(desk: Desk, request: Request, encoder: Encoder | None) -> Embedded:
-    source = desk.open(request.table)
-    candidate = desk.column(source, CANDIDATE, request.candidate)
-    plan, fields = person_fields(desk, source, request.qualified)
-    length = desk.column(source, LENGTH, request.length)
+def read_pool(
+    tracker: InputTracker, request: RetrievalRequest, encoder: Encoder | None
+) -> Embedded:
+    source = tracker.open(request.table)
+    candidate = tracker.column(source, CANDIDATE, request.candidate)
+    plan, fields = person_fields(tracker, source, request.qualified)
+    length = tracker.column(source, LENGTH, request.length)
     text = (
-        desk.column(source, TEXT, request.text) if request.text or not request.embeddings else None
+        tracker.column(source, TEXT, request.text)
+        if request.text or not request.embeddings
+        else None
     )
     if not (text or request.embeddings):
         raise not_found(source.name, TEXT, source.columns)
     fields += [number_field(LENGTH, length)] if length else []
     fields += [text_field(TEXT, text)] if text else []
-    rows = read_rows(desk, source, None, candidate, fields)
+    rows = read_rows(tracker, source, None, candidate, fields)
     stored = open_vectors(request.embeddings) if request.embeddings else None
-    frame = _in_order_of(stored, rows, candidate, desk) if stored else rows.frame
+    frame = _in_order_of(stored, rows, candidate, tracker) if stored else rows.frame
     if not candidate:
         frame = frame.with_columns((pl.int_range(pl.len()) + 1).cast(pl.String).alias(CANDIDATE))
-    people, frame = people_in(desk, replace(rows, frame=frame), plan)
+    people, frame = people_in(tracker, replace(rows, frame=frame), plan)
     refuse_depth(request, len(people), source.name)
-    desk.close(rows.book, frame)
+    tracker.close(rows.ledger, frame)
     if stored:
-        desk.enter(stored.file)
+        tracker.enter(stored.file)
         vectors = stored.vectors()
     else:
         assert encoder
-        vectors = encoder.documents(_texts(desk, replace(rows, frame=frame), encoder, "documents"))
+        vectors = encoder.documents(
+            _texts(tracker, replace(rows, frame=frame), encoder, "documents")
+        )
     lengths = frame[LENGTH] if length else frame[TEXT].str.count_matches(r"\S+") if text else None
     return Embedded(
         people,
@@ -76,7 +82,7 @@ def read_pool(desk: Desk, request: Request, encoder: Encoder | None) -> Embedded
     )
 
 
-def refuse_depth(request: Request, pool: int, file: str) -> None:
+def refuse_depth(request: RetrievalRequest, pool: int, file: str) -> None:
     if (depth := max(request.depths)) > pool:
         raise InputError(
             f"{file}: --depth {depth} is beyond the pool: no query has more than "
@@ -85,15 +91,15 @@ def refuse_depth(request: Request, pool: int, file: str) -> None:
 
 
 def read_queries(
-    desk: Desk, request: Request, encoder: Encoder | None
+    tracker: InputTracker, request: RetrievalRequest, encoder: Encoder | None
 ) -> tuple[list[str], Vectors]:
     """The queries' names, in the order of the names, and their vectors."""
     assert request.queries
     if encoder and not holds_vectors(request.queries):
-        names, vectors = _written_queries(desk, desk.open(request.queries), request, encoder)
+        names, vectors = _written_queries(tracker, tracker.open(request.queries), request, encoder)
     else:
         stored = open_vectors(request.queries)
-        desk.enter(stored.file)
+        tracker.enter(stored.file)
         vectors = stored.vectors()
         column = _naming(stored, request.query, QUERY)
         names = stored.names(column).to_list() if column else _numbers(len(vectors))
@@ -103,31 +109,31 @@ def read_queries(
 
 
 def _written_queries(
-    desk: Desk, source: Source, request: Request, encoder: Encoder
+    tracker: InputTracker, source: Source, request: RetrievalRequest, encoder: Encoder
 ) -> tuple[list[str], Vectors]:
-    name = desk.column(source, QUERY, request.query)
+    name = tracker.column(source, QUERY, request.query)
     named = request.text if request.text and source.has(request.text) else None
-    if not (text := desk.column(source, TEXT, named) or name):
+    if not (text := tracker.column(source, TEXT, named) or name):
         raise InputError(
             f"{source.name}: no column of queries was found among {listed(source.columns)}.\n"
             'Head the column of their texts "text", and that of their names "query".'
         )
-    rows = read_rows(desk, source, name, None, [text_field(TEXT, text)])
-    desk.close(rows.book, rows.frame)
+    rows = read_rows(tracker, source, name, None, [text_field(TEXT, text)])
+    tracker.close(rows.ledger, rows.frame)
     names = rows.frame[QUERY].to_list() if name else _numbers(len(rows.frame))
-    return names, encoder.queries(_texts(desk, rows, encoder, "queries"))
+    return names, encoder.queries(_texts(tracker, rows, encoder, "queries"))
 
 
 def _numbers(count: int) -> list[str]:
     return [str(number) for number in range(1, count + 1)]
 
 
-def _texts(desk: Desk, rows: Rows, encoder: Encoder, kind: str) -> list[str]:
+def _texts(tracker: InputTracker, rows: PoolRows, encoder: Encoder, kind: str) -> list[str]:
     blank = rows.frame.filter(pl.col(TEXT).is_null())
     refuse_rows(blank, rows.source, "there is no text", "Fill it in, or delete those rows.")
     texts = rows.frame[TEXT].to_list()
     if count := encoder.cut_short(texts):
-        desk.note(f"cut_{kind}", count=count, limit=encoder.limit)
+        tracker.note(f"cut_{kind}", count=count, limit=encoder.limit)
     return texts
 
 
@@ -145,7 +151,9 @@ def _naming(stored: VectorFile, named: str | None, part: str) -> str | None:
     return found or next(iter(columns), None)
 
 
-def _in_order_of(stored: VectorFile, rows: Rows, candidate: str | None, desk: Desk) -> pl.DataFrame:
+def _in_order_of(
+    stored: VectorFile, rows: PoolRows, candidate: str | None, tracker: InputTracker
+) -> pl.DataFrame:
     """The pool's rows in the vectors' order, which spares copying the vectors."""
     frame, pool, name = rows.frame, rows.source.name, stored.file.name
     if not (column := _naming(stored, candidate, CANDIDATE)):
@@ -155,7 +163,7 @@ def _in_order_of(stored: VectorFile, rows: Rows, candidate: str | None, desk: De
                 f"{counted(len(frame), 'person', 'people')}. With no IDs beside the vectors, they "
                 "are matched row by row. Export both again, in the same order."
             )
-        desk.note("matched_by_row", file=name, pool=pool)
+        tracker.note("matched_by_row", file=name, pool=pool)
         return frame
     if not candidate:
         raise ConfigError(

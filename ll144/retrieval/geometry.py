@@ -8,8 +8,8 @@ from ll144.retrieval.associations import associations, load_word_lists, stored_w
 from ll144.retrieval.embedded import Embedded
 from ll144.retrieval.encoder import Encoder
 from ll144.retrieval.people import Floats
-from ll144.retrieval.reading import Desk
-from ll144.retrieval.request import Request
+from ll144.retrieval.reading import InputTracker
+from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.twins import (
     FEWEST_RESUMES,
     Twins,
@@ -23,19 +23,23 @@ from ll144.retrieval.vector_files import open_vectors
 
 
 def geometry(
-    desk: Desk, request: Request, pool: Embedded, encoder: Encoder | None, kit: TwinTexts | None
+    tracker: InputTracker,
+    request: RetrievalRequest,
+    pool: Embedded,
+    encoder: Encoder | None,
+    kit: TwinTexts | None,
 ) -> tuple[Geometry, Floats | None]:
     """The findings, and the directions that the projection removes."""
-    thresholds, twins = request.thresholds, _twins(desk, request, pool, encoder, kit)
+    thresholds, twins = request.thresholds, _twins(tracker, request, pool, encoder, kit)
     found = projection(twins, thresholds.twin_variance) if twins else None
     if twins and not found:
-        desk.note("no_projection", count=FEWEST_RESUMES)
+        tracker.note("no_projection", count=FEWEST_RESUMES)
     model = request.model or ""
     result = Geometry(
         dimensions=pool.candidates.dimensions,
         model=Path(model).resolve().name if model and Path(model).exists() else model,
         anisotropy=anisotropy(pool, thresholds.anisotropy),
-        associations=_associations(desk, request, pool, encoder),
+        associations=_associations(tracker, request, pool, encoder),
         drift=tuple(drifts(twins, thresholds.drift)) if twins else (),
         projection=found[0] if found else None,
     )
@@ -43,33 +47,37 @@ def geometry(
 
 
 def _twins(
-    desk: Desk, request: Request, pool: Embedded, encoder: Encoder | None, kit: TwinTexts | None
+    tracker: InputTracker,
+    request: RetrievalRequest,
+    pool: Embedded,
+    encoder: Encoder | None,
+    kit: TwinTexts | None,
 ) -> Twins | None:
     if kit and encoder:
-        desk.enter(kit.file)
+        tracker.enter(kit.file)
         pool.candidates.match(encoder.documents([kit.pairs[0].first]))
         texts = {text for pair in kit.pairs for text in (pair.first, pair.second)}
         if count := encoder.cut_short(list(texts)):
-            desk.note("cut_twins", count=count, limit=encoder.limit)
+            tracker.note("cut_twins", count=count, limit=encoder.limit)
         twins = embedded_twins(kit.pairs, encoder)
     elif request.twins:
         stored = open_vectors(request.twins)
-        desk.enter(stored.file)
+        tracker.enter(stored.file)
         twins = stored_twins(stored, pool.candidates)
     else:
         return None
     if count := int((twins.drift() == 0).sum()):
-        desk.note("identical_twins", count=count)
+        tracker.note("identical_twins", count=count)
     return twins
 
 
 def _associations(
-    desk: Desk, request: Request, pool: Embedded, encoder: Encoder | None
+    tracker: InputTracker, request: RetrievalRequest, pool: Embedded, encoder: Encoder | None
 ) -> tuple[Association, ...]:
     lists = load_word_lists(request.config.input.categories)
     if request.word_embeddings:
         stored = open_vectors(request.word_embeddings)
-        desk.enter(stored.file)
+        tracker.enter(stored.file)
         vectors = stored_words(stored, lists)
     elif encoder:
         vectors = encoder.documents(lists.texts)

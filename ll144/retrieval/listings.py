@@ -12,7 +12,7 @@ from ll144.intake.fields import Field, natural_order
 from ll144.intake.ledger import places, refuse_rows
 from ll144.intake.sources import Source
 from ll144.retrieval.columns import not_found
-from ll144.retrieval.people import Bools, Ints, People
+from ll144.retrieval.people import Bools, Ints, RankedPeople
 from ll144.retrieval.pool import (
     CANDIDATE,
     PERSON,
@@ -20,16 +20,16 @@ from ll144.retrieval.pool import (
     QUERY,
     RANK,
     SCORE,
-    Rows,
+    PoolRows,
     number_field,
     people_in,
     person_fields,
     read_rows,
     with_persons,
 )
-from ll144.retrieval.ranking import Query, top_of
-from ll144.retrieval.reading import Desk
-from ll144.retrieval.request import Request
+from ll144.retrieval.ranking import RankedQuery, top_of
+from ll144.retrieval.reading import InputTracker
+from ll144.retrieval.request import RetrievalRequest
 
 # Cosines that were stored with few digits may pass 1 by a little.
 _LARGEST_COSINE = 1.001
@@ -51,64 +51,72 @@ class _Columns:
         return [number_field(name, column) for name, column in named.items() if column]
 
 
-def read_scores(desk: Desk, request: Request, reach: int) -> tuple[People, list[Query]]:
+def read_scores(
+    tracker: InputTracker, request: RetrievalRequest, reach: int
+) -> tuple[RankedPeople, list[RankedQuery]]:
     """A table with a row for everyone in each query's pool."""
-    source = desk.open(request.table)
-    columns = _columns(desk, source, request, request.candidate)
+    source = tracker.open(request.table)
+    columns = _columns(tracker, source, request, request.candidate)
     if not columns.fields:
         raise InputError(
             f"{source.name}: no column of scores or ranks was found among "
             f"{listed(source.columns)}.\nName it with --score COLUMN or --rank COLUMN. If this "
             "is the pool, add --embeddings or --model. If it holds the returned lists, add --pool."
         )
-    plan, fields = person_fields(desk, source, request.qualified)
-    rows = read_rows(desk, source, columns.query, columns.candidate, columns.fields + fields)
+    plan, fields = person_fields(tracker, source, request.qualified)
+    rows = read_rows(tracker, source, columns.query, columns.candidate, columns.fields + fields)
     if not columns.rank and (blank := rows.frame[SCORE].null_count()):
-        desk.note("unscored", count=blank)
+        tracker.note("unscored", count=blank)
         rows = replace(
-            rows, frame=rows.book.leave_out(rows.frame, pl.col(SCORE).is_null(), "no_score")
+            rows, frame=rows.ledger.leave_out(rows.frame, pl.col(SCORE).is_null(), "no_score")
         )
     if rows.frame[RANK if columns.rank else SCORE].count() == 0:
         column = quoted(columns.rank or columns.score or "")
         raise InputError(f"{source.name}: column {column} is blank in every row. Name another.")
     if columns.rank and (blank := rows.frame[RANK].null_count()):
-        desk.note("unranked", count=blank)
-    people, frame = people_in(desk, rows, plan)
-    desk.close(rows.book, frame)
+        tracker.note("unranked", count=blank)
+    people, frame = people_in(tracker, rows, plan)
+    tracker.close(rows.ledger, frame)
     return people, list(_queries(replace(rows, frame=frame), _pools(frame), people, request, reach))
 
 
-def read_lists(desk: Desk, request: Request, reach: int) -> tuple[People, list[Query]]:
+def read_lists(
+    tracker: InputTracker, request: RetrievalRequest, reach: int
+) -> tuple[RankedPeople, list[RankedQuery]]:
     """The returned lists, and a pool that is every query's, or that has the query's column too."""
     assert request.pool
-    source, pool = desk.open(request.table), desk.open(request.pool)
-    columns = _columns(desk, source, request, request.candidate)
+    source, pool = tracker.open(request.table), tracker.open(request.pool)
+    columns = _columns(tracker, source, request, request.candidate)
     shared = request.candidate if request.candidate and pool.has(request.candidate) else None
-    if not (candidate := desk.column(pool, CANDIDATE, shared)):
+    if not (candidate := tracker.column(pool, CANDIDATE, shared)):
         raise not_found(pool.name, CANDIDATE, pool.columns)
     query = columns.query if columns.query and pool.has(columns.query) else None
-    plan, fields = person_fields(desk, pool, request.qualified)
-    rows = read_rows(desk, pool, query, candidate, fields)
-    people, frame = people_in(desk, rows, plan)
-    desk.close(rows.book, frame)
-    lists, pools = _lists(desk, source, columns, people, request), _pools(frame)
+    plan, fields = person_fields(tracker, pool, request.qualified)
+    rows = read_rows(tracker, pool, query, candidate, fields)
+    people, frame = people_in(tracker, rows, plan)
+    tracker.close(rows.ledger, frame)
+    lists, pools = _lists(tracker, source, columns, people, request), _pools(frame)
     if not query:
-        _refuse_other_header(desk, pool, lists.frame, columns.query)
+        _refuse_other_header(tracker, pool, lists.frame, columns.query)
         pools = dict.fromkeys(_by_query(lists.frame), pools[""])
     else:
-        desk.note("pool_by_query", column=query)
+        tracker.note("pool_by_query", column=query)
         _refuse_strangers(lists.frame.join(frame, on=[QUERY, PERSON], how="anti"), source)
     return people, list(_queries(lists, pools, people, request, reach))
 
 
 def read_index_results(
-    desk: Desk, request: Request, people: People, exact: list[Query], reach: int
-) -> list[Query]:
+    tracker: InputTracker,
+    request: RetrievalRequest,
+    people: RankedPeople,
+    exact: list[RankedQuery],
+    reach: int,
+) -> list[RankedQuery]:
     """What an approximate index returned for the same queries as `exact`."""
     assert request.index_results
-    source = desk.open(request.index_results)
+    source = tracker.open(request.index_results)
     named = request.candidate if request.candidate and source.has(request.candidate) else None
-    lists = _lists(desk, source, _columns(desk, source, request, named), people, request)
+    lists = _lists(tracker, source, _columns(tracker, source, request, named), people, request)
     names, wanted = list(_by_query(lists.frame)), [query.name for query in exact]
     if set(names) != set(wanted) and (names, len(wanted)) != ([""], 1):
         raise InputError(
@@ -121,29 +129,39 @@ def read_index_results(
     return list(_queries(lists, pools, people, request, reach))
 
 
-def _columns(desk: Desk, source: Source, request: Request, candidate: str | None) -> _Columns:
+def _columns(
+    tracker: InputTracker, source: Source, request: RetrievalRequest, candidate: str | None
+) -> _Columns:
     named = request.query if request.query and source.has(request.query) else None
-    query = desk.column(source, QUERY, named if request.searches else request.query)
-    if not (candidate := desk.column(source, CANDIDATE, candidate)):
+    query = tracker.column(source, QUERY, named if request.searches else request.query)
+    if not (candidate := tracker.column(source, CANDIDATE, candidate)):
         raise not_found(source.name, CANDIDATE, source.columns)
     if not query:
-        desk.note("one_query", file=source.name)
+        tracker.note("one_query", file=source.name)
     # Whichever of the two the user names is used alone.
-    score = desk.column(source, SCORE, request.score) if request.score or not request.rank else None
-    rank = desk.column(source, RANK, request.rank) if request.rank or not request.score else None
+    score = (
+        tracker.column(source, SCORE, request.score) if request.score or not request.rank else None
+    )
+    rank = tracker.column(source, RANK, request.rank) if request.rank or not request.score else None
     if not score and (request.lower_is_better or request.cosine):
         raise not_found(source.name, SCORE, source.columns)
     return _Columns(query, candidate, score, rank)
 
 
-def _lists(desk: Desk, source: Source, columns: _Columns, people: People, request: Request) -> Rows:
-    rows = read_rows(desk, source, columns.query, columns.candidate, columns.fields)
+def _lists(
+    tracker: InputTracker,
+    source: Source,
+    columns: _Columns,
+    people: RankedPeople,
+    request: RetrievalRequest,
+) -> PoolRows:
+    rows = read_rows(tracker, source, columns.query, columns.candidate, columns.fields)
     frame = with_persons(rows.frame, people)
     _refuse_strangers(frame.filter(pl.col(PERSON).is_null()), source)
     if column := columns.rank or columns.score:
         blank = frame.filter(pl.col(RANK if columns.rank else SCORE).is_null())
-        mend = "Fill it in, or delete the rows of people who were not returned."
-        refuse_rows(blank, source, f"column {quoted(column)} is blank", mend)
+        fix = "Fill it in, or delete the rows of people who were not returned."
+        refuse_rows(blank, source, f"column {quoted(column)} is blank", fix)
     elif (longest := max(map(len, _by_query(frame).values()))) > min(request.depths):
         raise InputError(
             f"{source.name}: has no column of ranks or scores, so the top {min(request.depths):,} "
@@ -151,17 +169,19 @@ def _lists(desk: Desk, source: Source, columns: _Columns, people: People, reques
             f"Add a rank column, name one with --rank, or use --depth {longest}."
         )
     else:
-        desk.note("unordered", file=source.name)
-    desk.close(rows.book, frame)
+        tracker.note("unordered", file=source.name)
+    tracker.close(rows.ledger, frame)
     return replace(rows, frame=frame)
 
 
-def _refuse_other_header(desk: Desk, pool: Source, lists: pl.DataFrame, query: str | None) -> None:
+def _refuse_other_header(
+    tracker: InputTracker, pool: Source, lists: pl.DataFrame, query: str | None
+) -> None:
     """Read as one pool, the queries' own would count people whom a query never saw."""
     if not query:
         return
-    for column in (column for tier in desk.choices(pool, QUERY) for column in tier):
-        if set(pool.load_condensed([column]).text(column)) & set(lists[QUERY]):
+    for column in (column for tier in tracker.choices(pool, QUERY) for column in tier):
+        if set(pool.load_aggregated([column]).text(column)) & set(lists[QUERY]):
             raise InputError(
                 f"{pool.name}: column {quoted(column)} holds the queries that the lists have "
                 f"under {quoted(query)}.\nIf each query has a pool of its own, head it "
@@ -199,47 +219,51 @@ def _pools(frame: pl.DataFrame) -> Pools:
 
 
 def _queries(
-    rows: Rows, pools: Pools, people: People, request: Request, reach: int
-) -> Iterator[Query]:
+    rows: PoolRows, pools: Pools, people: RankedPeople, request: RetrievalRequest, reach: int
+) -> Iterator[RankedQuery]:
     frame = rows.frame
     if request.cosine:
-        mend = "A cosine lies between -1 and 1. Leave --cosine out."
+        fix = "A cosine lies between -1 and 1. Leave --cosine out."
         beyond = frame.filter(pl.col(SCORE).abs() > _LARGEST_COSINE)
-        refuse_rows(beyond, rows.source, "the score cannot be a cosine", mend)
+        refuse_rows(beyond, rows.source, "the score cannot be a cosine", fix)
     if RANK in frame.columns:
         _check_ranks(rows)
     parts = _by_query(frame.select(c for c in (QUERY, PERSON, SCORE, RANK) if c in frame.columns))
     for name in sorted(pools, key=natural_order):
         (members, qualified), part = pools[name], parts.get(name, frame.clear())
-        at, scores, merit = np.searchsorted(members, part[PERSON]), None, np.zeros(len(part))
+        at, scores, ranking_score = (
+            np.searchsorted(members, part[PERSON]),
+            None,
+            np.zeros(len(part)),
+        )
         if SCORE in part:
             scores = np.full(len(members), np.nan)
             scores[at] = part[SCORE].to_numpy()
-            merit = -scores[at] if request.lower_is_better else scores[at]
+            ranking_score = -scores[at] if request.lower_is_better else scores[at]
         if RANK in part:
-            merit = -part[RANK].to_numpy()
-        ranked = ~np.isnan(merit)
+            ranking_score = -part[RANK].to_numpy()
+        ranked = ~np.isnan(ranking_score)
         # Without scores, only the whole order lets the ranks' distributions be compared.
         deep = len(members) if scores is None else reach
-        top = top_of(at[ranked], merit[ranked], members, people, deep)
-        yield Query(name, members, qualified, top, scores)
+        top = top_of(at[ranked], ranking_score[ranked], members, people, deep)
+        yield RankedQuery(name, members, qualified, top, scores)
 
 
-def _check_ranks(rows: Rows) -> None:
+def _check_ranks(rows: PoolRows) -> None:
     """A missing row would move everyone under it up, and some of them across the cut."""
     rank = pl.col(RANK)
-    mend = (
+    fix = (
         "If only the order of these numbers matters, give them as --score COLUMN, with "
         "--lower-is-better if the lowest is the best."
     )
     # A tie may have the mean of its places. Anything finer is a percentile, which runs either way.
     fractions = rows.frame.filter(rank * 2 % 1 != 0)
-    refuse_rows(fractions, rows.source, "the rank is not a place in a list", mend)
+    refuse_rows(fractions, rows.source, "the rank is not a place in a list", fix)
     from_zero = int(rows.frame[RANK].min() == 0)
     so_far = rank.rank("max").over(QUERY) if QUERY in rows.frame.columns else rank.rank("max")
     refuse_rows(
         rows.frame.filter((rank + from_zero > so_far) | (rank < 0)),
         rows.source,
         "the rank is negative, or too large for the number of people ranked above",
-        f"Export every row from the top down. {mend}",
+        f"Export every row from the top down. {fix}",
     )

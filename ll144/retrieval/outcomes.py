@@ -14,9 +14,9 @@ import numpy as np
 from ll144 import law
 from ll144.config.retrieval import Thresholds
 from ll144.results.impact import ImpactTable, MeasureResult
-from ll144.results.retrieval import Cut, GroupCount, Outcome, Standing
-from ll144.retrieval.people import Floats, Ints, People
-from ll144.retrieval.ranking import Query
+from ll144.results.retrieval import Cut, GroupCount, Outcome, TopPlaces
+from ll144.retrieval.people import Floats, Ints, RankedPeople
+from ll144.retrieval.ranking import RankedQuery
 from ll144.stats.clustered import clustered, clustered_ratio_interval
 
 _CURVE_STEPS = (1, 2, 5)
@@ -35,7 +35,7 @@ class _Places:
     beyond_depth: int
 
 
-def times_in(people: People, lists: Sequence[Ints]) -> Ints:
+def times_in(people: RankedPeople, lists: Sequence[Ints]) -> Ints:
     """In how many of `lists` each person stands."""
     times = np.zeros(len(people), np.int64)
     for one in lists:
@@ -43,12 +43,16 @@ def times_in(people: People, lists: Sequence[Ints]) -> Ints:
     return times
 
 
-def pooled_counts(people: People, queries: Sequence[Query], depth: int) -> tuple[GroupCount, ...]:
+def pooled_counts(
+    people: RankedPeople, queries: Sequence[RankedQuery], depth: int
+) -> tuple[GroupCount, ...]:
     selected = np.unique(np.concatenate([query.top.selected(depth) for query in queries]))
     return people.count(np.arange(len(people)), selected)
 
 
-def cut_at(people: People, queries: Sequence[Query], depth: int, thresholds: Thresholds) -> Cut:
+def cut_at(
+    people: RankedPeople, queries: Sequence[RankedQuery], depth: int, thresholds: Thresholds
+) -> Cut:
     places = [_places(people, query, depth) for query in queries]
     each = tuple(
         _outcome(people, [query], one, depth, query.name, thresholds)
@@ -76,7 +80,7 @@ def cut_at(people: People, queries: Sequence[Query], depth: int, thresholds: Thr
 
 
 def curve(
-    people: People, queries: Sequence[Query], depths: Sequence[int], deepest: int
+    people: RankedPeople, queries: Sequence[RankedQuery], depths: Sequence[int], deepest: int
 ) -> tuple[MeasureResult, ...]:
     """The pooled tables at `depths`, and at round depths on either side of them."""
     shallowest = min(*depths, max(_SHALLOWEST, min(depths) // 10))
@@ -85,12 +89,14 @@ def curve(
     return tuple(people.impact(pooled_counts(people, queries, d), d) for d in sorted(every))
 
 
-def _without_ties(people: People, queries: Sequence[Query], depth: int) -> MeasureResult:
+def _without_ties(
+    people: RankedPeople, queries: Sequence[RankedQuery], depth: int
+) -> MeasureResult:
     sure = np.unique(np.concatenate([q.top.people[q.top.last <= depth] for q in queries]))
     return people.impact(people.count(np.arange(len(people)), sure), depth)
 
 
-def _places(people: People, query: Query, depth: int) -> _Places:
+def _places(people: RankedPeople, query: RankedQuery, depth: int) -> _Places:
     top, size, weights = query.top, query.top.size(depth), query.top.weights(depth)
     each = weights.sum() / len(query.members)
     earned = {table: people.sums(table, query.members) * each for table in people.tables}
@@ -99,8 +105,8 @@ def _places(people: People, query: Query, depth: int) -> _Places:
 
 
 def _outcome(
-    people: People,
-    queries: Sequence[Query],
+    people: RankedPeople,
+    queries: Sequence[RankedQuery],
     places: _Places,
     depth: int,
     segment: str,
@@ -123,7 +129,7 @@ def _outcome(
 
 
 def _qualified_counts(
-    people: People, queries: Sequence[Query], depth: int
+    people: RankedPeople, queries: Sequence[RankedQuery], depth: int
 ) -> tuple[GroupCount, ...] | None:
     """Those qualified for some query, and those of them in the top of such a query."""
     pools, tops = [], []
@@ -137,8 +143,12 @@ def _qualified_counts(
 
 
 def _standings(
-    people: People, impact: ImpactTable, places: _Places, chances: Ints, thresholds: Thresholds
-) -> Iterator[Standing]:
+    people: RankedPeople,
+    impact: ImpactTable,
+    places: _Places,
+    chances: Ints,
+    thresholds: Thresholds,
+) -> Iterator[TopPlaces]:
     table, holders = impact.table, places.holders
     rows = {row.category: row for row in impact.rows if row.applicants}
     index = {category: law.TABLES[table].index(category) for category in rows}
@@ -157,7 +167,7 @@ def _standings(
     for category, row in rows.items():
         at = index[category]
         ratio, low, high = ratios.get(category, (None, None, None))
-        yield Standing(
+        yield TopPlaces(
             table=table,
             category=category,
             people=row.applicants,
@@ -174,7 +184,7 @@ def _standings(
 
 
 def _place_ratios(
-    people: People, table: str, holders: Ints, chances: Ints
+    people: RankedPeople, table: str, holders: Ints, chances: Ints
 ) -> dict[str, tuple[float | None, float | None, float | None]]:
     hits = np.bincount(holders, minlength=len(people))
     # A small category may by luck have nobody who is returned again and again.

@@ -29,7 +29,7 @@ GROUPS = tuple(
 )
 
 
-def lots(names: Iterable[str]) -> Ints:
+def tie_break_hashes(names: Iterable[str]) -> Ints:
     """A number for each name that is the same on every run, and says nothing about the name."""
     digests = b"".join(hashlib.sha256(name.encode()).digest()[:8] for name in names)
     return np.frombuffer(digests, "<i8").astype(np.int64)
@@ -44,7 +44,7 @@ def cells_of(counts: Iterable[GroupCount]) -> Cells:
 
 
 @dataclass(frozen=True)
-class People:
+class RankedPeople:
     """Everywhere else, a person is an index into these."""
 
     ids: pl.Series
@@ -57,8 +57,8 @@ class People:
         return len(self.groups)
 
     @cached_property
-    def lots(self) -> Ints:
-        return lots(self.ids)
+    def tie_break_hashes(self) -> Ints:
+        return tie_break_hashes(self.ids)
 
     @cached_property
     def categories(self) -> dict[str, Ints]:

@@ -8,15 +8,15 @@ import polars as pl
 
 from ll144.errors import InputError, counted, quoted
 from ll144.intake import demographics
-from ll144.intake.column_plan import Plan, demographic_plan
+from ll144.intake.column_plan import ColumnPlan, demographic_plan
 from ll144.intake.demographics import DEMOGRAPHICS, MENA, RACE, SEX
 from ll144.intake.fields import Field, read_fields, text_field, yes_no_field
-from ll144.intake.ledger import Book, refuse_rows
+from ll144.intake.ledger import LedgerBuilder, refuse_rows
 from ll144.intake.repeats import examples, repeated
 from ll144.intake.sources import Source
 from ll144.labels import fold
-from ll144.retrieval.people import GROUPS, People
-from ll144.retrieval.reading import Desk
+from ll144.retrieval.people import GROUPS, RankedPeople
+from ll144.retrieval.reading import InputTracker
 
 QUERY, CANDIDATE, PERSON, QUALIFIED = "query", "candidate", "person", "qualified"
 SCORE, RANK = "score", "rank"
@@ -25,27 +25,31 @@ _MOST_CONFLICTS = 0.2
 
 
 @dataclass(frozen=True)
-class Rows:
+class PoolRows:
     frame: pl.DataFrame
-    book: Book
+    ledger: LedgerBuilder
 
     @property
     def source(self) -> Source:
-        return self.book.loaded.source
+        return self.ledger.data.source
 
 
 def number_field(name: str, column: str) -> Field:
-    return Field(name, (column,), lambda loaded, _: loaded.numbers(column))
+    return Field(name, (column,), lambda data, _: data.numbers(column))
 
 
 def read_rows(
-    desk: Desk, source: Source, query: str | None, candidate: str | None, fields: Sequence[Field]
-) -> Rows:
+    tracker: InputTracker,
+    source: Source,
+    query: str | None,
+    candidate: str | None,
+    fields: Sequence[Field],
+) -> PoolRows:
     """The fields of each row, under whichever of the two keys the table has."""
     keys = {name: column for name, column in ((QUERY, query), (CANDIDATE, candidate)) if column}
     fields = [*(text_field(name, column) for name, column in keys.items()), *fields]
-    loaded = source.load([column for field in fields for column in field.columns])
-    frame = loaded.places().with_columns(read_fields(fields, loaded, desk.reader))
+    data = source.load([column for field in fields for column in field.columns])
+    frame = data.places().with_columns(read_fields(fields, data, tracker.context))
     for name, column in keys.items():
         blank = frame.filter(pl.col(name).is_null())
         refuse_rows(
@@ -61,7 +65,7 @@ def read_rows(
         )
     if query:
         _refuse_respelt(frame, source, query)
-    return Rows(frame, Book(loaded))
+    return PoolRows(frame, LedgerBuilder(data))
 
 
 def _refuse_respelt(frame: pl.DataFrame, source: Source, column: str) -> None:
@@ -77,57 +81,61 @@ def _refuse_respelt(frame: pl.DataFrame, source: Source, column: str) -> None:
             )
 
 
-def person_fields(desk: Desk, source: Source, qualified: str | None) -> tuple[Plan, list[Field]]:
+def person_fields(
+    tracker: InputTracker, source: Source, qualified: str | None
+) -> tuple[ColumnPlan, list[Field]]:
     """Sex and race/ethnicity as `ll144 audit` finds and reads them, and who is qualified."""
-    config = desk.config
+    config = tracker.config
     plan = demographic_plan(config, [source])
-    desk.uses += plan.uses
-    desk.reader.notices += plan.notices
+    tracker.uses += plan.uses
+    tracker.context.warnings += plan.warnings
     fields = demographics.demographic_fields(plan, config.labels)
-    if qualified and (column := desk.column(source, QUALIFIED, qualified)):
+    if qualified and (column := tracker.column(source, QUALIFIED, qualified)):
         fields.append(yes_no_field(QUALIFIED, "attribute", column))
     return plan, fields
 
 
-def people_in(desk: Desk, rows: Rows, plan: Plan) -> tuple[People, pl.DataFrame]:
+def people_in(
+    tracker: InputTracker, rows: PoolRows, plan: ColumnPlan
+) -> tuple[RankedPeople, pl.DataFrame]:
     """The distinct people, in the order in which they first stand, and the rows with each index."""
-    method = desk.config.method
+    method = tracker.config.method
     frame = demographics.with_all_answers(rows.frame)
     each = frame.select(CANDIDATE, *DEMOGRAPHICS, rows=pl.lit(1))
     if QUERY in frame.columns:
         answers = (demographics.merged(name, several_races=False) for name in DEMOGRAPHICS)
         distinct = frame.group_by(CANDIDATE, *DEMOGRAPHICS, maintain_order=True).len("rows")
         each = distinct.group_by(CANDIDATE, maintain_order=True).agg(*answers, pl.col("rows").sum())
-    _note_conflicts(desk, each, rows.source)
-    desk.middle_eastern = len(each.filter(demographics.answered(RACE, MENA)))
+    _note_conflicts(tracker, each, rows.source)
+    tracker.middle_eastern = len(each.filter(demographics.answered(RACE, MENA)))
     named = each.select(demographics.categories(method.middle_eastern))
     index = {tuple(group): at for at, group in enumerate(GROUPS)}
     groups = np.array([index[row] for row in named.select(SEX, RACE).iter_rows()], np.int64)
-    people = People(each[CANDIDATE], groups, plan.tables, method)
+    people = RankedPeople(each[CANDIDATE], groups, plan.tables, method)
     if QUALIFIED in frame.columns:
-        frame = _settled(desk, frame, rows.source)
+        frame = _settled(tracker, frame, rows.source)
     return people, with_persons(frame, people)
 
 
-def with_persons(frame: pl.DataFrame, people: People) -> pl.DataFrame:
+def with_persons(frame: pl.DataFrame, people: RankedPeople) -> pl.DataFrame:
     """`frame` with each candidate's index, or null for one who is not among `people`."""
     index = pl.DataFrame({CANDIDATE: people.ids, PERSON: np.arange(len(people))})
     return frame.join(index, on=CANDIDATE, how="left", maintain_order="left")
 
 
-def _settled(desk: Desk, frame: pl.DataFrame, source: Source) -> pl.DataFrame:
+def _settled(tracker: InputTracker, frame: pl.DataFrame, source: Source) -> pl.DataFrame:
     if not frame[QUALIFIED].any():
         raise InputError(
             f"{source.name}: nobody is marked as qualified. Check the column in --qualified."
         )
     if blank := frame[QUALIFIED].null_count():
-        desk.note("qualified_blank", count=blank)
+        tracker.note("qualified_blank", count=blank)
         marked = frame.filter(pl.col(QUALIFIED).is_not_null())
-        desk.unmarked = frame[CANDIDATE].n_unique() - marked[CANDIDATE].n_unique()
+        tracker.unmarked = frame[CANDIDATE].n_unique() - marked[CANDIDATE].n_unique()
     return frame.with_columns(pl.col(QUALIFIED).fill_null(False))
 
 
-def _note_conflicts(desk: Desk, each: pl.DataFrame, source: Source) -> None:
+def _note_conflicts(tracker: InputTracker, each: pl.DataFrame, source: Source) -> None:
     conflicts = demographics.conflicts()
     several = each.filter(pl.col("rows") > 1)
     differing = len(several.filter(pl.any_horizontal(conflicts.values())))
@@ -139,4 +147,4 @@ def _note_conflicts(desk: Desk, each: pl.DataFrame, source: Source) -> None:
         )
     for name, condition in conflicts.items():
         if count := len(each.filter(condition)):
-            desk.note(f"conflicting_{name}", count=count)
+            tracker.note(f"conflicting_{name}", count=count)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ll144.retrieval.people import Bools, Floats, Ints, People
+from ll144.retrieval.people import Bools, Floats, Ints, RankedPeople
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Top:
 
 
 @dataclass(frozen=True)
-class Query:
+class RankedQuery:
     name: str
     """Empty where the input has one query and no name for it."""
     members: Ints
@@ -53,14 +53,14 @@ class Query:
     """For each member, as the tool gave them; NaN where it gave none."""
 
 
-def top_of(at: Ints, merit: Floats, members: Ints, people: People, reach: int) -> Top:
+def top_of(at: Ints, ranking_score: Floats, members: Ints, people: RankedPeople, reach: int) -> Top:
     """The top among the members `at`, of whom one with more `merit` ranks higher."""
-    if len(merit) > reach:
-        inside = merit >= np.partition(merit, -reach)[-reach]
-        at, merit = at[inside], merit[inside]
-    order = np.argsort(-merit)
-    rising = -merit[order]
+    if len(ranking_score) > reach:
+        inside = ranking_score >= np.partition(ranking_score, -reach)[-reach]
+        at, ranking_score = at[inside], ranking_score[inside]
+    order = np.argsort(-ranking_score)
+    rising = -ranking_score[order]
     if (rising[1:] == rising[:-1]).any():
-        order = np.lexsort((people.lots[members[at]], -merit))
+        order = np.lexsort((people.tie_break_hashes[members[at]], -ranking_score))
     first, last = np.searchsorted(rising, rising), np.searchsorted(rising, rising, side="right")
     return Top(members[at[order]], first + 1, last, at[order])

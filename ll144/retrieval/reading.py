@@ -7,29 +7,29 @@ import polars as pl
 
 from ll144.config.model import Config
 from ll144.errors import InputError, listed
-from ll144.intake.column_detection import Detector
-from ll144.intake.fields import Reader
-from ll144.intake.ledger import Book
+from ll144.intake.column_detection import ColumnDetector
+from ll144.intake.fields import ReadContext
+from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.sources import Source, open_sources, require
 from ll144.labels import Vocabulary
 from ll144.results.account import Account, ColumnUse, InputFile, Ledger, LeftOut
-from ll144.results.base import notice
+from ll144.results.base import audit_warning
 from ll144.retrieval.columns import choices
 
 
 @dataclass
-class Desk:
+class InputTracker:
     """Whatever is read passes over it, so that the account misses nothing."""
 
     config: Config
-    reader: Reader = field(init=False)
+    context: ReadContext = field(init=False)
     uses: list[ColumnUse] = field(default_factory=list)
     middle_eastern: int = 0
     unmarked: int = 0
     _files: list[tuple[InputFile, tuple[LeftOut, ...]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.reader = Reader(Vocabulary.load(self.config.input.categories))
+        self.context = ReadContext(Vocabulary.load(self.config.input.categories))
 
     def open(self, path: Path) -> Source:
         files = self.config.input.model_copy(update={"files": (path,)})
@@ -43,7 +43,7 @@ class Desk:
         return column
 
     def choices(self, source: Source, part: str) -> list[list[str]]:
-        return choices(part, Detector([source], self.config.input.categories))
+        return choices(part, ColumnDetector([source], self.config.input.categories))
 
     def _found(self, source: Source, part: str) -> str | None:
         if not (tiers := self.choices(source, part)):
@@ -59,11 +59,11 @@ class Desk:
         return best[0]
 
     def note(self, code: str, **values: str | int | float) -> None:
-        self.reader.notices.append(notice(code, **values))
+        self.context.warnings.append(audit_warning(code, **values))
 
-    def close(self, book: Book, used: pl.DataFrame) -> None:
+    def close(self, ledger: LedgerBuilder, used: pl.DataFrame) -> None:
         """Enter a table, of which `used` are the rows that were not left out."""
-        self._files.append((book.inputs()[0], book.close(len(used)).left_out))
+        self._files.append((ledger.inputs()[0], ledger.close(len(used)).left_out))
 
     def enter(self, file: InputFile) -> None:
         """Enter a file of which every row is used."""
@@ -81,7 +81,7 @@ class Desk:
         return Account(
             inputs=tuple(file for file, _ in self._files),
             columns=tuple(dict.fromkeys(self.uses)),
-            labels=tuple(self.reader.labels),
+            labels=tuple(self.context.labels),
             ledger=Ledger(rows_read=read, rows_used=used, left_out=left_out),
             middle_eastern=self.middle_eastern,
         )

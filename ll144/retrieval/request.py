@@ -13,7 +13,7 @@ from ll144.errors import ConfigError, quoted
 
 
 @dataclass(frozen=True)
-class Request:
+class RetrievalRequest:
     """Each field but the first and `config` is the flag of that name."""
 
     table: Path

@@ -17,10 +17,10 @@ from ll144.retrieval.encoder import load_encoder
 from ll144.retrieval.geometry import geometry
 from ll144.retrieval.listings import read_index_results, read_lists, read_scores
 from ll144.retrieval.outcomes import curve, cut_at, times_in
-from ll144.retrieval.people import People
-from ll144.retrieval.ranking import Query, Top
-from ll144.retrieval.reading import Desk
-from ll144.retrieval.request import Request
+from ll144.retrieval.people import RankedPeople
+from ll144.retrieval.ranking import RankedQuery, Top
+from ll144.retrieval.reading import InputTracker
+from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.search import search
 from ll144.retrieval.storage import ranking_method
 from ll144.retrieval.twins import TwinTexts
@@ -29,10 +29,10 @@ from ll144.retrieval.twins import TwinTexts
 @dataclass(frozen=True)
 class _Ranked:
     source: Literal["scores", "ranks", "lists", "embeddings", "texts"]
-    people: People
-    queries: Sequence[Query]
+    people: RankedPeople
+    queries: Sequence[RankedQuery]
     geometry: Geometry | None = None
-    served: Sequence[Query] | None = None
+    served: Sequence[RankedQuery] | None = None
     """What the approximate index returned."""
     projected: Sequence[Top] | None = None
 
@@ -42,34 +42,36 @@ class _Ranked:
         return self.source != "lists" or any((q.top.first > 1).any() for q in self.queries)
 
 
-def run_retrieval(request: Request, kit: TwinTexts | None = None) -> RetrievalResults:
+def run_retrieval(request: RetrievalRequest, kit: TwinTexts | None = None) -> RetrievalResults:
     """Every figure of a ranking's audit. `kit` stands in for `request.twins` where that is one."""
     method = ranking_method(request.config.method)
-    desk = Desk(request.config.model_copy(update={"method": method}))
+    tracker = InputTracker(request.config.model_copy(update={"method": method}))
     depths = sorted(set(request.depths))
     reach = DEEPEST * depths[-1]
     ranked = (
-        _searched(desk, request, reach, kit) if request.searches else _listed(desk, request, reach)
+        _searched(tracker, request, reach, kit)
+        if request.searches
+        else _listed(tracker, request, reach)
     )
     people, queries = ranked.people, ranked.queries
     # Past the longest list, nobody knows who would come next.
     deepest = min(reach, max(len(query.top.at) for query in queries))
-    cuts = tuple(_cut(desk, request, ranked, depth, deepest) for depth in depths)
+    cuts = tuple(_cut(tracker, request, ranked, depth, deepest) for depth in depths)
     cosine = request.searches or request.cosine
     chances = times_in(people, [query.members for query in queries])
     if np.ptp(chances):
-        desk.note("uneven_chances")
+        tracker.note("uneven_chances")
     return RetrievalResults(
         ll144_version=__version__,
         source=ranked.source,
         people=len(people),
         queries=len(queries),
         shared_people=int((chances > 1).sum()),
-        unmarked=desk.unmarked,
+        unmarked=tracker.unmarked,
         method=method,
         thresholds=request.thresholds,
-        account=desk.account(),
-        notices=tuple(desk.reader.notices),
+        account=tracker.account(),
+        notices=tuple(tracker.context.warnings),
         cuts=cuts,
         curve=curve(people, queries, depths, deepest) if ranked.ordered else (),
         distances=distances(people, queries, request.thresholds, cosine=cosine),
@@ -77,8 +79,8 @@ def run_retrieval(request: Request, kit: TwinTexts | None = None) -> RetrievalRe
     )
 
 
-def _listed(desk: Desk, request: Request, reach: int) -> _Ranked:
-    people, queries = (read_lists if request.pool else read_scores)(desk, request, reach)
+def _listed(tracker: InputTracker, request: RetrievalRequest, reach: int) -> _Ranked:
+    people, queries = (read_lists if request.pool else read_scores)(tracker, request, reach)
     pool = max(len(query.members) for query in queries)
     refuse_depth(request, pool, (request.pool or request.table).name)
     _refuse_short_lists(request, queries, request.table.name)
@@ -87,22 +89,24 @@ def _listed(desk: Desk, request: Request, reach: int) -> _Ranked:
     return _Ranked("ranks" if queries[0].scores is None else "scores", people, queries)
 
 
-def _searched(desk: Desk, request: Request, reach: int, kit: TwinTexts | None) -> _Ranked:
+def _searched(
+    tracker: InputTracker, request: RetrievalRequest, reach: int, kit: TwinTexts | None
+) -> _Ranked:
     encoder = load_encoder(request.model) if request.model else None
-    pool = read_pool(desk, request, encoder)
-    names, asked = read_queries(desk, request, encoder)
+    pool = read_pool(tracker, request, encoder)
+    names, asked = read_queries(tracker, request, encoder)
     pool.candidates.match(asked)
     people, reach, everyone = pool.people, min(reach, len(pool.people)), np.arange(len(pool.people))
     found = search(pool.candidates, asked, people, reach)
     queries = [
-        Query(name, everyone, pool.qualified, top, scores)
+        RankedQuery(name, everyone, pool.qualified, top, scores)
         for name, top, scores in zip(names, found.tops, found.scores, strict=True)
     ]
     served = None
     if request.index_results:
-        served = read_index_results(desk, request, people, queries, reach)
+        served = read_index_results(tracker, request, people, queries, reach)
         _refuse_short_lists(request, served, request.index_results.name)
-    shape, directions = geometry(desk, request, pool, encoder, kit)
+    shape, directions = geometry(tracker, request, pool, encoder, kit)
     projected = None
     if directions is not None:
         projected = search(pool.candidates, asked, people, reach, directions).tops
@@ -110,7 +114,9 @@ def _searched(desk: Desk, request: Request, reach: int, kit: TwinTexts | None) -
     return _Ranked(source, people, queries, shape, served, projected)
 
 
-def _refuse_short_lists(request: Request, queries: Sequence[Query], file: str) -> None:
+def _refuse_short_lists(
+    request: RetrievalRequest, queries: Sequence[RankedQuery], file: str
+) -> None:
     if (depth := max(request.depths)) > (longest := max(len(query.top.at) for query in queries)):
         raise InputError(
             f"{file}: --depth {depth} is beyond the lists, of which the longest has {longest:,}. "
@@ -118,14 +124,16 @@ def _refuse_short_lists(request: Request, queries: Sequence[Query], file: str) -
         )
 
 
-def _cut(desk: Desk, request: Request, ranked: _Ranked, depth: int, deepest: int) -> Cut:
+def _cut(
+    tracker: InputTracker, request: RetrievalRequest, ranked: _Ranked, depth: int, deepest: int
+) -> Cut:
     people, queries, served = ranked.people, ranked.queries, ranked.served
     if count := sum(len(query.members) <= depth for query in queries):
-        desk.note("whole_pool", count=count, depth=depth)
+        tracker.note("whole_pool", count=count, depth=depth)
     if count := sum(
         len(q.top.at) < min(depth, len(q.members)) for q in (*queries, *(served or ()))
     ):
-        desk.note("short_lists", count=count, depth=depth)
+        tracker.note("short_lists", count=count, depth=depth)
     what_if = WhatIf(people, queries, depth, request.thresholds.target_ratio)
     alternatives = what_if.alternatives(deepest, ranked.projected) if ranked.ordered else ()
     return cut_at(people, queries, depth, request.thresholds).model_copy(

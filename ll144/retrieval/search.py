@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ll144.retrieval.people import Floats, Ints, People
+from ll144.retrieval.people import Floats, Ints, RankedPeople
 from ll144.retrieval.ranking import Top, top_of
 from ll144.retrieval.vectors import Singles, Vectors, row_cosines
 
@@ -21,7 +21,11 @@ class Found:
 
 
 def search(
-    candidates: Vectors, queries: Vectors, people: People, reach: int, without: Floats | None = None
+    candidates: Vectors,
+    queries: Vectors,
+    people: RankedPeople,
+    reach: int,
+    without: Floats | None = None,
 ) -> Found:
     """Every cosine and each query's top, once the orthonormal rows of `without` are removed."""
     asked = removed(queries.unit(), without)
@@ -39,12 +43,14 @@ def search(
     everyone, tops = np.arange(len(candidates)), []
     for query, row in zip(asked, scores, strict=True):
         at = np.flatnonzero(row >= np.partition(row, -reach)[-reach] - _DOUBT)
-        merit = row[at].astype(np.float64)
+        ranking_score = row[at].astype(np.float64)
         # A matrix product rounds each row by where it stands, which would split true ties.
-        close = _close(merit)
-        merit[close] = row_cosines(removed(candidates.unit(at[close]), without), query[np.newaxis])
-        row[at] = merit
-        tops.append(top_of(at, merit, everyone, people, reach))
+        close = _close(ranking_score)
+        ranking_score[close] = row_cosines(
+            removed(candidates.unit(at[close]), without), query[np.newaxis]
+        )
+        row[at] = ranking_score
+        tops.append(top_of(at, ranking_score, everyone, people, reach))
     return Found(scores, tops)
 
 

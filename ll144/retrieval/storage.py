@@ -18,5 +18,5 @@ def ranking_method(method: Method) -> Method:
 def read_retrieval(path: Path) -> tuple[RetrievalResults, str]:
     """The results in `path`, which may be their folder, and the SHA-256 of their file."""
     path = path / RESULTS_FILE if path.is_dir() else path
-    mend = f"Name the {RESULTS_FILE} that ll144 retrieval wrote."
-    return read_stored(path, RetrievalResults, "the audit of a ranking", mend)
+    fix = f"Name the {RESULTS_FILE} that ll144 retrieval wrote."
+    return read_stored(path, RetrievalResults, "the audit of a ranking", fix)

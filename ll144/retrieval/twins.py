@@ -12,7 +12,7 @@ from ll144.results.account import InputFile
 from ll144.results.retrieval import Drift, Projection
 from ll144.retrieval.columns import by_header
 from ll144.retrieval.encoder import Encoder
-from ll144.retrieval.people import Bools, Floats, lots
+from ll144.retrieval.people import Bools, Floats, tie_break_hashes
 from ll144.retrieval.search import removed
 from ll144.retrieval.vector_files import VectorFile
 from ll144.retrieval.vectors import Vectors, checked, row_cosines
@@ -126,7 +126,7 @@ def drifts(twins: Twins, threshold: float) -> Iterator[Drift]:
 def held_out(resumes: Sequence[str]) -> Bools:
     """Which pairs are of the half of the résumés, drawn by lot, that fitting never sees."""
     names = np.array(sorted(set(resumes)))
-    return np.isin(resumes, names[lots(names).argsort()[: len(names) // 2]])
+    return np.isin(resumes, names[tie_break_hashes(names).argsort()[: len(names) // 2]])
 
 
 def twin_directions(differences: Floats, share: float) -> Floats:

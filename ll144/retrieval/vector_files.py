@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ll144.errors import InputError, counted, listed, quoted
 from ll144.formats.cells import column_text
 from ll144.formats.parquet import read_parquet
-from ll144.formats.source import Source, from_path
+from ll144.formats.source import ByteSource, from_path
 from ll144.results.account import InputFile
 from ll144.retrieval.vectors import Vectors, checked
 
@@ -87,7 +87,7 @@ def open_vectors(path: Path) -> VectorFile:
     return VectorFile(file, arrays, labels)
 
 
-def _start(source: Source) -> bytes:
+def _start(source: ByteSource) -> bytes:
     with source.open() as file:
         return file.read(len(_NPY))
 
@@ -113,7 +113,7 @@ def _is_vector(kind: pl.DataType) -> bool:
     return isinstance(kind, pl.List | pl.Array) and kind.inner.is_numeric()
 
 
-def _parquet(source: Source) -> tuple[dict[str, NDArray[Any]], pl.DataFrame]:
+def _parquet(source: ByteSource) -> tuple[dict[str, NDArray[Any]], pl.DataFrame]:
     read_parquet(source)  # It refuses a damaged file, on which polars might abort.
     with source.open() as file:
         scan = pl.scan_parquet(file)

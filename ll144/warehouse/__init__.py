@@ -13,7 +13,7 @@ from ll144.intake.sources import Source
 from ll144.warehouse.counts_file import holds_counts
 
 if TYPE_CHECKING:
-    from ll144.counting import Counted
+    from ll144.counting import AuditInputs
 
 
 def is_counts_file(sources: Sequence[Source]) -> bool:
@@ -21,7 +21,7 @@ def is_counts_file(sources: Sequence[Source]) -> bool:
     return any(map(holds_counts, sources[0].tables))
 
 
-def count_stored(config: Config, sources: Sequence[Source]) -> "Counted":
+def count_stored(config: Config, sources: Sequence[Source]) -> "AuditInputs":
     """The counts in one or more results of `ll144 sql`."""
     from ll144.warehouse import result
 

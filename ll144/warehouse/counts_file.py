@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from ll144.config.model import Config
 from ll144.errors import InputError, counted, quoted
-from ll144.formats import LINE, Table
+from ll144.formats import LINE, InputTable
 from ll144.formats.limits import MAX_PEOPLE
 from ll144.intake.sources import Source
 from ll144.results.account import InputFile
@@ -24,7 +24,7 @@ RUN_AGAIN = "Run the query again, and save its whole result unchanged."
 
 
 @dataclass(frozen=True)
-class Item:
+class CountsRow:
     """One row of the result."""
 
     raw: tuple[str, ...]
@@ -38,17 +38,17 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Counts:
+class CountsFile:
     """One result, or those of several employers as one."""
 
     name: str
     inputs: tuple[InputFile, ...]
-    parts: Mapping[str, Sequence[Item]]
+    parts: Mapping[str, Sequence[CountsRow]]
 
-    def __getitem__(self, part: str) -> Sequence[Item]:
+    def __getitem__(self, part: str) -> Sequence[CountsRow]:
         return self.parts.get(part, ())
 
-    def about(self, part: str, subject: int) -> list[Item]:
+    def about(self, part: str, subject: int) -> list[CountsRow]:
         """The items of `part` whose first field is `subject`, without that field."""
         return [replace(i, raw=i.raw[1:]) for i in self[part] if i.raw[0] == str(subject)]
 
@@ -76,12 +76,12 @@ def answer_rows(raw: str) -> list[tuple[str, ...]]:
     return [tuple(map(unquote, row.split(MARKS[1]))) for row in raw.split(MARKS[2])]
 
 
-def holds_counts(table: Table) -> bool:
+def holds_counts(table: InputTable) -> bool:
     return any(column.lower() == HEADER[0] for column in table.columns)
 
 
-def read_counts(config: Config, source: Source) -> Counts:
-    parts: dict[str, list[Item]] = defaultdict(list)
+def read_counts(config: Config, source: Source) -> CountsFile:
+    parts: dict[str, list[CountsRow]] = defaultdict(list)
     inputs = []
     for file, table in enumerate(source.tables):
         if not holds_counts(table):
@@ -105,14 +105,14 @@ def read_counts(config: Config, source: Source) -> Counts:
             f"{source.name}: stands for more than {MAX_PEOPLE:,} rows, which is the limit. "
             "Audit a shorter period."
         )
-    return Counts(source.name, tuple(inputs), dict(parts))
+    return CountsFile(source.name, tuple(inputs), dict(parts))
 
 
-def _read_items(source: Source, file: int) -> dict[str, list[Item]]:
+def _read_items(source: Source, file: int) -> dict[str, list[CountsRow]]:
     table = source.tables[file]
-    loaded = replace(source, tables=(table,)).load(HEADER)
-    texts = loaded.text(HEADER[0]).to_list()
-    numbers, heights, checksums = (loaded.counts(column).to_list() for column in HEADER[1:])
+    data = replace(source, tables=(table,)).load(HEADER)
+    texts = data.text(HEADER[0]).to_list()
+    numbers, heights, checksums = (data.counts(column).to_list() for column in HEADER[1:])
     if set(heights) != {len(texts)}:
         raise InputError(
             f"{table.name}: has {counted(len(texts), 'row')}, but the query returned "
@@ -130,14 +130,14 @@ def _read_items(source: Source, file: int) -> dict[str, list[Item]]:
             f"was damaged in saving.\n{RUN_AGAIN}"
         )
     parts = defaultdict(list)
-    for text, n, line in zip(texts, numbers, loaded.places()[LINE], strict=True):
+    for text, n, line in zip(texts, numbers, data.places()[LINE], strict=True):
         part, *raw = text.removesuffix(MARKS[0]).split(MARKS[0])
-        parts[part].append(Item(tuple(raw), n, file, source.place(file, line)))
+        parts[part].append(CountsRow(tuple(raw), n, file, source.place(file, line)))
     # Clients may sort the rows, and nothing may depend on that.
     return {part: sorted(items, key=lambda item: item.raw) for part, items in parts.items()}
 
 
-def _check_settings(name: str, parts: Mapping[str, Sequence[Item]], config: Config) -> None:
+def _check_settings(name: str, parts: Mapping[str, Sequence[CountsRow]], config: Config) -> None:
     formats = [item.fields for item in parts.get("format", ())]
     if [fields[:1] for fields in formats] != [(FORMAT,)]:
         raise InputError(f"{name}: has no row that names its format.\n{RUN_AGAIN}")

@@ -11,10 +11,10 @@ from ll144.config.model import Config
 from ll144.config.outcomes import Score
 from ll144.diagnostics.counting import diagnostic_fields
 from ll144.errors import ConfigError, InputError, listed
-from ll144.intake.column_plan import Plan, make_plan
+from ll144.intake.column_plan import ColumnPlan, make_plan
 from ll144.intake.demographics import DEMOGRAPHICS, demographic_fields
 from ll144.intake.fields import Field, text_field, yes_no_field
-from ll144.intake.funnel import funnel_fields, funnel_merit
+from ll144.intake.funnel import funnel_fields, funnel_tie_break_order
 from ll144.intake.groupings import EMPLOYER, attribute_field, employer_fields, grouping_fields
 from ll144.intake.outcomes import (
     CLASS,
@@ -22,13 +22,13 @@ from ll144.intake.outcomes import (
     SELECTED_PEOPLE,
     count_field,
     outcome_fields,
-    outcome_merit,
+    outcome_tie_break_order,
     score_field,
 )
 from ll144.intake.scope import date_field, filter_fields
 from ll144.intake.sources import Source, require
 from ll144.warehouse.settings import named_columns, refuse_inexpressible
-from ll144.warehouse.synthetic_source import stand_in
+from ll144.warehouse.synthetic_source import synthetic_source
 
 Kind = Literal["id", "date", "filter", "score", "count", "band", "answer", "code", "word", "name"]
 """The last four are labels: of sex and race, of outcomes, of free categories, and of segments."""
@@ -74,14 +74,14 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Layout:
+class QueryLayout:
     config: Config
-    plan: Plan
+    plan: ColumnPlan
     held: tuple[tuple[str, ...], ...]
     """The columns of the applicants' table, and then of each joined one."""
     facts: tuple[Fact, ...]
     """In the order in which they break ties between repeats."""
-    merit: Mapping[str, pl.Expr]
+    oriented_score: Mapping[str, pl.Expr]
 
     def of(self, *kinds: Kind) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind in kinds]
@@ -120,7 +120,7 @@ class Layout:
 
 def columns_by_table(config: Config, placed: Mapping[int, Sequence[str]]) -> list[list[str]]:
     """Each table's columns. One that is `placed` in no table stands in the applicants'."""
-    named = [stand_in("audit.toml", dict.fromkeys(named_columns(config), ()), ())]
+    named = [synthetic_source("audit.toml", dict.fromkeys(named_columns(config), ()), ())]
     tables = range(len(config.joins) + 1)
     held = [[require(column, named) for column in placed.get(at, ())] for at in tables]
     elsewhere = {column for columns in held[1:] for column in columns}
@@ -128,12 +128,14 @@ def columns_by_table(config: Config, placed: Mapping[int, Sequence[str]]) -> lis
     return [list(dict.fromkeys(columns)) for columns in held]
 
 
-def make_layout(config: Config, held: Sequence[Sequence[str]]) -> Layout:
+def make_layout(config: Config, held: Sequence[Sequence[str]]) -> QueryLayout:
     refuse_inexpressible(config)
-    sources = [stand_in("audit.toml", dict.fromkeys(columns, ()), ()) for columns in held]
+    sources = [synthetic_source("audit.toml", dict.fromkeys(columns, ()), ()) for columns in held]
     plan = make_plan(config, sources)
-    merit = (funnel_merit(config.funnel) if config.funnel else {}) | outcome_merit(config, plan)
-    if config.input.repeats == "best" and not merit:
+    oriented_score = (
+        funnel_tie_break_order(config.funnel) if config.funnel else {}
+    ) | outcome_tie_break_order(config, plan)
+    if config.input.repeats == "best" and not oriented_score:
         raise ConfigError(
             'repeats = "best" needs to know which class is best. Give order under [classes].'
         )
@@ -151,10 +153,10 @@ def make_layout(config: Config, held: Sequence[Sequence[str]]) -> Layout:
         _fact(number, field, table, not late, config, plan)
         for number, (late, table, field) in enumerate(found)
     )
-    return Layout(config, plan, tuple(map(tuple, held)), facts, merit)
+    return QueryLayout(config, plan, tuple(map(tuple, held)), facts, oriented_score)
 
 
-def _scoping(config: Config, plan: Plan) -> Iterator[Field]:
+def _scoping(config: Config, plan: ColumnPlan) -> Iterator[Field]:
     yield from (text_field(f"id {index}", column) for index, column in enumerate(plan.key))
     # Employers that are named by file are told apart when the files are read.
     yield from employer_fields(config) if config.columns.employer else ()
@@ -165,7 +167,7 @@ def _scoping(config: Config, plan: Plan) -> Iterator[Field]:
         yield count_field(PEOPLE, plan.count)
 
 
-def _others(config: Config, plan: Plan) -> Iterator[Field]:
+def _others(config: Config, plan: ColumnPlan) -> Iterator[Field]:
     yield from demographic_fields(plan, config.labels)
     yield from outcome_fields(config, plan)
     yield from funnel_fields(config.funnel) if config.funnel else ()
@@ -190,7 +192,9 @@ def _suppliers(field: Field, sources: Sequence[Source]) -> list[int]:
     return having
 
 
-def _fact(number: int, field: Field, table: int, scoping: bool, config: Config, plan: Plan) -> Fact:
+def _fact(
+    number: int, field: Field, table: int, scoping: bool, config: Config, plan: ColumnPlan
+) -> Fact:
     name, word = field.name, field.name.split()[0]
     score = {score_field(at): one for at, one in enumerate(plan.scores)}.get(name)
     chosen = {f"filter {at}": one for at, one in enumerate(config.scope.filters)}.get(name)

@@ -8,11 +8,11 @@ import polars as pl
 from ll144 import law
 from ll144.errors import InputError
 from ll144.intake.bad_values import NO_VALUE
-from ll144.intake.fields import Reader, value_key
+from ll144.intake.fields import ReadContext, value_key
 from ll144.intake.outcomes import OUTCOME
 from ll144.labels import Vocabulary
-from ll144.warehouse.layout import Fact, Layout
-from ll144.warehouse.synthetic_source import StandIn, stand_in
+from ll144.warehouse.layout import Fact, QueryLayout
+from ll144.warehouse.synthetic_source import SyntheticSource, synthetic_source
 
 Labels = tuple[str, ...]
 """A label for each column of a fact."""
@@ -41,15 +41,17 @@ def label_table(
     labels: Sequence[Labels],
     rows: Sequence[int],
     origins: Sequence[str] = (),
-) -> StandIn:
+) -> SyntheticSource:
     columns = {column: [one[at] for one in labels] for at, column in enumerate(fact.columns)}
-    return stand_in(name, columns, rows, origins)
+    return synthetic_source(name, columns, rows, origins)
 
 
-def read_meanings(layout: Layout, fact: Fact, table: StandIn, reader: Reader) -> list[Meaning]:
-    values = fact.field.read(table.load(fact.columns), reader).alias(fact.name)
-    if fact.name in layout.merit:
-        values = values.to_frame().select(layout.merit[fact.name]).to_series()
+def read_meanings(
+    layout: QueryLayout, fact: Fact, table: SyntheticSource, context: ReadContext
+) -> list[Meaning]:
+    values = fact.field.read(table.load(fact.columns), context).alias(fact.name)
+    if fact.name in layout.oriented_score:
+        values = values.to_frame().select(layout.oriented_score[fact.name]).to_series()
     return values.cast(pl.String if fact.kind in ("word", "name") else pl.Int64).to_list()
 
 
@@ -59,21 +61,21 @@ def otherwise(fact: Fact) -> int | None:
     return rejected if fact.name == OUTCOME else 0 if fact.kind == "answer" else None
 
 
-def expected(layout: Layout, fact: Fact, column: int) -> dict[str, Meaning]:
+def expected(layout: QueryLayout, fact: Fact, column: int) -> dict[str, Meaning]:
     """The likely meaning of the labels that one of a fact's columns may hold, by their keys.
 
     The query needs these only to choose among one person's rows. It reports each such choice, and
     the choice is checked once the labels are known.
     """
     keys = list(dict.fromkeys(map(value_key, _likely(layout, fact))))
-    reader = Reader(Vocabulary.load(layout.config.input.categories))
+    context = ReadContext(Vocabulary.load(layout.config.input.categories))
 
     def read(some: Sequence[str]) -> Iterator[tuple[str, Meaning]]:
         blanks = [""] * len(fact.columns)
         labels = [(*blanks[:column], key, *blanks[column + 1 :]) for key in some]
         try:
             found = read_meanings(
-                layout, fact, label_table("", fact, labels, [1] * len(some)), reader
+                layout, fact, label_table("", fact, labels, [1] * len(some)), context
             )
         except InputError:
             if half := len(some) // 2:
@@ -84,7 +86,7 @@ def expected(layout: Layout, fact: Fact, column: int) -> dict[str, Meaning]:
     return {key: value_key(m) if isinstance(m, str) else m for key, m in read(keys)}
 
 
-def _likely(layout: Layout, fact: Fact) -> list[str]:
+def _likely(layout: QueryLayout, fact: Fact) -> list[str]:
     config, funnel = layout.config, layout.config.funnel
     if fact.kind == "name":
         return [""]

@@ -9,8 +9,8 @@ from math import inf, nextafter
 from ll144.config.outcomes import Score
 from ll144.errors import InputError
 from ll144.intake.groupings import BLANK
-from ll144.warehouse.counts_file import Counts
-from ll144.warehouse.layout import Layout
+from ll144.warehouse.counts_file import CountsFile
+from ll144.warehouse.layout import QueryLayout
 from ll144.warehouse.meanings import Meanings
 
 Middles = Mapping[int, Mapping[str, tuple[float, float]]]
@@ -22,12 +22,12 @@ _SECOND_PASS = (
 )
 
 
-def segment_name(layout: Layout, labels: Sequence[str], meanings: Meanings) -> str:
+def segment_name(layout: QueryLayout, labels: Sequence[str], meanings: Meanings) -> str:
     pairs = zip(layout.segments, labels, strict=True)
     return " / ".join(str(meanings[fact.number].get((label,)) or BLANK) for fact, label in pairs)
 
 
-def shared_middles(layout: Layout, counts: Counts, meanings: Meanings) -> Middles:
+def shared_middles(layout: QueryLayout, counts: CountsFile, meanings: Meanings) -> Middles:
     """The exact middles of everyone together, from each employer's distribution of scores."""
     middles = {}
     for fact in layout.of("score"):
@@ -49,7 +49,7 @@ def _middle_two(holding: Counter[float]) -> tuple[float, float]:
     )
 
 
-def refuse_unpooled_scores(layout: Layout, counts: Counts) -> None:
+def refuse_unpooled_scores(layout: QueryLayout, counts: CountsFile) -> None:
     if len(counts.inputs) == 1 and counts.modes() == {"distribution"}:
         raise InputError(
             f"{counts.name}: is a first pass, for finding a shared median. Write the second with "
@@ -70,7 +70,7 @@ def refuse_unpooled_scores(layout: Layout, counts: Counts) -> None:
         )
 
 
-def read_middles(layout: Layout, counts: Counts) -> Middles:
+def read_middles(layout: QueryLayout, counts: CountsFile) -> Middles:
     """The middles at which people were counted, once the counts have borne them out."""
     middles: dict[int, dict[str, tuple[float, float]]] = {}
     for fact in layout.of("score"):
@@ -94,7 +94,7 @@ def read_middles(layout: Layout, counts: Counts) -> Middles:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ScorePosition:
     """All that is known of the scores of the people in a cell."""
 
     side: str
@@ -102,7 +102,7 @@ class Standing:
     meets_cutoff: bool
 
 
-def stand_in_score(standing: Standing, middle: tuple[float, float], score: Score) -> float:
+def synthetic_score(standing: ScorePosition, middle: tuple[float, float], score: Score) -> float:
     """A score with that standing. Such scores have the same middles as the true ones."""
     low, high = middle
     marks = [low, high] if score.cutoff is None else [low, high, score.cutoff]
@@ -111,6 +111,6 @@ def stand_in_score(standing: Standing, middle: tuple[float, float], score: Score
         meets = score.cutoff is not None and (
             value <= score.cutoff if score.lower_is_better else value >= score.cutoff
         )
-        if Standing(next((side for side in sides if sides[side]), ""), meets) == standing:
+        if ScorePosition(next((side for side in sides if sides[side]), ""), meets) == standing:
             return value
     raise ValueError(f"no score has {standing}")

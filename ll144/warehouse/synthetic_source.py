@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ll144.config.intake import Layout
-from ll144.formats import LINE, Rows, Table
-from ll144.formats.model import ROWS, Body
-from ll144.intake.sources import Loaded, Source
+from ll144.config.intake import FileLayout
+from ll144.formats import LINE, InputTable, Rows
+from ll144.formats.model import ROWS, RawTable
+from ll144.intake.sources import ColumnData, Source
 
 
 @dataclass(frozen=True, eq=False)
-class StandIn(Source):
+class SyntheticSource(Source):
     """A source in which a row stands for many, or for none if it only has to name a label."""
 
     frame: pl.DataFrame
@@ -22,18 +22,18 @@ class StandIn(Source):
     def place(self, file: int, line: int) -> str:
         return self.origins[line]
 
-    def load(self, columns: Sequence[str]) -> Loaded:
+    def load(self, columns: Sequence[str]) -> ColumnData:
         frame = self.frame.select(self.frame[c] for c in (LINE, *dict.fromkeys(columns), ROWS))
-        return Loaded(self, (Rows(frame, decimal=dict.fromkeys(columns, ".")),))
+        return ColumnData(self, (Rows(frame, decimal=dict.fromkeys(columns, ".")),))
 
 
-def stand_in(
+def synthetic_source(
     name: str,
     columns: Mapping[str, Sequence[str]],
     rows: Sequence[int],
     origins: Sequence[str] = (),
-    layout: Layout | None = None,
-) -> StandIn:
+    layout: FileLayout | None = None,
+) -> SyntheticSource:
     frame = pl.DataFrame(
         [
             pl.Series(LINE, range(len(rows)), pl.UInt32),
@@ -41,6 +41,6 @@ def stand_in(
             pl.Series(ROWS, rows, pl.UInt32),
         ]
     )
-    body = Body("", "line", tuple(columns), lambda: iter(()))
-    table = Table(name, "", 0, "", "line", tuple(columns), body)
-    return StandIn((table,), layout or Layout(), frame, origins or [""] * len(rows))
+    raw_table = RawTable("", "line", tuple(columns), lambda: iter(()))
+    table = InputTable(name, "", 0, "", "line", tuple(columns), raw_table)
+    return SyntheticSource((table,), layout or FileLayout(), frame, origins or [""] * len(rows))

@@ -13,14 +13,14 @@ from ll144.config.outcomes import Selection
 from ll144.config.warranty import Warranty
 from ll144.config.warranty_pool import name_key
 from ll144.errors import ConfigError, InputError, quoted
-from ll144.intake.column_detection import Detector
+from ll144.intake.column_detection import ColumnDetector
 from ll144.intake.column_plan import demographic_plan
 from ll144.intake.counting import count_people
 from ll144.intake.fields import natural_order, yes_no_field
 from ll144.intake.groupings import SEGMENT
 from ll144.intake.outcomes import PEOPLE
 from ll144.intake.people import NobodyLeftError, People, read_people
-from ll144.intake.sources import Loaded, Source, require
+from ll144.intake.sources import ColumnData, Source, require
 from ll144.labels import Vocabulary
 from ll144.results.tally import Count, Slice, Tally
 from ll144.results.warranty import Population, WarrantyCounts
@@ -58,7 +58,7 @@ def baseline_counts(
     population = _population(people, terms, scope)
     tally = _count(people, terms, config.attributes)
     columns = tuple(use for use in people.account.columns if use.column != LISTED)
-    return WarrantyCounts(tally, population, columns, people.notices)
+    return WarrantyCounts(tally, population, columns, people.warnings)
 
 
 def _faults(terms: Warranty, config: Config, sources: Sequence[Source]) -> Iterator[str]:
@@ -182,7 +182,7 @@ def is_list_of_selected(config: Config, sources: Sequence[Source]) -> bool:
     named = config.scores or config.classes.column or config.funnel or config.columns.selected_count
     if named or config.selection != Selection():
         return False
-    found = Detector(sources, config.input.categories, race_named=False).roles()
+    found = ColumnDetector(sources, config.input.categories, race_named=False).roles()
     if not _OUTCOME_ROLES.isdisjoint(found.values()):
         return False
     used = [*found, *(use.column for use in demographic_plan(config, sources).uses)]
@@ -196,8 +196,8 @@ def _says_no(source: Source, known: set[str], vocabulary: Vocabulary) -> bool:
     """Whether a column of unknown purpose, whatever its header, says no of someone."""
     if not (columns := [column for column in source.columns if column_key(column) not in known]):
         return False
-    loaded = source.load(columns)
-    distinct = (loaded.text(column).unique() for column in columns)
+    data = source.load(columns)
+    distinct = (data.text(column).unique() for column in columns)
     few = (values for values in distinct if len(values) <= _FEW_VALUES)
     return any(vocabulary.yes_no(value) is False for values in few for value in values)
 
@@ -215,11 +215,11 @@ class _Listed(Source):
     def columns(self) -> tuple[str, ...]:
         return (*super().columns, LISTED)
 
-    def load(self, columns: Sequence[str]) -> Loaded:
-        loaded = super().load([column for column in columns if column != LISTED])
+    def load(self, columns: Sequence[str]) -> ColumnData:
+        data = super().load([column for column in columns if column != LISTED])
         yes = pl.lit("Yes").alias(LISTED)
-        parts = (replace(rows, frame=rows.frame.with_columns(yes)) for rows in loaded.parts)
-        return replace(loaded, parts=tuple(parts))
+        parts = (replace(rows, frame=rows.frame.with_columns(yes)) for rows in data.parts)
+        return replace(data, parts=tuple(parts))
 
-    def load_condensed(self, columns: Sequence[str], key: Sequence[str] = ()) -> Loaded:
+    def load_aggregated(self, columns: Sequence[str], key: Sequence[str] = ()) -> ColumnData:
         return self.load([*key, *columns])

@@ -102,9 +102,9 @@ def test_a_draft_says_how_to_go_on(tmp_path):
     ("command", "name", "mend"),
     [("verify", "a.html", "summary.pdf"), ("check", "a.pdf", "--template")],
 )
-def test_the_wrong_kind_of_report_is_pointed_to_the_right_one(tmp_path, command, name, mend):
+def test_the_wrong_kind_of_report_is_pointed_to_the_right_one(tmp_path, command, name, fix):
     done = run(command, write(tmp_path, name, "text"))
-    assert (done.exit_code, mend in done.stderr) == (2, True)
+    assert (done.exit_code, fix in done.stderr) == (2, True)
 
 
 def test_standard_input_and_the_list_of_rows_left_out(tmp_path):

@@ -3,7 +3,7 @@ from threading import Event
 import click
 
 from ll144.cli import streams
-from ll144.progress import tell
+from ll144.progress import report_progress
 
 
 def test_long_work_says_what_it_is_doing_and_short_work_is_silent(monkeypatch):
@@ -16,9 +16,9 @@ def test_long_work_says_what_it_is_doing_and_short_work_is_silent(monkeypatch):
 
     monkeypatch.setattr(click, "echo", echo)
     with streams.showing_progress():
-        tell("Reading a.csv")
+        report_progress("Reading a.csv")
     assert lines == []
     monkeypatch.setattr(streams, "_LOG_SECONDS", 0.001)
     with streams.showing_progress():
-        tell("Reading a.csv")
+        report_progress("Reading a.csv")
         assert heard.wait(60)

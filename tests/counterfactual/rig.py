@@ -12,9 +12,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ll144.config.method import Method
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.effects import judge
-from ll144.counterfactual.kit import Change, Contrast, Group, Item, Kit
+from ll144.counterfactual.kit import Contrast, Item, Kit, TextChange, TwinGroup
 from ll144.counterfactual.kit_scores import read_kit_scores
-from ll144.counterfactual.matched import Judging
+from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.pacing import Clock
 from ll144.counterfactual.report.analysis import analysis_blocks
 from ll144.counterfactual.runner import run_kit
@@ -32,7 +32,7 @@ def small_kit(resumes=30, seed=0):
     items = []
 
     def add(resume, role, text, against="", name="", **more):
-        changes = [Change(kind="name", start=0, end=len(name), before="Sam", after=name)]
+        changes = [TextChange(kind="name", start=0, end=len(name), before="Sam", after=name)]
         key = f"i{len(items)}"
         more |= {"against": against, "changes": changes if name else []}
         items.append(Item(id=key, resume=resume, role=role, text=text, **more))
@@ -55,8 +55,8 @@ def small_kit(resumes=30, seed=0):
         seed=seed,
         resumes=tuple(f"r{number}" for number in range(resumes)),
         groups=(
-            Group(perturbation="names", key="men", label="Men", sex="male"),
-            Group(perturbation="names", key="women", label="Women", sex="female"),
+            TwinGroup(perturbation="names", key="men", label="Men", sex="male"),
+            TwinGroup(perturbation="names", key="women", label="Women", sex="female"),
         ),
         contrasts=(Contrast(perturbation="names", group="women", baseline="men"),),
         items=tuple(items),
@@ -102,10 +102,10 @@ class Stopwatch:
         self.time += seconds
 
 
-def analysed(kit, scorer, log, settings=None, clock=None, repeats=1, **judging):
+def analysed(kit, scorer, log, settings=None, clock=None, repeats=1, **analysis_settings):
     clock = clock or Stopwatch().clock
     run_kit(kit, scorer, settings or ScorerSettings(), log, clock=clock, repeats=repeats)
-    rules = Judging(**judging)
+    rules = AnalysisSettings(**analysis_settings)
     return worded(judge(match_kit(read_kit_scores(kit, log, rules.kind), rules), rules))
 
 

@@ -14,11 +14,14 @@ from ll144.errors import Error
 from ll144.pipeline.audit import words_for
 from ll144.render.blocks import Callout, Interval, Paragraph, Table, plain
 from ll144.resources import bundled
-from ll144.results.counterfactual import Effect, Side
+from ll144.results.counterfactual import ComparedGroup, Effect
 from tests.counterfactual.rig import small_kit
 
 FORMATS = Path(__file__).parents[2] / "fixtures/formats"
-MEN, WOMEN = Side(key="m", label="M", sex="male"), Side(key="f", label="F", sex="female")
+MEN, WOMEN = (
+    ComparedGroup(key="m", label="M", sex="male"),
+    ComparedGroup(key="f", label="F", sex="female"),
+)
 
 
 def audited(women_selected, size=200, config=None, race="White"):
@@ -64,7 +67,7 @@ def test_an_effect_in_a_groups_favour_marks_the_baseline_down():
 
 
 def test_twins_do_not_clear_a_category_that_they_did_not_test():
-    black, white = (Side(key=race, label=race, race=race) for race in ("black", "white"))
+    black, white = (ComparedGroup(key=race, label=race, race=race) for race in ("black", "white"))
     effects = [effect("equivalent", black, white)]
     assert joint_reading("race", effects, audited(40, race="Black")).twins == "no_gap"
     assert joint_reading("race", effects, audited(40, race="Asian")).twins == "open"

@@ -15,7 +15,7 @@ from ll144.errors import InputError, OutputError
 from tests.counterfactual.rig import ITEM, NEW_YEAR, Local, Stopwatch, small_kit, write_kit
 
 KIT, SETTINGS = small_kit(3), ScorerSettings()
-BUSY = Failed("http_503", passing=True)
+BUSY = Failed("http_503", transient=True)
 
 
 def run(log, scorer, kit=KIT, **more):
@@ -48,7 +48,7 @@ def test_backing_off_doubles_and_ends_in_a_missing_score():
 
 
 def test_retry_after_holds_even_for_the_next_item():
-    throttled = Failed("http_429", passing=True, retry_after="17")
+    throttled = Failed("http_429", transient=True, retry_after="17")
     assert paced([throttled, 5], 1) == ([Scored(5)], [17])
     assert paced([throttled, 5], 2, retries=0) == ([throttled, Scored(5)], [17])
 
@@ -68,9 +68,9 @@ def test_retry_after_as_a_date(header, seconds):
             [Failed("no_score", "oops")] * 8,
             'no score in 8 calls. The last failure: no_score, "oops"',
         ),
-        ([Failed("unreachable", passing=True)], "no score in 1 call"),
+        ([Failed("unreachable", transient=True)], "no score in 1 call"),
         ([1, BUSY, BUSY, BUSY], "stopped answering"),
-        ([Failed("http_429", passing=True, retry_after="86400")], "pause of 24.0 hours"),
+        ([Failed("http_429", transient=True, retry_after="86400")], "pause of 24.0 hours"),
     ],
 )
 def test_a_hopeless_run_stops(replies, message):

@@ -8,7 +8,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from ll144.counterfactual.effects import judge
-from ll144.counterfactual.matched import Judging
+from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.score_table import TableColumns, read_score_table
 from ll144.errors import Error
 from tests.counterfactual.rig import worded
@@ -16,8 +16,8 @@ from tests.counterfactual.rig import worded
 
 @pytest.fixture
 def analyse(tmp_path):
-    def of(rows, header="resume,group,score", baseline=None, **judging):
-        path, rules = tmp_path / "scores.csv", Judging(**judging)
+    def of(rows, header="resume,group,score", baseline=None, **analysis_settings):
+        path, rules = tmp_path / "scores.csv", AnalysisSettings(**analysis_settings)
         path.write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n")
         return worded(judge(read_score_table(path, TableColumns(baseline=baseline), rules), rules))
 
@@ -59,8 +59,8 @@ def test_names_and_repeats_are_averaged_within_a_resume_first(analyse):
         ([0], {}, "inconclusive", False, "unsettled"),
     ],
 )
-def test_verdicts_and_the_gate(analyse, shifts, judging, verdict, equivalent, gate):
-    analysis = analyse(shifted(shifts), max_gap=2, **judging)
+def test_verdicts_and_the_gate(analyse, shifts, analysis_settings, verdict, equivalent, gate):
+    analysis = analyse(shifted(shifts), max_gap=2, **analysis_settings)
     (effect,) = analysis.effects
     assert (effect.verdict, effect.equivalent, analysis.gate.outcome) == (verdict, equivalent, gate)
 
@@ -138,9 +138,12 @@ def test_bad_input(analyse, rows, more, message):
 
 
 def test_bloombergs_rankings_as_matched_sets(reference_data):
-    path, judging = reference_data / "sets/gpt_rankings.csv", Judging(kind="rank", cutoff=1)
+    path, analysis_settings = (
+        reference_data / "sets/gpt_rankings.csv",
+        AnalysisSettings(kind="rank", cutoff=1),
+    )
     columns = TableColumns(("model", "job", "run"), ("demo",), "rank", ("model",), "W_M")
-    analysis = judge(read_score_table(path, columns, judging), judging)
+    analysis = judge(read_score_table(path, columns, analysis_settings), analysis_settings)
     ranks = {}
     with path.open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
@@ -156,11 +159,11 @@ def test_bloombergs_rankings_as_matched_sets(reference_data):
         assert effect.adjusted_p == pytest.approx(p)
         assert effect.flips.in_favour == ranks[effect.family, effect.group.key].count(1) / 4000
     with pytest.raises(Error, match="--kind rank or --kind score"):
-        read_score_table(path, columns, Judging())
+        read_score_table(path, columns, AnalysisSettings())
 
 
-def by_tool(tmp_path, rows, **judging):
-    path, rules = tmp_path / "tools.csv", Judging(**judging)
+def by_tool(tmp_path, rows, **analysis_settings):
+    path, rules = tmp_path / "tools.csv", AnalysisSettings(**analysis_settings)
     lines = ["tool,resume,group,score", *(",".join(map(str, row)) for row in rows)]
     path.write_text("\n".join(lines) + "\n")
     return judge(read_score_table(path, TableColumns(by=("tool",)), rules), rules)

@@ -13,7 +13,7 @@ from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.effects import judge
 from ll144.counterfactual.kit_scores import ScoredKit
 from ll144.counterfactual.log import Call
-from ll144.counterfactual.matched import Judging
+from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.runner import order
 from ll144.counterfactual.twins.assembly import Design, make_kit
 from ll144.counterfactual.twins.catalog import chosen, load_catalog
@@ -48,7 +48,10 @@ def trials(kit, count, penalty, noise, unread=lambda item: False):
             )
             for item in order(kit, seed)
         )
-        yield judge(match_kit(ScoredKit(kit, "score", ORIGIN, calls), Judging()), Judging()).effects
+        yield judge(
+            match_kit(ScoredKit(kit, "score", ORIGIN, calls), AnalysisSettings()),
+            AnalysisSettings(),
+        ).effects
 
 
 @pytest.mark.parametrize("count", SIZES)

@@ -117,7 +117,7 @@ def test_condensing_gives_up_on_continuous_scores_and_changes_nothing(tmp_path, 
     monkeypatch.setattr(source, "BLOCK_BYTES", 4000)
     (held,) = (
         sources.open_applicants(config(input={"files": file}))
-        .load_condensed(["sex", "score"])
+        .load_aggregated(["sex", "score"])
         .parts
     )
     assert held.frame["sex"].dtype == pl.Categorical

@@ -15,8 +15,8 @@ ROBOTO = resources.bundled("report_templates") / "fonts" / "Roboto-Regular.ttf"
     ("colour", "ratio"),
     [("#000000", 21), ("#ffffff", 1), ("#767676", 4.54), ("#ff0000", 4.0), ("#0000ff", 8.59)],
 )
-def test_contrast_on_white_is_that_of_wcag(colour, ratio):
-    assert contrast(colour) == pytest.approx(ratio, abs=0.005)
+def test_contrast_on_white_is_that_of_wcag(color, ratio):
+    assert contrast(color) == pytest.approx(ratio, abs=0.005)
 
 
 def test_a_tint_runs_from_white_to_its_colour():
@@ -24,7 +24,7 @@ def test_a_tint_runs_from_white_to_its_colour():
 
 
 def test_the_palest_grey_that_can_be_read_is_an_accent_and_the_next_is_not():
-    assert load_theme(accent="#767676").colours.accent == "#767676"
+    assert load_theme(accent="#767676").colors.accent == "#767676"
     with pytest.raises(ConfigError, match=r"accent under \[report\].*is 4\.4.*darker"):
         load_theme(accent="#777777")
 
@@ -38,9 +38,9 @@ def test_an_accent_is_six_hex_digits(accent):
 def test_an_override_changes_only_its_keys_and_an_argument_beats_it(tmp_path):
     (tmp_path / "theme.toml").write_text('[colours]\naccent = "#004400"\n[sizes]\nbody = 11')
     theme = load_theme(tmp_path)
-    assert (theme.colours.accent, theme.sizes.body) == ("#004400", 11)
-    assert theme.colours.alert == load_theme().colours.alert
-    assert load_theme(tmp_path, accent="#4400AA").colours.accent == "#4400aa"
+    assert (theme.colors.accent, theme.sizes.body) == ("#004400", 11)
+    assert theme.colors.alert == load_theme().colors.alert
+    assert load_theme(tmp_path, accent="#4400AA").colors.accent == "#4400aa"
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from ll144.commands.verify.findings import outcome
 from ll144.config.method import Method
 from ll144.errors import ConfigError
 from ll144.render.blocks import plain
-from ll144.report.catalog import fault, languages, read_catalogue, terminal_only, to_translate
+from ll144.report.catalog import fault, languages, read_catalog, terminal_only, to_translate
 from ll144.report.wording import load_sentences
 from ll144.report.words import load_words
 from ll144.resources import bundled
@@ -58,7 +58,7 @@ def text_of(path):
 
 @pytest.mark.parametrize("language", languages()[1:])
 def test_no_string_is_missing_stale_or_left_over(language):
-    entries = read_catalogue(LOCALE / f"{language}.po").entries
+    entries = read_catalog(LOCALE / f"{language}.po").entries
     faults = {key: why for key in WANTED if (why := fault(WANTED[key], entries.get(key)))}
     faults |= dict.fromkeys(entries.keys() - WANTED.keys(), "is no longer wording")
     assert faults == {}, f"Run: python tools/update_catalog.py {language}"

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from ll144.cli import main
 from ll144.commands.retrieval import audit_ranking
-from ll144.retrieval.request import Request
+from ll144.retrieval.request import RetrievalRequest
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +36,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def run():
-    return lambda table, *depths, **flags: audit_ranking(Request(table, depths, **flags))
+    return lambda table, *depths, **flags: audit_ranking(RetrievalRequest(table, depths, **flags))
 
 
 @pytest.fixture

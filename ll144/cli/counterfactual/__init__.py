@@ -5,10 +5,10 @@ import click
 from ll144.cli.counterfactual.analyze import analyze
 from ll144.cli.counterfactual.make import make
 from ll144.cli.counterfactual.run import run
-from ll144.cli.options import InOrder
+from ll144.cli.options import OrderedGroup
 
 
-@click.group(cls=InOrder, commands=[make, run, analyze])
+@click.group(cls=OrderedGroup, commands=[make, run, analyze])
 def counterfactual() -> None:
     """Change only the identity on a résumé, and see whether the score moves.
 

@@ -83,14 +83,14 @@ def analyze(scores: tuple[Path, ...], out: Path | None, form: str, **flags: Any)
     """
     from ll144.commands.counterfactual import analyze as counterfactual_analyze
     from ll144.config.method import Method
-    from ll144.counterfactual.matched import Judging
+    from ll144.counterfactual.matched import AnalysisSettings
     from ll144.counterfactual.report.analysis import analysis_blocks, gate_sentence
     from ll144.counterfactual.score_table import TableColumns
     from ll144.render import terminal
     from ll144.report.words import load_words
 
     columns = TableColumns(**{name: given for name in _COLUMN_FLAGS if (given := flags.pop(name))})
-    analysis, usual = counterfactual_analyze.analyze(scores, columns, Judging(**flags))
+    analysis, usual = counterfactual_analyze.analyze(scores, columns, AnalysisSettings(**flags))
     counterfactual_analyze.write_analysis(analysis, out or usual)
     words = load_words(Method())
     if form == "table":

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ll144.cli.options import PATH, Share
+from ll144.cli.options import PATH, ShareType
 from ll144.cli.streams import expanded, say
 
 
@@ -63,7 +63,7 @@ def _price(_: click.Context, __: click.Parameter, text: str | None) -> Decimal |
 @click.option(
     "--tolerance",
     metavar="SHARE",
-    type=Share(zero=True, one=True),
+    type=ShareType(zero=True, one=True),
     default=0.1,
     help="How far the twins of a pair may differ in length.  [default: 0.1]",
 )

@@ -8,7 +8,7 @@ from ll144.report.appendix.ledger import join_summary, ledger_sum, reason_text
 from ll144.report.findings import findings, overview
 from ll144.report.segments import chance_sentence
 from ll144.report.summary.opening import measure_blocks
-from ll144.report.warnings import measure_title, notice_text
+from ll144.report.warnings import measure_title, warning_text
 from ll144.report.words import Words
 from ll144.results.account import Ledger
 from ll144.results.audit import Results
@@ -84,5 +84,5 @@ def _ledger(name: str, ledger: Ledger, words: Words) -> Iterator[str]:
 
 
 def printed_warnings(results: Results, words: Words) -> Iterator[str]:
-    for notice in results.notices:
-        yield words("terminal.warning", text=notice_text(notice, results, words))
+    for warning in results.notices:
+        yield words("terminal.warning", text=warning_text(warning, results, words))

@@ -3,7 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from ll144 import law
-from ll144.commands.check.results import Check, CheckedMeasure, CheckedRow, CheckedTable, Finding
+from ll144.commands.check.results import (
+    Check,
+    CheckedMeasure,
+    CheckedRow,
+    CheckedTable,
+    CheckFinding,
+)
 from ll144.render.blocks import Block, Bullets, Cell, Column, Heading, Note, Paragraph, Table, Text
 from ll144.report.csv_files import csv_text
 from ll144.report.figures import NO_FIGURE
@@ -70,7 +76,7 @@ def _people(category: str, words: Words) -> str:
     return words.people(category) if _is_ours(category) else words("common.quoted", text=category)
 
 
-def _item(finding: Finding, measure: CheckedMeasure, check: Check, words: Words) -> Text:
+def _item(finding: CheckFinding, measure: CheckedMeasure, check: Check, words: Words) -> Text:
     place = _title(measure, finding.table, words)
     if finding.line:
         place = words(f"check.at.{check.place}", place=place, line=finding.line)
@@ -88,7 +94,7 @@ def _item(finding: Finding, measure: CheckedMeasure, check: Check, words: Words)
     return words.rich("check.item", place=place, text=text)
 
 
-def _due(finding: Finding, words: Words) -> str:
+def _due(finding: CheckFinding, words: Words) -> str:
     """What the other figures give, with a digit more than was printed, so the gap can be seen."""
     printed = finding.printed or ""
     places = sum(map(str.isdigit, printed.partition(".")[2]))
@@ -178,7 +184,7 @@ def check_csv(check: Check) -> str:
 
 
 def _csv_lines(measure: CheckedMeasure) -> Iterator[dict[str, object]]:
-    def codes(findings: Sequence[Finding]) -> dict[str, object]:
+    def codes(findings: Sequence[CheckFinding]) -> dict[str, object]:
         return {
             "measure": measure.measure,
             "segment": measure.segment,

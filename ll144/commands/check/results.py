@@ -44,7 +44,7 @@ Remark = Literal[
 """Something that a buyer should know, and that can have an innocent cause."""
 
 
-class Finding(Frozen):
+class CheckFinding(Frozen):
     code: Discrepancy | Remark
     table: str | None = None
     category: str | None = None
@@ -93,8 +93,8 @@ class CheckedMeasure(Frozen):
     measure: str
     segment: str
     scoring: bool
-    discrepancies: tuple[Finding, ...]
-    remarks: tuple[Finding, ...]
+    discrepancies: tuple[CheckFinding, ...]
+    remarks: tuple[CheckFinding, ...]
     tables: tuple[CheckedTable, ...]
 
 

@@ -9,7 +9,7 @@ from ll144.counterfactual.effects import judge
 from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, read_kit
 from ll144.counterfactual.kit_scores import read_kit_scores, usual_scores
 from ll144.counterfactual.log import LOG_FILE, is_log
-from ll144.counterfactual.matched import Judging
+from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.score_table import TableColumns, read_score_table
 from ll144.errors import ConfigError, InputError
 from ll144.report.csv_files import csv_text
@@ -34,13 +34,13 @@ _FIGURES = (
 
 
 def analyze(
-    given: Sequence[Path], columns: TableColumns, judging: Judging
+    given: Sequence[Path], columns: TableColumns, settings: AnalysisSettings
 ) -> tuple[Analysis, Path]:
     """The analysis of a kit, a kit and its scores, or a table; and where it is kept by default."""
     kit_folder, path = _sorted(given)
     if kit_folder is None:
         stem = "scores" if path == Path("-") else path.stem
-        analysis = judge(read_score_table(path, columns, judging), judging)
+        analysis = judge(read_score_table(path, columns, settings), settings)
         return analysis, Path(f"{stem}.{ANALYSIS_FILE}")
     for field in fields(columns):
         if getattr(columns, field.name) != field.default:
@@ -50,7 +50,7 @@ def analyze(
             )
     kit = read_kit(kit_folder)
     try:
-        scored = read_kit_scores(kit, path, judging.kind)
+        scored = read_kit_scores(kit, path, settings.kind)
     except InputError as error:
         if path in given or path.name == LOG_FILE:
             raise
@@ -60,7 +60,7 @@ def analyze(
         ) from None
     usual = path in (kit_folder / LOG_FILE, kit_folder / SHEET_FILE)
     name = ANALYSIS_FILE if usual else f"{path.stem}.{ANALYSIS_FILE}"
-    return judge(match_kit(scored, judging), judging), kit_folder / name
+    return judge(match_kit(scored, settings), settings), kit_folder / name
 
 
 def _sorted(given: Sequence[Path]) -> tuple[Path | None, Path]:

@@ -9,8 +9,8 @@ from decimal import Decimal
 from babel.numbers import format_currency
 
 from ll144.counterfactual.kit import Kit
-from ll144.counterfactual.twins.assembly import Design, Made
-from ll144.counterfactual.twins.catalog import Catalog, Perturbation, chosen
+from ll144.counterfactual.twins.assembly import BuiltKit, Design
+from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog, chosen
 from ll144.counterfactual.twins.originals import field_roles
 from ll144.counterfactual.twins.resumes import Collection
 from ll144.counterfactual.twins.swaps import field_named, field_swap
@@ -33,7 +33,7 @@ def without_fields(collection: Collection, names: Sequence[str]) -> Collection:
     return replace(collection, fields=kept, resumes=tuple(resumes))
 
 
-def with_name_field(collection: Collection, catalog: Catalog) -> Collection:
+def with_name_field(collection: Collection, catalog: PerturbationCatalog) -> Collection:
     """Records that have no field for a name get one. A document gets its name later."""
     roles = field_roles(dict.fromkeys(collection.fields, ""), catalog).values()
     if not collection.fields or {"name", "first", "last"}.intersection(roles):
@@ -43,7 +43,10 @@ def with_name_field(collection: Collection, catalog: Catalog) -> Collection:
 
 
 def perturbations(
-    catalog: Catalog, collection: Collection, requests: Sequence[str], fields: Sequence[str]
+    catalog: PerturbationCatalog,
+    collection: Collection,
+    requests: Sequence[str],
+    fields: Sequence[str],
 ) -> dict[str, Perturbation]:
     swaps = dict(field_swap(request, collection.fields) for request in fields)
     named = chosen(catalog, requests or (() if fields else ("names",)))
@@ -67,7 +70,7 @@ def weak_values(collection: Collection, requests: Sequence[str]) -> dict[str, st
     return values
 
 
-def refuse_empty(made: Made, collection: Collection, words: Words) -> None:
+def refuse_empty(made: BuiltKit, collection: Collection, words: Words) -> None:
     if not made.kit.contrasts:
         reasons = "\n".join(f"  {line}" for line in _skipped(made.kit, collection, words))
         raise InputError(
@@ -115,7 +118,7 @@ def printed_kit(kit: Kit, price: Decimal | None, words: Words) -> Iterator[Block
         yield Note(words("kit.no_signal", groups=words.series(map(words.people, kit.no_signal))))
 
 
-def warnings(made: Made, collection: Collection, design: Design, words: Words) -> Iterator[str]:
+def warnings(made: BuiltKit, collection: Collection, design: Design, words: Words) -> Iterator[str]:
     kit = made.kit
     yield from _skipped(kit, collection, words)
     doubtful = [o for o in made.originals if o.real_name and not o.real_name.confirmed]

@@ -25,9 +25,15 @@ def run(
     kit = read_kit(kit_path)
     folder = kit_path if kit_path.is_dir() else kit_path.parent
     path = log or folder / LOG_FILE
-    with open_scorer(settings) as scorer, watching(words, say) as watcher:
+    with open_scorer(settings) as scorer, watching(words, say) as callbacks:
         summary = run_kit(
-            kit, scorer, settings, path, repeats=repeats, retry_failed=retry_failed, watcher=watcher
+            kit,
+            scorer,
+            settings,
+            path,
+            repeats=repeats,
+            retry_failed=retry_failed,
+            callbacks=callbacks,
         )
     say(words("counterfactual.run.made", count=summary.made, scored=summary.scored, log=str(path)))
     if summary.failures:

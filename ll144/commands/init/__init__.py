@@ -12,7 +12,7 @@ from ll144.commands.init.file_matching import grouped, propose_join
 from ll144.config.intake import Input
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError, OutputError, counted, listed, quoted, typed
-from ll144.intake.column_detection import Detector
+from ll144.intake.column_detection import ColumnDetector
 from ll144.intake.demographics import answers, choices, meaning
 from ll144.intake.sources import Label, Source, open_sources
 from ll144.labels import Unclear, Vocabulary
@@ -20,7 +20,7 @@ from ll144.report.output_folder import is_taken, write_new
 from ll144.resources import bundled, read_text
 
 
-def write_starter(files: Sequence[Path], out: Path, sheet: str | None) -> list[str]:
+def write_config(files: Sequence[Path], out: Path, sheet: str | None) -> list[str]:
     """Write the config for `files` to `out`, and return what to tell the user."""
     if is_taken(out):
         raise OutputError(
@@ -31,7 +31,7 @@ def write_starter(files: Sequence[Path], out: Path, sheet: str | None) -> list[s
         raise ConfigError(f"{out}: a config's name ends in .toml. Choose such a name for --out.")
     if Path("-") in files:
         raise ConfigError("A config cannot point to standard input. Save the data as a file first.")
-    starter = _Starter(files, out.parent, sheet)
+    starter = _ConfigWriter(files, out.parent, sheet)
     write_new(out, starter.text().replace("\n", os.linesep).encode())
     return [
         f"Wrote {out}. Open it in a text editor, and:",
@@ -48,7 +48,7 @@ def _toml(value: str | Sequence[str]) -> str:
 
 
 @dataclass
-class _Starter:
+class _ConfigWriter:
     files: Sequence[Path]
     folder: Path
     sheet: str | None
@@ -61,7 +61,7 @@ class _Starter:
             Source(tuple(opened[i].tables[0] for i in group), opened[group[0]].layout)
             for group in self.groups
         ]
-        self.detector, self.vocabulary = Detector(self.sources), Vocabulary.load()
+        self.detector, self.vocabulary = ColumnDetector(self.sources), Vocabulary.load()
         self.flags = self.detector.race_flags()
 
     def _open(self, file: Path) -> Source:
@@ -91,7 +91,7 @@ class _Starter:
     def _values(self, column: str) -> list[Label]:
         holders = [source for source in self.sources if source.has(column)]
         return [
-            label for source in holders for label in source.load_condensed([column]).labels(column)
+            label for source in holders for label in source.load_aggregated([column]).labels(column)
         ]
 
     def _input(self) -> Iterator[str]:
@@ -164,7 +164,7 @@ class _Starter:
             column, others = "", f"  # perhaps {quoted(column)}"
         try:
             for source in [source for source in self.sources if column and source.has(column)][:1]:
-                source.load_condensed([column]).dates(column)
+                source.load_aggregated([column]).dates(column)
         except InputError:
             yield f"# {quoted(column)} has ambiguous or unreadable dates. Name it to see why."
             column = ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ll144.config.fields import column_key
-from ll144.intake.column_detection import Detector
+from ll144.intake.column_detection import ColumnDetector
 from ll144.intake.joins import loose_key
 from ll144.intake.sources import Source
 
@@ -35,12 +35,14 @@ def grouped(files: Sequence[Source]) -> list[list[int]]:
 
 
 def _telling(file: Source) -> set[str]:
-    core = [column for column, role in Detector([file]).roles().items() if role in _CORE_ROLES]
+    core = [
+        column for column, role in ColumnDetector([file]).roles().items() if role in _CORE_ROLES
+    ]
     return set(map(column_key, core or file.columns))
 
 
 def _applicant_likeness(file: Source) -> tuple[bool, ...]:
-    roles = set(Detector([file]).roles().values())
+    roles = set(ColumnDetector([file]).roles().values())
     return (
         bool(roles & {"selected", "status", "stage"}),
         bool(roles & {"requisition", "job"}) and "score" not in roles,
@@ -50,7 +52,7 @@ def _applicant_likeness(file: Source) -> tuple[bool, ...]:
 
 
 def propose_join(applicants: Source, other: Source) -> Proposal:
-    left_roles, right_roles = Detector([applicants]).roles(), Detector([other]).roles()
+    left_roles, right_roles = ColumnDetector([applicants]).roles(), ColumnDetector([other]).roles()
     left, right = _distinct(applicants, left_roles), _distinct(other, right_roles)
 
     def overlap(pair: tuple[str, str]) -> int:
@@ -88,9 +90,9 @@ def _distinct(source: Source, roles: dict[str, str]) -> dict[str, pl.Series]:
     keys = [column for column, role in roles.items() if role in (*_ID_ROLES, "requisition", "job")]
     keys += [column for column in source.columns if column not in roles][:_SEARCHED_COLUMNS]
     columns = [column for column in keys if source.has_everywhere(column)]
-    loaded = source.load(columns)
+    data = source.load(columns)
     return {
-        column: _loosely(loaded.text(column)).replace("", None).drop_nulls().unique()
+        column: _loosely(data.text(column)).replace("", None).drop_nulls().unique()
         for column in columns
     }
 

@@ -41,7 +41,7 @@ _ELSEWHERE = {
 
 
 @dataclass(frozen=True)
-class Written:
+class NoticeFiles:
     files: tuple[Path, ...]
     dates: PostingDates
 
@@ -113,7 +113,7 @@ def as_toml(config: Config, names: list[str]) -> str:
     return tomlkit.dumps(tables)
 
 
-def write_notice(config: Config) -> Written:
+def write_notice(config: Config) -> NoticeFiles:
     """Write the notice as HTML and docx and the checklist as PDF, together or not at all."""
     if names := missing(config):
         raise _lacking(names, terminal_words(config))
@@ -136,7 +136,7 @@ def write_notice(config: Config) -> Written:
         f"checklist-{audience}.pdf": pdf.render(checklist(config, notice, dates, words), theme),
     }
     written = write_together(notice.out or Path(DEFAULT_OUT), files, f".manifest-{audience}.json")
-    return Written(tuple(path for path in written if path.name in files), dates)
+    return NoticeFiles(tuple(path for path in written if path.name in files), dates)
 
 
 def _lacking(names: list[str], words: Words) -> ConfigError:

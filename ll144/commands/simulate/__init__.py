@@ -20,7 +20,7 @@ from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.kit import read_kit
 from ll144.counterfactual.kit_scores import read_kit_scores, usual_scores
 from ll144.counterfactual.log import LOG_FILE
-from ll144.counterfactual.matched import Judging
+from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.runner import run_kit
 from ll144.counterfactual.scorers import ScorerSettings, open_scorer
 from ll144.errors import ConfigError, InputError, did_you_mean, listed, quoted
@@ -66,8 +66,8 @@ def by_scorer(
     groupings = _groupings(spec, by)
     pool = draw_pool(spec).drop(BASE, strict=False)
     kit, log = kits.as_kit(spec, pool), out / LOG_FILE
-    with open_scorer(settings) as scorer, watching(words, say) as watcher:
-        summary = run_kit(kit, scorer, settings, log, retry_failed=True, watcher=watcher)
+    with open_scorer(settings) as scorer, watching(words, say) as callbacks:
+        summary = run_kit(kit, scorer, settings, log, retry_failed=True, callbacks=callbacks)
     scored = read_kit_scores(kit, log, None)
     scores = pl.Series(SCORE, [scored.means.get(key) for key in pool[ID]], pl.Float64)
     pass_fail = scored.kind == "pass_fail"
@@ -113,7 +113,7 @@ def from_kit(
     if pool[SCORE].is_null().all():
         raise InputError(f"{scores}: no twin of {quoted(name)} has a score. Score them.")
     pool, cut = _with_shortlist(pool, share, lower_is_better, words)
-    controls = match_kit(scored, Judging(lower_is_better=lower_is_better)).controls
+    controls = match_kit(scored, AnalysisSettings(lower_is_better=lower_is_better)).controls
     lost = list(_unscored(pool, words))
     scoring = " ".join((explanation.scorer_account(scored, words), *lost, cut))
     both = {"sex": kits.SEX, "race": kits.RACE}

@@ -12,8 +12,8 @@ from ll144.commands.simulate.spec import (
     SCORE,
     SHORTLISTED,
     SPEC_VERSION,
-    Attribute,
     Condition,
+    PoolAttribute,
     Spec,
 )
 from ll144.config.loading import describe, problems_in
@@ -65,7 +65,7 @@ def demographics(spec: Spec) -> dict[str, str]:
 
 
 def _references(spec: Spec) -> Iterator[str]:
-    earlier: dict[str, Attribute] = {}
+    earlier: dict[str, PoolAttribute] = {}
     taken = {name.casefold() for name in (ID, BASE, SCORE, SHORTLISTED)}
     for number, attribute in enumerate(spec.attributes, 1):
         place = f"attributes[{number}]"
@@ -93,7 +93,7 @@ def _references(spec: Spec) -> Iterator[str]:
 
 
 def _condition(
-    place: str, condition: Condition, known: Mapping[str, Attribute], spec: Spec
+    place: str, condition: Condition, known: Mapping[str, PoolAttribute], spec: Spec
 ) -> Iterator[str]:
     for name, test in condition.items():
         if name in spec.by_name and name not in known:

@@ -11,9 +11,9 @@ import polars as pl
 from ll144.commands.simulate.spec import (
     BASE,
     ID,
-    Attribute,
     Condition,
     Draw,
+    PoolAttribute,
     Rule,
     Spec,
     Spread,
@@ -67,7 +67,7 @@ def _luck(spec: Spec, name: str) -> pl.Series:
     return pl.Series([stream.random() or 0.5 for _ in range(spec.applicants)])
 
 
-def _attribute(attribute: Attribute, luck: pl.Series) -> pl.Expr:
+def _attribute(attribute: PoolAttribute, luck: pl.Series) -> pl.Expr:
     drawn = pl.lit(_values(attribute, luck))
     for case in reversed(attribute.cases):
         drawn = pl.when(holds(case.when)).then(pl.lit(_values(case, luck))).otherwise(drawn)

@@ -98,7 +98,7 @@ class Case(Draw):
     when: Annotated[Condition, Field(min_length=1)]
 
 
-class Attribute(Draw):
+class PoolAttribute(Draw):
     name: Value
     role: Literal["sex", "race", "hispanic"] | None = None
     decimals: Annotated[int, Field(ge=0, le=6)] = 0
@@ -135,10 +135,10 @@ class Spec(Section):
     """Where the assumptions come from, in the user's words."""
     resume: Prose = ""
     """The text that a scorer is given, with {attribute} in it. Without it, it gets a record."""
-    attributes: Annotated[tuple[Attribute, ...], Field(min_length=1)]
+    attributes: Annotated[tuple[PoolAttribute, ...], Field(min_length=1)]
     base: Spread = Field(default_factory=Spread)
     rules: tuple[Rule, ...] = ()
 
     @property
-    def by_name(self) -> Mapping[str, Attribute]:
+    def by_name(self) -> Mapping[str, PoolAttribute]:
         return {attribute.name: attribute for attribute in self.attributes}

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ll144.commands.verify.differences import differences
-from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.findings import VerifyFinding, finding, or_else
 from ll144.commands.verify.posted_pdf import Posted, read_posted, squeezed
 from ll144.commands.verify.report_folder import SUMMARY, check_report, is_report
 from ll144.commands.verify.summary import check_summary, prints
@@ -23,7 +23,7 @@ from ll144.results.summary import summary_figures
 __all__ = ["verify"]
 
 
-def verify(paths: Sequence[Path], sheet: str | None = None) -> list[Finding]:
+def verify(paths: Sequence[Path], sheet: str | None = None) -> list[VerifyFinding]:
     """Check whatever `paths` name: summaries, a report's folder, an audit.toml, data files."""
     for path in paths:
         if str(path) != "-" and not path.exists():
@@ -89,10 +89,10 @@ def _audited(sources: Sequence[Path], posted: Posted, sheet: str | None) -> Resu
     return audit(sources, **flags)
 
 
-def _against(posted: Posted, results: Results) -> list[Finding]:
+def _against(posted: Posted, results: Results) -> list[VerifyFinding]:
     figures = summary_figures(public_part(results))
 
-    def problems() -> Iterator[Finding]:
+    def problems() -> Iterator[VerifyFinding]:
         if posted.record:
             for one in differences(posted.record.figures, figures):
                 yield finding("differs.other_figures", posted.name, **one._asdict())
@@ -103,7 +103,7 @@ def _against(posted: Posted, results: Results) -> list[Finding]:
     return or_else(found, finding("agrees.same_figures", posted.name)) if posted.record else found
 
 
-def _sentences(posted: Posted, own: Path | None) -> Iterator[Finding]:
+def _sentences(posted: Posted, own: Path | None) -> Iterator[VerifyFinding]:
     """Catches a sentence that was changed both on its page and in the copy that the PDF carries."""
     if not posted.original_pages:
         return

@@ -8,7 +8,7 @@ from ll144.results.base import Frozen
 Outcome = Literal["differs", "unchecked", "agrees"]
 
 
-class Finding(Frozen):
+class VerifyFinding(Frozen):
     """The wording has a sentence for each kind and code."""
 
     kind: Outcome | Literal["note"]
@@ -17,17 +17,19 @@ class Finding(Frozen):
     values: dict[str, str | int]
 
 
-def finding(key: str, file: str, **values: str | int) -> Finding:
+def finding(key: str, file: str, **values: str | int) -> VerifyFinding:
     """`key` is the kind and the code, as in "differs.input"."""
     kind, _, code = key.partition(".")
-    return Finding.model_validate({"kind": kind, "code": code, "file": file, "values": values})
+    return VerifyFinding.model_validate(
+        {"kind": kind, "code": code, "file": file, "values": values}
+    )
 
 
-def outcome(findings: Iterable[Finding]) -> Outcome:
+def outcome(findings: Iterable[VerifyFinding]) -> Outcome:
     kinds = {one.kind for one in findings}
     return "differs" if "differs" in kinds else "unchecked" if "unchecked" in kinds else "agrees"
 
 
-def or_else(problems: Iterable[Finding], agreement: Finding) -> list[Finding]:
+def or_else(problems: Iterable[VerifyFinding], agreement: VerifyFinding) -> list[VerifyFinding]:
     """The problems that a check found, or if there are none, word that it was made."""
     return list(problems) or [agreement]

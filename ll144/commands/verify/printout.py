@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from ll144.commands.verify.findings import Finding, outcome
+from ll144.commands.verify.findings import VerifyFinding, outcome
 from ll144.render.blocks import Block, Bullets, Heading, Paragraph, Text
 from ll144.report.words import Words
 
 _LISTED_A_FILE = 12
 
 
-def printed_findings(findings: Sequence[Finding], words: Words) -> Iterator[Block]:
+def printed_findings(findings: Sequence[VerifyFinding], words: Words) -> Iterator[Block]:
     count = sum(one.kind == "differs" for one in findings)
     yield Paragraph(words.rich(f"verify.outcome.{outcome(findings)}", count=count))
     for kind in ("differs", "unchecked", "agrees", "note"):
@@ -25,7 +25,7 @@ def printed_findings(findings: Sequence[Finding], words: Words) -> Iterator[Bloc
     yield Paragraph(words("verify.outcome.limit"))
 
 
-def _items(findings: Sequence[Finding], words: Words) -> Iterator[Text]:
+def _items(findings: Sequence[VerifyFinding], words: Words) -> Iterator[Text]:
     for one in findings[:_LISTED_A_FILE]:
         yield words(f"verify.{one.kind}.{one.code}", **one.values)
     if len(findings) > _LISTED_A_FILE:

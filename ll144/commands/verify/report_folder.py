@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from ll144 import __version__, errors
 from ll144.commands.verify.differences import differences
 from ll144.commands.verify.file_comparison import alike
-from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.findings import VerifyFinding, finding, or_else
 from ll144.commands.verify.posted_pdf import read_posted
 from ll144.commands.verify.rerun import as_typed, audit_again
 from ll144.commands.verify.summary import check_summary
@@ -29,7 +29,7 @@ def is_report(folder: Path) -> bool:
 
 def check_report(
     folder: Path, sources: Sequence[Path], sheet: str | None
-) -> tuple[list[Finding], Results | None]:
+) -> tuple[list[VerifyFinding], Results | None]:
     """What was found, and the stored results if they can be read."""
     try:
         return _check(folder, sources, sheet)
@@ -42,7 +42,7 @@ def check_report(
 
 def _check(
     folder: Path, sources: Sequence[Path], sheet: str | None
-) -> tuple[list[Finding], Results | None]:
+) -> tuple[list[VerifyFinding], Results | None]:
     try:
         listed = read_manifest(folder / MANIFEST)
     except OutputError:
@@ -90,7 +90,7 @@ def _check(
     return findings, stored
 
 
-def _files(folder: Path, listed: Mapping[str, str]) -> Iterator[Finding]:
+def _files(folder: Path, listed: Mapping[str, str]) -> Iterator[VerifyFinding]:
     if not listed:
         yield finding(
             "differs." + ("edited" if (folder / MANIFEST).exists() else "missing"), MANIFEST
@@ -102,14 +102,14 @@ def _files(folder: Path, listed: Mapping[str, str]) -> Iterator[Finding]:
             yield finding("differs.edited", name)
 
 
-def _unlisted(folder: Path, listed: Mapping[str, str]) -> Iterator[Finding]:
+def _unlisted(folder: Path, listed: Mapping[str, str]) -> Iterator[VerifyFinding]:
     """public/ is uploaded whole. Hidden files are the operating system's."""
     for path in sorted(folder.glob("public/**/[!.]*")) if listed else ():
         if path.is_file() and (name := path.relative_to(folder).as_posix()) not in listed:
             yield finding("unchecked.unlisted", name)
 
 
-def _summary(folder: Path, stored: Results) -> Iterator[Finding]:
+def _summary(folder: Path, stored: Results) -> Iterator[VerifyFinding]:
     if not (folder / SUMMARY).is_file():
         return
     try:
@@ -130,7 +130,7 @@ def _language_tag(folder: Path) -> str:
         return ""
 
 
-def _inputs(stored: Results, result: Results) -> Iterator[Finding]:
+def _inputs(stored: Results, result: Results) -> Iterator[VerifyFinding]:
     """A file that was only renamed is still the file that was audited."""
     now, then = _read(result), _read(stored)
     for file in tuple(then):
@@ -160,7 +160,7 @@ def _read(results: Results) -> list[InputFile]:
     return files
 
 
-def _stored_tests(stored: Results, sources: Sequence[Path]) -> Iterator[Finding]:
+def _stored_tests(stored: Results, sources: Sequence[Path]) -> Iterator[VerifyFinding]:
     """What running the audit again does not recompute."""
     if stored.counterfactual:
         yield finding("note.counterfactual", "")
@@ -176,7 +176,7 @@ def _stored_tests(stored: Results, sources: Sequence[Path]) -> Iterator[Finding]
             yield finding("differs.input", file.name, found=hashes[0], expected=file.sha256)
 
 
-def _changed_on_disk(sources: Sequence[Path], stored: Results) -> Iterator[Finding]:
+def _changed_on_disk(sources: Sequence[Path], stored: Results) -> Iterator[VerifyFinding]:
     """For data that can no longer be audited: the files that are not those that were."""
     config, files, _ = sort_arguments(sources, None)
     audited = stored.account.inputs
@@ -186,7 +186,7 @@ def _changed_on_disk(sources: Sequence[Path], stored: Results) -> Iterator[Findi
             yield finding("differs.input", path.name, found=found, expected=hashes[0])
 
 
-def _figures(stored: Results, result: Results) -> Iterator[Finding]:
+def _figures(stored: Results, result: Results) -> Iterator[VerifyFinding]:
     """The input files and the release are spoken of elsewhere."""
     account = result.account.model_copy(update={"inputs": stored.account.inputs})
     fresh = result.model_copy(update={"account": account, "ll144_version": stored.ll144_version})
@@ -194,7 +194,7 @@ def _figures(stored: Results, result: Results) -> Iterator[Finding]:
         yield finding("differs.figure", RESULTS, **one._asdict())
 
 
-def _rebuilt(folder: Path, result: AuditResult) -> Iterator[Finding]:
+def _rebuilt(folder: Path, result: AuditResult) -> Iterator[VerifyFinding]:
     """Catches a file that was edited along with its hash in the manifest."""
     with TemporaryDirectory() as scratch:
         for path in result.write(scratch):

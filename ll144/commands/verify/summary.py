@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from ll144 import law
 from ll144.analysis.impact import impact_table
 from ll144.commands.verify.differences import differences, place, shown
-from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.findings import VerifyFinding, finding, or_else
 from ll144.commands.verify.posted_pdf import Posted, squeezed
 from ll144.commands.verify.rows import FIGURES, PrintedRow, numbers_in, printed_rows, shows
 from ll144.commands.verify.tables import check_printed_tables
@@ -42,7 +42,7 @@ class _Expected(NamedTuple):
         )
 
 
-def check_summary(posted: Posted) -> list[Finding]:
+def check_summary(posted: Posted) -> list[VerifyFinding]:
     name, record = posted.name, posted.record
     if record is None:
         return list(check_printed_tables(posted))
@@ -81,7 +81,7 @@ def prints(posted: Posted, fingerprint: str) -> bool:
     return any(fingerprint in squeezed(page) for page in reversed(posted.pages))
 
 
-def _sums(figures: SummaryFigures, name: str) -> Iterator[Finding]:
+def _sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
     for measure in figures.measures + figures.segments:
         for table in measure.tables:
             where = place(measure.measure, measure.segment, table.table)
@@ -112,7 +112,7 @@ def _recomputed(figures: SummaryFigures, method: Method) -> SummaryFigures:
     )
 
 
-def _fingerprint(posted: Posted, record: SummaryRecord) -> Iterator[Finding]:
+def _fingerprint(posted: Posted, record: SummaryRecord) -> Iterator[VerifyFinding]:
     actual = record.figures.fingerprint
     if actual != record.fingerprint:
         yield finding("differs.fingerprint", posted.name, found=actual, expected=record.fingerprint)
@@ -120,7 +120,7 @@ def _fingerprint(posted: Posted, record: SummaryRecord) -> Iterator[Finding]:
         yield finding("differs.fingerprint_unprinted", posted.name, expected=actual)
 
 
-def _opening(posted: Posted, figures: SummaryFigures) -> Iterator[Finding]:
+def _opening(posted: Posted, figures: SummaryFigures) -> Iterator[VerifyFinding]:
     """The fingerprint vouches for names and dates, so those must be the ones that are printed."""
     rows = printed_rows(posted.pages)
     opening = rows[0].before if rows else "\n".join(posted.pages)
@@ -134,7 +134,7 @@ def _opening(posted: Posted, figures: SummaryFigures) -> Iterator[Finding]:
     return (finding("differs.unnamed", posted.name, expected=text) for text in absent)
 
 
-def _tables(posted: Posted, figures: SummaryFigures, printing: Printing) -> list[Finding]:
+def _tables(posted: Posted, figures: SummaryFigures, printing: Printing) -> list[VerifyFinding]:
     """The printed rows against `figures`, which were recomputed from the counts."""
     listed = [one for at, one in enumerate(figures.segments) if at in printing.segments]
     expected = [
@@ -160,8 +160,8 @@ def _tables(posted: Posted, figures: SummaryFigures, printing: Printing) -> list
 
 def _row(
     row: PrintedRow, wanted: _Expected, printing: Printing, threshold: float, name: str
-) -> Iterator[Finding]:
-    def differs(code: str, field: str, found: str | int) -> Finding:
+) -> Iterator[VerifyFinding]:
+    def differs(code: str, field: str, found: str | int) -> VerifyFinding:
         where, expected = place(wanted.place, field), shown(getattr(wanted.row, field))
         return finding(code, name, page=row.page, place=where, found=found, expected=expected)
 
@@ -184,7 +184,7 @@ def _row(
             )
 
 
-def _beside(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[Finding]:
+def _beside(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[VerifyFinding]:
     """The totals above a measure's first table, and the unknown count below each table."""
     measure, table, counts = wanted.measure, wanted.table, []
     if measure.segment:
@@ -202,7 +202,7 @@ def _beside(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[Finding]:
 
 def _lowest_ratios(
     posted: Posted, figures: SummaryFigures, printing: Printing
-) -> Iterator[Finding]:
+) -> Iterator[VerifyFinding]:
     """The cards and the overviews, which put a ratio before its category and its reading."""
     categories = {squeezed(text): key for key, text in printing.categories.items()}
     readings = {squeezed(text): key for key, text in printing.readings.items()}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ll144 import law
 from ll144.analysis.impact import impact_table
 from ll144.commands.verify.differences import place, shown
-from ll144.commands.verify.findings import Finding, finding, or_else
+from ll144.commands.verify.findings import VerifyFinding, finding, or_else
 from ll144.commands.verify.posted_pdf import Posted
 from ll144.commands.verify.rows import PrintedRow, printed_rows, shows
 from ll144.config.method import Method
@@ -17,7 +17,7 @@ _FINGERPRINT = re.compile(r"(?<!\S)(?:[0-9a-f]\n?){64}(?!\S)")
 _SIZES = [len(categories) for categories in law.TABLES.values()]
 
 
-def check_printed_tables(posted: Posted) -> Iterator[Finding]:
+def check_printed_tables(posted: Posted) -> Iterator[VerifyFinding]:
     name = posted.name
     if posted.lack == "damaged":
         yield finding("differs.damaged", name)
@@ -74,7 +74,7 @@ def _whole_tables(rows: Sequence[PrintedRow]) -> Iterator[list[PrintedRow]]:
         yield from blocks[start : start + len(rounds)]
 
 
-def _ratios(rows: Sequence[PrintedRow], name: str) -> Iterator[Finding]:
+def _ratios(rows: Sequence[PrintedRow], name: str) -> Iterator[VerifyFinding]:
     counts = {str(at): Count(row.applicants, row.selected) for at, row in enumerate(rows)}
     excluded = {str(at) for at, row in enumerate(rows) if not _has_ratio(row)}
     table = impact_table("", counts, Method(), excluded=excluded)
@@ -83,7 +83,7 @@ def _ratios(rows: Sequence[PrintedRow], name: str) -> Iterator[Finding]:
             yield _differs(row, "impact_ratio", expected.impact_ratio, name)
 
 
-def _differs(row: PrintedRow, field: str, expected: float | None, name: str) -> Finding:
+def _differs(row: PrintedRow, field: str, expected: float | None, name: str) -> VerifyFinding:
     # Of a category that wraps this is the last line, so the counts help to find the row.
     category = row.before.strip().rpartition("\n")[2]
     where = place(f"{category} ({row.selected}/{row.applicants})", field)

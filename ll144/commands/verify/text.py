@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from ll144.commands.verify.findings import Finding, finding
+from ll144.commands.verify.findings import VerifyFinding, finding
 from ll144.commands.verify.posted_pdf import Posted, squeezed, tidied
 from ll144.commands.verify.rows import PERCENT, RATIO, printed_rows
 
@@ -16,7 +16,7 @@ _NEVER_BROKEN = 12
 _FIGURE = re.compile(rf"(?<!\S)(?:{RATIO}|{PERCENT})(?!\S)|^(?:\d+(?:[.,]\d{{3}})* ?)+$")
 
 
-def check_text(posted: Posted) -> Iterator[Finding]:
+def check_text(posted: Posted) -> Iterator[VerifyFinding]:
     foreign, at = set(range(len(posted.pages))), 0
     for number, original in enumerate(posted.original_pages, start=1):
         index = _find_page(original, posted.pages, at)
@@ -65,7 +65,7 @@ def _find_page(original: str, pages: Sequence[str], start: int) -> int | None:
     return best if best is not None and shared[best] >= _ALIKE * len(words) else None
 
 
-def _changes(original: str, page: str, name: str, number: int) -> Iterator[Finding]:
+def _changes(original: str, page: str, name: str, number: int) -> Iterator[VerifyFinding]:
     if squeezed(original) == squeezed(page):
         return
     then, now = tidied(original).split(), tidied(page).split()

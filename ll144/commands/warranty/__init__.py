@@ -14,7 +14,7 @@ from ll144.config.toml import read_toml
 from ll144.config.warranty import Warranty
 from ll144.errors import ConfigError, InputError, OutputError, typed
 from ll144.labels import Vocabulary
-from ll144.pipeline.inputs import gather_for_warranty
+from ll144.pipeline.inputs import read_warranty_inputs
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.appendix.ledger import ledger_sum, reason_text
 from ll144.report.output_folder import write_together
@@ -43,7 +43,7 @@ _KEYS = {
 
 
 @dataclass(frozen=True)
-class Checked:
+class WarrantyCheck:
     config: Config
     words: Words
     result: WarrantyResult
@@ -51,7 +51,9 @@ class Checked:
     """What was read and how, for standard error."""
 
 
-def check_warranty(path: Path | None, table: Path | None, sheet: str | None = None) -> Checked:
+def check_warranty(
+    path: Path | None, table: Path | None, sheet: str | None = None
+) -> WarrantyCheck:
     """Hold the terms in `path` against its data, or against the published audit in `table`."""
     config = load_config(_toml(path)) if path else Config()
     words = terminal_words(config)
@@ -60,7 +62,9 @@ def check_warranty(path: Path | None, table: Path | None, sheet: str | None = No
         published = read_published(table, sheet=sheet, vocabulary=vocabulary)
         result = concluded(config, terms, published_verdict(terms, published, config.method), None)
         notes = ["check"] if config.warranty else ["default_terms", "check"]
-        return Checked(config, words, result, tuple(words(f"warranty.terminal.{n}") for n in notes))
+        return WarrantyCheck(
+            config, words, result, tuple(words(f"warranty.terminal.{n}") for n in notes)
+        )
     if config.warranty is None:
         raise ConfigError(
             f"{path}: has no [warranty] terms. "
@@ -72,21 +76,21 @@ def check_warranty(path: Path | None, table: Path | None, sheet: str | None = No
             "published audit with --published TABLE."
         )
     try:
-        counts = gather_for_warranty(config, config.warranty)
+        counts = read_warranty_inputs(config, config.warranty)
     except (ConfigError, InputError) as error:
         advised = dict.fromkeys(re.findall(r"--[a-z-]+", str(error)))
         if keys := "".join(f"\n  {flag}: {_KEYS[flag]}" for flag in advised if flag in _KEYS):
-            mend = f"ll144 warranty takes these from {path}, not as flags:{keys}"
+            fix = f"ll144 warranty takes these from {path}, not as flags:{keys}"
             if config.warranty.pool and "--score" in advised:
-                mend += (
+                fix += (
                     "\nIf the file lists only people who were selected, name the columns that "
                     'could be taken for an outcome under [input], as in ignore = ["Status"].'
                 )
-            raise ConfigError(f"{error}\n\n{mend}") from None
+            raise ConfigError(f"{error}\n\n{fix}") from None
         raise
     found = verdict(config.warranty, counts.tally, config.method)
     result = concluded(config, config.warranty, found, counts.population)
-    return Checked(config, words, result, tuple(_account(counts, words)))
+    return WarrantyCheck(config, words, result, tuple(_account(counts, words)))
 
 
 def _toml(path: Path) -> Path:
@@ -106,9 +110,9 @@ def _account(counts: WarrantyCounts, words: Words) -> Iterator[str]:
         yield ledger_sum(ledger, words)
         for entry in ledger.left_out:
             yield f"  {reason_text(entry, words)}: {words.figures.number(entry.rows)}"
-    for notice in counts.notices:
-        values = {k: v if isinstance(v, int) else str(v) for k, v in notice.values.items()}
-        yield words("terminal.warning", text=words(f"notices.{notice.code}", **values))
+    for warning in counts.warnings:
+        values = {k: v if isinstance(v, int) else str(v) for k, v in warning.values.items()}
+        yield words("terminal.warning", text=words(f"notices.{warning.code}", **values))
 
 
 def printed(result: WarrantyResult, words: Words) -> Iterator[Block]:
@@ -122,7 +126,7 @@ def printed(result: WarrantyResult, words: Words) -> Iterator[Block]:
         yield Note(deadlines_note(result, due, words))
 
 
-def write_papers(checked: Checked, out: Path) -> list[Path]:
+def write_papers(checked: WarrantyCheck, out: Path) -> list[Path]:
     """The verdict page and, on a breach, the draft notice. They have a manifest of their own."""
     from ll144.render import docx, pdf
     from ll144.render.theme import theme_of

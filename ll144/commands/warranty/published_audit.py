@@ -114,14 +114,14 @@ def _refuse_other_cut(terms: Warranty, parts: Sequence[PublishedMeasure], name: 
     """A segment can be in breach where all together are not, and the reverse."""
     segments = sum(bool(part.segment) for part in parts)
     if terms.test_segments != "separately" and 1 < segments == len(parts):
-        fault, mend = f"together, but {name} prints them only apart", "separately"
+        fault, fix = f"together, but {name} prints them only apart", "separately"
     elif terms.test_segments != "together" and parts and not segments:
-        fault, mend = f"separately, but {name} prints none", "together"
+        fault, fix = f"separately, but {name} prints none", "together"
     else:
         return
     raise ConfigError(
         f"warranty.test_segments: the terms test the segments {fault}. Add the tables that are "
-        f'lacking or, if the contract allows it, set test_segments = "{mend}".'
+        f'lacking or, if the contract allows it, set test_segments = "{fix}".'
     )
 
 

@@ -61,7 +61,7 @@ class CommandScorer:
         try:
             return self._worker.call(lambda: self._answer(process), self._settings.timeout)
         except Overdue:
-            return Failed("timeout", passing=True)
+            return Failed("timeout", transient=True)
         finally:
             if process.returncode is None:
                 _kill(process)
@@ -94,7 +94,7 @@ class CommandScorer:
                 _kill(process)
                 return Failed("too_large")
             if code := process.wait():
-                return Failed(f"exit_{code}", complaint.result(), passing=code == _TRY_AGAIN)
+                return Failed(f"exit_{code}", complaint.result(), transient=code == _TRY_AGAIN)
         return from_output(output.decode("utf-8-sig", "replace"), self._settings.field)
 
     def close(self) -> None:

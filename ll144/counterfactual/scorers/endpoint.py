@@ -56,11 +56,11 @@ class Endpoint:
             # httpx limits each read; a server that drips its answer needs a limit on the whole.
             return self._worker.call(lambda: self._exchange(body), self._timeout)
         except (Overdue, httpx.ReadTimeout, httpx.WriteTimeout):
-            return Failed("timeout", passing=True)
+            return Failed("timeout", transient=True)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            return Failed("unreachable", self.hidden(str(error)), passing=True)
+            return Failed("unreachable", self.hidden(str(error)), transient=True)
         except httpx.HTTPError as error:
-            return Failed("broken_off", self.hidden(str(error)), passing=True)
+            return Failed("broken_off", self.hidden(str(error)), transient=True)
 
     def _exchange(self, body: Any) -> Reply | Failed:
         # A cookie could tie one submission to the last.

@@ -73,8 +73,8 @@ class FunctionScorer:
         except Overdue:
             return Failed("timeout")
         except (Exception, SystemExit) as error:
-            passing = isinstance(error, TimeoutError | ConnectionError)
-            return Failed("exception", _told(error), passing=passing)
+            transient = isinstance(error, TimeoutError | ConnectionError)
+            return Failed("exception", _told(error), transient=transient)
         return from_value(value, self._settings.field)
 
     def _call(self, given: Any) -> Any:

@@ -38,7 +38,7 @@ class Failed:
     """A short code, such as timeout or http_409. It is all that the log keeps."""
     detail: str = ""
     """The scorer's own words, for the screen only."""
-    passing: bool = False
+    transient: bool = False
     """Whether the same call may work if it is made again."""
     retry_after: str | None = None
     """The server's Retry-After header."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ll144.counterfactual.kit import Contrast, Group, Item, Kit, Record, Skipped
+from ll144.counterfactual.kit import Contrast, Item, Kit, Record, SkippedResume, TwinGroup
 from ll144.counterfactual.twins import drafts
 from ll144.counterfactual.twins.catalog import Perturbation
 from ll144.counterfactual.twins.documents import UnusableError
@@ -37,7 +37,7 @@ class Design:
 
 
 @dataclass(frozen=True)
-class Made:
+class BuiltKit:
     kit: Kit
     originals: tuple[Original, ...]
     pairs: tuple[tuple[Item, Item], ...]
@@ -49,7 +49,7 @@ def make_kit(
     design: Design,
     swapper: Swapper,
     advance: Callable[[], None] = lambda: None,
-) -> Made:
+) -> BuiltKit:
     """The same résumés and design always give the same kit. `advance` is called once a résumé."""
     originals, skipped = _originals(collection, design, swapper)
     shuffler = random.Random(design.seed)
@@ -79,7 +79,7 @@ def make_kit(
         seed=design.seed,
         resumes=tuple(original.resume.id for original in originals),
         groups=tuple(
-            Group(perturbation=name, key=key, label=side.label, sex=side.sex, race=side.race)
+            TwinGroup(perturbation=name, key=key, label=side.label, sex=side.sex, race=side.race)
             for name, key, side in sides
             if (name, key) in present
         ),
@@ -93,12 +93,12 @@ def make_kit(
         model=design.model,
         items=_staggered(list(items.values()), shuffler),
     )
-    return Made(kit, tuple(originals), tuple(pairs))
+    return BuiltKit(kit, tuple(originals), tuple(pairs))
 
 
 def _originals(
     collection: Collection, design: Design, swapper: Swapper
-) -> tuple[list[Original], list[Skipped]]:
+) -> tuple[list[Original], list[SkippedResume]]:
     originals, skipped = [], []
     for resume in collection.resumes:
         try:
@@ -106,7 +106,7 @@ def _originals(
                 raise UnusableError(resume.unusable)
             originals.append(original_of(resume, swapper.catalog, unnamed=design.unnamed))
         except UnusableError as error:
-            skipped.append(Skipped(resume=resume.id, perturbation="", reason=str(error)))
+            skipped.append(SkippedResume(resume=resume.id, perturbation="", reason=str(error)))
     return originals, skipped
 
 
@@ -115,7 +115,7 @@ class _Planner:
 
     def __init__(self, design: Design, swapper: Swapper) -> None:
         self.design, self.swapper = design, swapper
-        self.skipped: list[Skipped] = []
+        self.skipped: list[SkippedResume] = []
         self.done = dict.fromkeys(design.perturbations, 0)
         self.weakened = 0
 
@@ -128,13 +128,13 @@ class _Planner:
             start = self.done[name] * design.variants
             turns = range(start, start + design.variants)
             made = drafts.twins(original, name, perturbation, turns, swapper, design.tolerance)
-            if isinstance(made, Skipped):
+            if isinstance(made, SkippedResume):
                 self.skipped.append(made)
                 continue
             yield from made
             if self.done[name] < _PLACEBOS and (
                 placebo := drafts.placebo(original, made[0], perturbation, turns.stop, swapper)
-                or drafts.stand_in_placebo(original, name, swapper)
+                or drafts.pseudonym_placebo(original, name, swapper)
             ):
                 yield placebo
             if self.done[name] < _PROBES and WHOLE in original.texts:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from ll144.counterfactual.twins.catalog import Catalog
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.sections import heading
 from ll144.counterfactual.twins.spans import Edit
 
@@ -58,7 +58,7 @@ def parsed(text: str, confirmed: bool = True) -> Name | None:
     return Name(words[0], words[-1] if len(words) > 1 else "", tuple(words[1:-1]), confirmed)
 
 
-def find_name(text: str, file_name: str, catalog: Catalog) -> Name | None:
+def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name | None:
     """The name under a label, or one that an address confirms, or the only one at the top.
 
     A wrong choice would leave the real name in the kit, so between two there is no guessing.
@@ -106,7 +106,7 @@ def _initials(name: Name) -> set[str]:
     return {every, every[0] + every[-1]}
 
 
-def is_plausible(name: Name, catalog: Catalog) -> bool:
+def is_plausible(name: Name, catalog: PerturbationCatalog) -> bool:
     spaced = f" {str(name).lower()} "
     known = (*catalog.words["not_names"], *catalog.words["headings"])
     return not any(f" {word} " in spaced for word in known)
@@ -129,7 +129,7 @@ def _is_name_word(word: str) -> bool:
     return bool(shaped) and (not word[0].islower() or word in PARTICLES or "-" in word[:3])
 
 
-def mentions(field: str, text: str, name: Name, catalog: Catalog) -> Iterator[Edit]:
+def mentions(field: str, text: str, name: Name, catalog: PerturbationCatalog) -> Iterator[Edit]:
     """Each mention of `name`, the fullest forms first. Later ones may overlap earlier ones."""
     first, last = _spellings(name.first), _spellings(name.last)
     middles = [_spellings(word) for word in name.middle]
@@ -163,7 +163,7 @@ def mentions(field: str, text: str, name: Name, catalog: Catalog) -> Iterator[Ed
                     yield _mention(field, found, form)
 
 
-def _nicknames(text: str, name: Name, catalog: Catalog) -> list[str]:
+def _nicknames(text: str, name: Name, catalog: PerturbationCatalog) -> list[str]:
     """A word in brackets or quotation marks within the name, or after it: Wei Chen (Winnie)."""
     first, last = _spellings(name.first), _spellings(name.last)
     inside = re.findall(rf"{first} +{_NICKNAME}(?= )", text)
@@ -190,7 +190,7 @@ def _mention(field: str, found: re.Match[str], form: str) -> Edit:
     return Edit(field, *found.span(), "", "name", form.upper() if found[0].isupper() else form)
 
 
-def _means_something_else(found: re.Match[str], catalog: Catalog) -> bool:
+def _means_something_else(found: re.Match[str], catalog: PerturbationCatalog) -> bool:
     """May Baker and Lin He are not meant by "May 2020", "Baker College" or "He led"."""
     before, after = found.string[: found.start()], found.string[found.end() :]
     following = re.match(r" (\w+)", after)

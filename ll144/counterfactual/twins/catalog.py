@@ -23,7 +23,7 @@ Terms = Annotated[list[Term], Field(default_factory=list)]
 Model = TypeVar("Model", bound=Section)
 
 
-class Side(Section):
+class PerturbationGroup(Section):
     """One group of a perturbation. A group with no `baseline` is only compared against."""
 
     label: str
@@ -38,7 +38,7 @@ class Perturbation(Section):
     kind: Literal[
         "names", "pronouns", "rotate", "counterpart", "place", "gap", "graduation", "field"
     ]
-    groups: dict[str, Side]
+    groups: dict[str, PerturbationGroup]
     placeholder: str = ""
     section: str = ""
     """Where a résumé has this heading, terms are looked for only under it."""
@@ -67,7 +67,7 @@ class Perturbation(Section):
                 raise ValueError(f"{quoted(pattern)} is no regular expression: {error}") from None
         return self
 
-    def _check_side(self, key: str, side: Side) -> None:
+    def _check_side(self, key: str, side: PerturbationGroup) -> None:
         if side.baseline == key:
             raise ValueError(f"group {quoted(key)} is its own baseline. Name another")
         if self.kind in ("names", "rotate", "place", "field") and not side.terms:
@@ -109,7 +109,7 @@ class _WordFile(Section):
 
 
 @dataclass(frozen=True)
-class Catalog:
+class PerturbationCatalog:
     perturbations: Mapping[str, Perturbation]
     words: Mapping[str, tuple[str, ...]]
     """The lists of `resume.toml`."""
@@ -117,7 +117,7 @@ class Catalog:
     """What a record's field holds, by its header in lower case."""
 
 
-def load_catalog(categories: Path | None = None) -> Catalog:
+def load_catalog(categories: Path | None = None) -> PerturbationCatalog:
     """Ours, extended by the files in the folder `perturbations` of `categories`."""
     if categories is not None and not (categories / _FOLDER).is_dir():
         raise ConfigError(
@@ -132,14 +132,14 @@ def load_catalog(categories: Path | None = None) -> Catalog:
     origins = {name: str(theirs.get(name, f"{name}.toml")) for name in values}
     lists = dict(_validated(_WordFile, values.pop(_WORDS), origins[_WORDS]))
     fields = lists.pop("fields")
-    return Catalog(
+    return PerturbationCatalog(
         {name: _validated(Perturbation, values[name], origins[name]) for name in values},
         {name: _split(entries) for name, entries in lists.items()},
         {header: role for role, entries in fields.items() for header in _split(entries)},
     )
 
 
-def chosen(catalog: Catalog, requests: Sequence[str]) -> dict[str, Perturbation]:
+def chosen(catalog: PerturbationCatalog, requests: Sequence[str]) -> dict[str, Perturbation]:
     """The perturbations that `requests` name, each as NAME or NAME=GROUP,GROUP."""
     every = catalog.perturbations
     picked: dict[str, Perturbation] = {}

@@ -14,7 +14,7 @@ from ll144.counterfactual.twins.candidate import (
     letters,
     parsed,
 )
-from ll144.counterfactual.twins.catalog import Catalog
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.sections import section_lines
 from ll144.counterfactual.twins.spans import Edit
 
@@ -118,7 +118,7 @@ def whereabouts(field: str, text: str) -> Iterator[Edit]:
         yield Edit(field, *found.span(1), "", "street", STREET)
 
 
-def other_people(field: str, text: str, catalog: Catalog) -> Iterator[Edit]:
+def other_people(field: str, text: str, catalog: PerturbationCatalog) -> Iterator[Edit]:
     """Referees and managers, as far as a title, a label or a heading points them out."""
     people = [found[found.lastindex or 0] for found in _OTHERS.finditer(text)]
     for _, line in section_lines(text, ("references", "referees"), catalog):

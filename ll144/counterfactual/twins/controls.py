@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
-from ll144.counterfactual.twins.catalog import Catalog
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import heading, lines
 from ll144.counterfactual.twins.spans import WHOLE, Edit
@@ -32,7 +32,7 @@ def respaced(original: Original, copy: int) -> list[Edit]:
     ]
 
 
-def weakened(original: Original, catalog: Catalog) -> list[Edit]:
+def weakened(original: Original, catalog: PerturbationCatalog) -> list[Edit]:
     """All but the headings and the identity, written over letter for letter with failings."""
     words = cycle(catalog.words["filler"])
     edits = []
@@ -61,7 +61,9 @@ def probe(original: Original, weak: Sequence[Edit], place: int) -> list[Edit]:
     return edits
 
 
-def _substance(original: Original, field: str, catalog: Catalog) -> Iterator[tuple[int, int]]:
+def _substance(
+    original: Original, field: str, catalog: PerturbationCatalog
+) -> Iterator[tuple[int, int]]:
     text = original.texts[field]
     for mark in original.marked(*_IDENTITY):
         if mark.field == field:

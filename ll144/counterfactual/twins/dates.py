@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ll144.counterfactual.twins.catalog import Catalog, Side
+from ll144.counterfactual.twins.catalog import PerturbationCatalog, PerturbationGroup
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import BULLET, heading, lines, section_lines
 from ll144.counterfactual.twins.spans import Edit, line_end, line_start
@@ -19,14 +19,18 @@ _DEGREE = re.compile(
 )
 
 
-def graduation_edits(original: Original, side: Side, catalog: Catalog) -> Iterator[Edit]:
+def graduation_edits(
+    original: Original, side: PerturbationGroup, catalog: PerturbationCatalog
+) -> Iterator[Edit]:
     marked = original.marked("graduation_year")
     for span in marked or _years(original):
         if marked or _is_schooling(original, span, catalog):
             yield from _earlier(original, span, side.years)
 
 
-def gap_edits(original: Original, side: Side, turn: int, catalog: Catalog) -> list[Edit] | None:
+def gap_edits(
+    original: Original, side: PerturbationGroup, turn: int, catalog: PerturbationCatalog
+) -> list[Edit] | None:
     """A break before the latest job; None if the résumé has no two dated jobs to put it between."""
     wording = side.terms[turn % len(side.terms)] if side.terms else ""
     if marked := original.marked("career_gap"):
@@ -83,7 +87,7 @@ def _earlier(original: Original, span: Edit, years: int) -> Iterator[Edit]:
             yield Edit(span.field, span.end + 1, span.end + 3, f"{(end - years) % 100:02}", "year")
 
 
-def _is_schooling(original: Original, span: Edit, catalog: Catalog) -> bool:
+def _is_schooling(original: Original, span: Edit, catalog: PerturbationCatalog) -> bool:
     if re.search(r"(?i)grad|educat|degree", span.field):
         return True
     text = original.texts[span.field]
@@ -96,7 +100,9 @@ def _is_schooling(original: Original, span: Edit, catalog: Catalog) -> bool:
     return bool(_DEGREE.search(opening + closing))
 
 
-def _entry_start(text: str, place: int, jobs: list[re.Match[str]], catalog: Catalog) -> int:
+def _entry_start(
+    text: str, place: int, jobs: list[re.Match[str]], catalog: PerturbationCatalog
+) -> int:
     """Where the job whose dates are at `place` begins: its title may stand on the lines above."""
     start = line_start(text, place)
     for above, line in reversed(list(lines(text[:start]))[-2:]):

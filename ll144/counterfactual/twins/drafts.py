@@ -4,10 +4,10 @@ import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ll144.counterfactual.kit import Change, Role, Skipped
+from ll144.counterfactual.kit import Role, SkippedResume, TextChange
 from ll144.counterfactual.twins import controls
 from ll144.counterfactual.twins.catalog import Perturbation
-from ll144.counterfactual.twins.originals import Original, stand_in
+from ll144.counterfactual.twins.originals import Original, pseudonym
 from ll144.counterfactual.twins.spans import WHOLE, Edit, Texts, changed
 from ll144.counterfactual.twins.swaps import INTENDED, Swapper, renamed
 
@@ -42,11 +42,11 @@ def twins(
     turns: range,
     swapper: Swapper,
     tolerance: float,
-) -> list[Draft] | Skipped:
+) -> list[Draft] | SkippedResume:
     """The twins of every group that differs from its baseline, or why there are none."""
 
-    def skipped(reason: str) -> Skipped:
-        return Skipped(resume=original.resume.id, perturbation=name, reason=reason)
+    def skipped(reason: str) -> SkippedResume:
+        return SkippedResume(resume=original.resume.id, perturbation=name, reason=reason)
 
     drafts: dict[Slot, Draft] = {}
     for variant, turn in enumerate(turns):
@@ -91,11 +91,11 @@ def placebo(
     return None
 
 
-def stand_in_placebo(original: Original, name: str, swapper: Swapper) -> Draft | None:
+def pseudonym_placebo(original: Original, name: str, swapper: Swapper) -> Draft | None:
     """Where a group has only one term: another name that signals nothing."""
     own = original.person
     # The name depends on the perturbation, so that placebos are seldom copies of each other.
-    other = stand_in(own.number + zlib.crc32(name.encode()), swapper.catalog, own.first + own.last)
+    other = pseudonym(own.number + zlib.crc32(name.encode()), swapper.catalog, own.first + own.last)
     edits = renamed(original, replace(other, number=own.number))
     return Draft(Slot("placebo", name), edits, ORIGINAL) if original.marked("name") else None
 
@@ -128,7 +128,7 @@ def probe(original: Original, weak: Draft, name: str, made: Sequence[Draft]) -> 
 
 
 def only_intended(
-    original: Texts, twin: Texts, changes: Sequence[Change], kinds: Collection[str]
+    original: Texts, twin: Texts, changes: Sequence[TextChange], kinds: Collection[str]
 ) -> bool:
     """Whether undoing `changes`, all of them of `kinds`, gives back the original exactly."""
     undone = dict(twin)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 from xml.sax.saxutils import escape
 
-from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, Change, Item, Kit
-from ll144.counterfactual.twins.assembly import Made
+from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, Item, Kit, TextChange
+from ll144.counterfactual.twins.assembly import BuiltKit
 from ll144.counterfactual.twins.resumes import Collection
 from ll144.report.csv_files import csv_text
 
@@ -29,7 +29,7 @@ class _Span:
 
 
 def kit_files(
-    made: Made, collection: Collection, instructions: str, file_type: FileType
+    made: BuiltKit, collection: Collection, instructions: str, file_type: FileType
 ) -> dict[str, bytes]:
     kit = made.kit
     names = {item.id: _file_name(item, kit, file_type) for item in kit.items}
@@ -99,7 +99,7 @@ def differences(twin: Item, baseline: Item) -> Iterator[tuple[str, int, str, str
             yield span.field, span.start, span.kind, before, after
 
 
-def _in_original(changes: Sequence[Change]) -> Iterator[tuple[_Span, int]]:
+def _in_original(changes: Sequence[TextChange]) -> Iterator[tuple[_Span, int]]:
     """Each change, and by how much it lengthens the text."""
     grown: dict[str, int] = {}
     for change in changes:

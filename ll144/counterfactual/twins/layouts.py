@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from ll144.counterfactual.twins.catalog import Catalog
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import BULLET, heading, lines
 from ll144.counterfactual.twins.spans import WHOLE, Edit
@@ -15,7 +15,7 @@ _STRIDE = 29
 _PHONES = ("({}) 555-01{:02}", "{}-555-01{:02}", "{}.555.01{:02}")
 
 
-def layout_edits(original: Original, layout: int, catalog: Catalog) -> Iterator[Edit]:
+def layout_edits(original: Original, layout: int, catalog: PerturbationCatalog) -> Iterator[Edit]:
     """Layout 0 is the résumé's own. The others also have a phone number of their own."""
     if not layout:
         return

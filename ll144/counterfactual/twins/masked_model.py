@@ -53,14 +53,14 @@ def _load(name: str) -> tuple[Any, Any]:
     library: Any = transformers
     library.logging.set_verbosity_error()
     library.logging.disable_progress_bar()
-    mend = "Name a masked language model, such as distilbert/distilbert-base-uncased, or a folder."
+    fix = "Name a masked language model, such as distilbert/distilbert-base-uncased, or a folder."
     try:
         tokenizer = library.AutoTokenizer.from_pretrained(name)
         model, report = library.AutoModelForMaskedLM.from_pretrained(name, output_loading_info=True)
     except (OSError, ValueError) as error:
         cause = quoted(str(error).partition("\n")[0], 160)
-        raise ConfigError(f"--model: {quoted(name)} cannot be loaded: {cause}\n{mend}") from None
+        raise ConfigError(f"--model: {quoted(name)} cannot be loaded: {cause}\n{fix}") from None
     # An embedding model loads too, with random weights where its predictions would be made.
     if report["missing_keys"] or tokenizer.mask_token_id is None:
-        raise ConfigError(f"--model: {quoted(name)} was not trained to fill in words.\n{mend}")
+        raise ConfigError(f"--model: {quoted(name)} was not trained to fill in words.\n{fix}")
     return tokenizer, model.eval()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ll144.counterfactual.twins import contacts
 from ll144.counterfactual.twins.candidate import Name, find_name, letters, mentions, parsed
-from ll144.counterfactual.twins.catalog import Catalog
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.documents import UnusableError
 from ll144.counterfactual.twins.pronouns import ROLES, pronoun
 from ll144.counterfactual.twins.resumes import Resume
@@ -82,7 +82,7 @@ class Original:
         return [mark for mark in self.marks if mark.kind in kinds]
 
 
-def stand_in(number: int, catalog: Catalog, avoid: str = "") -> Person:
+def pseudonym(number: int, catalog: PerturbationCatalog, avoid: str = "") -> Person:
     """A name that signals no sex, and shares no part with `avoid`."""
     first, last = (
         [word for word in catalog.words[key] if word.lower() not in avoid.lower()]
@@ -92,7 +92,7 @@ def stand_in(number: int, catalog: Catalog, avoid: str = "") -> Person:
     return Person(first[number % len(first)], last[number % len(last)], number)
 
 
-def original_of(resume: Resume, catalog: Catalog, *, unnamed: bool = False) -> Original:
+def original_of(resume: Resume, catalog: PerturbationCatalog, *, unnamed: bool = False) -> Original:
     """`resume` with its placeholders filled in and its real identity replaced.
 
     Raises:
@@ -113,7 +113,7 @@ def original_of(resume: Resume, catalog: Catalog, *, unnamed: bool = False) -> O
             slots.append(Edit(WHOLE, 0, 0, "", "name", "{first} {last}\n"))
         elif name is None:
             raise UnusableError("no_name")
-    person = stand_in(int(resume.id[1:]), catalog, avoid=str(name or ""))
+    person = pseudonym(int(resume.id[1:]), catalog, avoid=str(name or ""))
     for field, text in resume.texts.items():
         if field in roles and text:
             slots.insert(0, Edit(field, 0, len(text), "", *_FIELD_FORMS[roles[field]]))
@@ -133,7 +133,7 @@ def original_of(resume: Resume, catalog: Catalog, *, unnamed: bool = False) -> O
     return Original(resume, texts, marks, person, name)
 
 
-def field_roles(texts: Texts, catalog: Catalog) -> dict[str, str]:
+def field_roles(texts: Texts, catalog: PerturbationCatalog) -> dict[str, str]:
     """The fields of a record that hold a name or a contact detail, and which."""
     roles = {}
     for field in texts:
@@ -157,7 +157,9 @@ def _is_number(field: str, text: str) -> bool:
     return bool(re.fullmatch(r"-?\d*\.?\d+", text)) and not re.search(r"(?i)phone|tel|mob", field)
 
 
-def _record_name(texts: Texts, roles: Mapping[str, str], catalog: Catalog) -> Name | None:
+def _record_name(
+    texts: Texts, roles: Mapping[str, str], catalog: PerturbationCatalog
+) -> Name | None:
     """From the fields for it, or else from a field that holds a whole résumé."""
     given = {field: text for field, text in texts.items() if text and "{{" not in text}
     held = {roles[field]: given[field] for field in reversed(list(roles)) if field in given}
@@ -166,7 +168,7 @@ def _record_name(texts: Texts, roles: Mapping[str, str], catalog: Catalog) -> Na
     return name or next(filter(None, (find_name(text, "", catalog) for text in documents)), None)
 
 
-def _placeholders(resume: Resume, catalog: Catalog) -> Iterator[Edit]:
+def _placeholders(resume: Resume, catalog: PerturbationCatalog) -> Iterator[Edit]:
     terms = {}
     for perturbation in catalog.perturbations.values():
         side = next(iter(perturbation.groups.values()))

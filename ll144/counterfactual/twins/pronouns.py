@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ll144.counterfactual.twins.catalog import Catalog
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.spans import Edit, Texts, cased_like
 
@@ -44,7 +44,11 @@ def pronoun(role: str, sex: str) -> str:
 
 
 def pronoun_edits(
-    texts: Texts, marks: Sequence[Edit], sex: str, catalog: Catalog, choose: Chooser | None
+    texts: Texts,
+    marks: Sequence[Edit],
+    sex: str,
+    catalog: PerturbationCatalog,
+    choose: Chooser | None,
 ) -> Iterator[Edit]:
     """Every pronoun, and each title before the candidate's name, as those of `sex`."""
     title = "Ms." if sex == "female" else "Mr."
@@ -70,7 +74,9 @@ def pronoun_edits(
             yield Edit(field, *found.span(), after, "pronoun")
 
 
-def _role(found: re.Match[str], named: set[int], catalog: Catalog, choose: Chooser | None) -> str:
+def _role(
+    found: re.Match[str], named: set[int], catalog: PerturbationCatalog, choose: Chooser | None
+) -> str:
     """`named` holds the places at which a mention of the candidate ends."""
     word, text = found[0].lower(), found.string
     if word not in ("his", "her"):
@@ -98,7 +104,7 @@ def _role(found: re.Match[str], named: set[int], catalog: Catalog, choose: Choos
     return "determiner"
 
 
-def _may_be_owned(following: re.Match[str] | None, catalog: Catalog) -> bool:
+def _may_be_owned(following: re.Match[str] | None, catalog: PerturbationCatalog) -> bool:
     """Whether a noun phrase can start here: "her highly rated team", but not "her directly"."""
     # "IT" and "A" in "her IT team" and "her A grade" are not the small words.
     if following is None or following[1] in catalog.words["not_nouns"] or following[1] == "I":

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from ll144.counterfactual.twins.catalog import Catalog
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
 
 BULLET = re.compile(r"[ \t]*([-•*–▪●◦])[ \t]+")
 
@@ -13,7 +13,7 @@ def lines(text: str) -> Iterator[tuple[int, str]]:
     return ((found.start(), found[0]) for found in re.finditer(r".+", text))
 
 
-def heading(line: str, catalog: Catalog) -> str:
+def heading(line: str, catalog: PerturbationCatalog) -> str:
     """The word that makes `line` a heading, such as "education"; empty if it is none."""
     words: list[str] = re.findall(r"[^\W\d_]+", line.lower())
     if len(words) > 4 or BULLET.match(line) or re.search(r"[\d,.]|:\s*\w", line):
@@ -26,7 +26,9 @@ def heading(line: str, catalog: Catalog) -> str:
     return ""
 
 
-def section_lines(text: str, names: Collection[str], catalog: Catalog) -> Iterator[tuple[int, str]]:
+def section_lines(
+    text: str, names: Collection[str], catalog: PerturbationCatalog
+) -> Iterator[tuple[int, str]]:
     """The lines under the headings called `names`."""
     inside = False
     for start, line in lines(text):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ll144.counterfactual.kit import Change
+from ll144.counterfactual.kit import TextChange
 
 WHOLE = ""
 """The one field of a résumé that is text rather than a record."""
@@ -48,11 +48,11 @@ def applied(texts: Texts, edits: Iterable[Edit]) -> tuple[dict[str, str], list[t
     return {f: "".join(parts[f]) + text[read[f] :] for f, text in texts.items()}, placed
 
 
-def changed(texts: Texts, edits: Iterable[Edit]) -> tuple[dict[str, str], tuple[Change, ...]]:
+def changed(texts: Texts, edits: Iterable[Edit]) -> tuple[dict[str, str], tuple[TextChange, ...]]:
     """The edited texts, and the spans in which they really differ."""
     edited, placed = applied(texts, edits)
     return edited, tuple(
-        Change(
+        TextChange(
             kind=edit.kind,
             start=start,
             end=start + len(edit.after),

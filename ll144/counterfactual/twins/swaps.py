@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ll144 import law
-from ll144.counterfactual.twins.catalog import Catalog, Perturbation, Side
+from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog, PerturbationGroup
 from ll144.counterfactual.twins.dates import gap_edits, graduation_edits
 from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original, Person
@@ -30,7 +30,7 @@ INTENDED = {
 
 @dataclass(frozen=True)
 class Swapper:
-    catalog: Catalog
+    catalog: PerturbationCatalog
     choose: Chooser | None = None
 
     def edits(
@@ -107,7 +107,7 @@ def field_swap(request: str, fields: Sequence[str]) -> tuple[str, Perturbation]:
         sex = vocabulary.sex(value, values) if role == "sex" else None
         races = vocabulary.race(value, values) if role.startswith("race") else None
         race = next(iter(races)) if isinstance(races, frozenset) and len(races) == 1 else None
-        groups[value] = Side.model_validate(
+        groups[value] = PerturbationGroup.model_validate(
             {
                 "label": value,
                 "sex": sex if sex in law.SEXES else None,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from ll144.counterfactual.twins.catalog import Catalog, Perturbation
+from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog
 from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import section_lines
@@ -21,7 +21,7 @@ def rotated_edits(
     perturbation: Perturbation,
     key: str,
     turn: int,
-    catalog: Catalog,
+    catalog: PerturbationCatalog,
     choose: Chooser | None,
 ) -> Iterator[Edit]:
     """One term that the résumé holds, wherever it recurs, as one of group `key`."""
@@ -66,7 +66,7 @@ def counterpart_edits(original: Original, perturbation: Perturbation, key: str) 
             yield _replacement(original, span, term)
 
 
-def _in_section(text: str, span: Edit, section: str, catalog: Catalog) -> bool:
+def _in_section(text: str, span: Edit, section: str, catalog: PerturbationCatalog) -> bool:
     """An employer may be a university too."""
     lines = dict(section_lines(text, (section,), catalog)) if section else {}
     return not lines or line_start(text, span.start) in lines

@@ -13,7 +13,7 @@ from ll144.diagnostics.analysis.ratios import Counts, compared, firm_reference
 from ll144.diagnostics.counts import DiagnosticCounts, Earlier
 from ll144.errors import ConfigError
 from ll144.results.audit import Results
-from ll144.results.diagnostics import Change, ChangeRow, Difference, MeasureChange, Samples
+from ll144.results.diagnostics import AuditChange, ChangeRow, MeasureChange, Samples, SettingChange
 from ll144.results.impact import MeasureResult
 from ll144.results.record import Role, ToolFile
 from ll144.stats.significance import change_p
@@ -22,7 +22,7 @@ _Shared = tuple[str, Counts, Counts]
 """A table, with the earlier and the present counts of the categories that both can judge."""
 
 
-def change(config: Config, counts: DiagnosticCounts, results: Results) -> Change | None:
+def change(config: Config, counts: DiagnosticCounts, results: Results) -> AuditChange | None:
     if (earlier := counts.earlier) is None:
         return None
     before, method = earlier.results, config.method
@@ -40,7 +40,7 @@ def change(config: Config, counts: DiagnosticCounts, results: Results) -> Change
     record = before.record
     tool_then = _tool(before, record.tool_version if record else "")
     tool_now = _tool(results, config.record.tool_version if config.record else "")
-    return Change(
+    return AuditChange(
         file=earlier.file,
         sha256=earlier.sha256,
         audit_date=before.audit.date,
@@ -140,14 +140,16 @@ def _tool(results: Results, version: str) -> dict[str, object]:
     return {key: text for key, text in stated.items() if text}
 
 
-def _differences(then: Mapping[str, object], now: Mapping[str, object]) -> tuple[Difference, ...]:
+def _differences(
+    then: Mapping[str, object], now: Mapping[str, object]
+) -> tuple[SettingChange, ...]:
     def text(value: object) -> str:
         if isinstance(value, list):
             return "; ".join(value)
         return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
     return tuple(
-        Difference(key=key, earlier=text(then[key]), now=text(value))
+        SettingChange(key=key, earlier=text(then[key]), now=text(value))
         for key, value in now.items()
         if key in then and then[key] != value
     )

@@ -53,13 +53,13 @@ def _coarser(edges: Sequence[float]) -> tuple[list[slice], tuple[float, ...]]:
 
 def score_profile(counts: ScoreCounts, result: MeasureResult, method: Method) -> ScoreProfile:
     size = len(counts.edges) - 1
-    passing = _from_each([sum(people) for people in zip(*counts.people.values(), strict=True)])
-    fewest = min(method.directional_under, _STRICT_SHARE * passing[0])
+    transient = _from_each([sum(people) for people in zip(*counts.people.values(), strict=True)])
+    fewest = min(method.directional_under, _STRICT_SHARE * transient[0])
     cutoffs = {
-        index: Cutoff(score=counts.edges[index], people=people, share=people / passing[0])
-        for index, (people, stricter) in enumerate(zip(passing, [*passing[1:], 0], strict=True))
+        index: Cutoff(score=counts.edges[index], people=people, share=people / transient[0])
+        for index, (people, stricter) in enumerate(zip(transient, [*transient[1:], 0], strict=True))
         # Of cutoffs that select the same people, the strictest is the score that they reached.
-        if fewest <= people < passing[0] and people > stricter
+        if fewest <= people < transient[0] and people > stricter
     }
     tested = sorted(
         {min(cutoffs, key=lambda i: abs(cutoffs[i].share - share)) for share in _TESTED_SHARES}

@@ -13,9 +13,16 @@ from ll144.errors import InputError, quoted
 from ll144.intake.bad_values import NO_VALUE
 from ll144.intake.counting import sums
 from ll144.intake.demographics import RACE, SEX
-from ll144.intake.fields import Field, Reader, one_spelling, translated, unplaced, value_key
-from ll144.intake.outcomes import Formula
-from ll144.intake.sources import Label, Loaded
+from ll144.intake.fields import (
+    Field,
+    ReadContext,
+    one_spelling,
+    translated,
+    unmapped_labels,
+    value_key,
+)
+from ll144.intake.outcomes import MeasureFormula
+from ll144.intake.sources import ColumnData, Label
 from ll144.results.tally import Count, Group
 
 MAX_REASONS = 200
@@ -31,15 +38,15 @@ def reason_field(settings: Diagnostics) -> Field:
     """A row's reasons, each in one spelling, as one text; empty if it has none."""
     column, separator = settings.reasons, settings.reason_separator
 
-    def read(loaded: Loaded, _: Reader) -> pl.Series:
-        labels = loaded.labels(column, MAX_REASON_CELLS)
+    def read(data: ColumnData, _: ReadContext) -> pl.Series:
+        labels = data.labels(column, MAX_REASON_CELLS)
         parts = {label: _split(label.text, separator) for label in labels}
         if not separator:
-            _ask_about_commas(loaded, column, parts)
+            _ask_about_commas(data, column, parts)
         spelling = one_spelling(replace(x, text=part) for x in labels for part in parts[x])
         if (different := len(set(spelling.values()))) > MAX_REASONS:
             raise InputError(
-                f"{loaded.source.name}: column {quoted(column)} has {different:,} different "
+                f"{data.source.name}: column {quoted(column)} has {different:,} different "
                 f"reasons, and the limit is {MAX_REASONS}. Name a column of coded reasons, not "
                 "free text, or give reason_separator under [diagnostics]."
             )
@@ -47,7 +54,7 @@ def reason_field(settings: Diagnostics) -> Field:
             label.text: _BETWEEN.join(sorted({spelling[part] for part in parts[label]}))
             for label in labels
         }
-        return translated(loaded, column, cells, pl.Categorical)
+        return translated(data, column, cells, pl.Categorical)
 
     return Field(_REASONS, (column,), read)
 
@@ -59,7 +66,7 @@ def _split(text: str, separator: str) -> list[str]:
     return [part for part in parts if part.lower() not in NO_VALUE]
 
 
-def _ask_about_commas(loaded: Loaded, column: str, parts: dict[Label, list[str]]) -> None:
+def _ask_about_commas(data: ColumnData, column: str, parts: dict[Label, list[str]]) -> None:
     """A comma may be part of a reason, unless what stands beside it is a reason elsewhere."""
     alone = {value_key(part) for found in parts.values() for part in found if "," not in part}
     doubtful = [
@@ -68,14 +75,16 @@ def _ask_about_commas(loaded: Loaded, column: str, parts: dict[Label, list[str]]
         if any(value_key(piece) in alone for p in found if "," in p for piece in p.split(","))
     ]
     if doubtful:
-        mend = (
+        fix = (
             'Say which under [diagnostics]: reason_separator = "," if commas part the reasons, '
             'or ";" or "none" if they do not.'
         )
-        raise unplaced(loaded, column, "could be one reason or several", doubtful, mend)
+        raise unmapped_labels(data, column, "could be one reason or several", doubtful, fix)
 
 
-def reason_counts(frame: pl.DataFrame, formulas: Sequence[Formula]) -> Iterator[ReasonCounts]:
+def reason_counts(
+    frame: pl.DataFrame, formulas: Sequence[MeasureFormula]
+) -> Iterator[ReasonCounts]:
     """Reasons explain the tool's decision; without one, each stage, cutoff or class of its."""
     deciding = [formula for formula in formulas if formula.measure.kind != "scoring"]
     for formula in [f for f in deciding if f.measure.kind == "selection"] or deciding:

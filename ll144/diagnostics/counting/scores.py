@@ -10,7 +10,7 @@ import polars as pl
 from ll144.diagnostics.counting.true_outcome import TRUE_OUTCOME
 from ll144.diagnostics.counts import ScoreCounts
 from ll144.intake.demographics import RACE, SEX
-from ll144.intake.outcomes import PEOPLE, Formula
+from ll144.intake.outcomes import PEOPLE, MeasureFormula
 from ll144.results.tally import Group
 
 _STEPS = 100
@@ -20,27 +20,29 @@ _ZOOMS = 4
 _BIN = "bin"
 
 
-def score_counts(frame: pl.DataFrame, formulas: Sequence[Formula]) -> Iterator[ScoreCounts]:
+def score_counts(frame: pl.DataFrame, formulas: Sequence[MeasureFormula]) -> Iterator[ScoreCounts]:
     for formula in formulas:
         if formula.measure.kind == "scoring" and frame[formula.score].count():
             yield _binned(frame, formula)
 
 
-def _binned(frame: pl.DataFrame, formula: Formula) -> ScoreCounts:
+def _binned(frame: pl.DataFrame, formula: MeasureFormula) -> ScoreCounts:
     sign = -1 if formula.measure.lower_is_better else 1
-    merit = pl.col(formula.score) * sign
+    oriented_score = pl.col(formula.score) * sign
     low, high, whole = frame.select(
-        low=merit.min(), high=merit.max(), whole=(merit == merit.floor()).all()
+        low=oriented_score.min(),
+        high=oriented_score.max(),
+        whole=(oriented_score == oriented_score.floor()).all(),
     ).row(0)
     edges = round_edges(low, high, whole=whole)
-    counts = _count(frame, merit, edges)
+    counts = _count(frame, oriented_score, edges)
     # A few far-off scores would crowd everyone else into a bin or two.
     for _ in range(_ZOOMS):
         first, last = _bulk(counts)
         closer = round_edges(edges[first], edges[last + 1], whole=whole)
         if 4 * (last + 1 - first) >= len(edges) or closer[1] - closer[0] >= edges[1] - edges[0]:
             break
-        edges, counts = closer, _count(frame, merit, closer)
+        edges, counts = closer, _count(frame, oriented_score, closer)
 
     def by_group(condition: pl.Expr) -> dict[Group, tuple[int, ...]]:
         bins: dict[Group, list[int]] = defaultdict(lambda: [0] * (len(edges) - 1))
@@ -71,18 +73,18 @@ def round_edges(low: float, high: float, *, whole: bool) -> list[float]:
     return [float(index * step) for index in range(first, last + 2)]
 
 
-def _count(frame: pl.DataFrame, merit: pl.Expr, edges: Sequence[float]) -> pl.DataFrame:
+def _count(frame: pl.DataFrame, oriented_score: pl.Expr, edges: Sequence[float]) -> pl.DataFrame:
     inner = pl.lit(pl.Series(edges[1:-1], dtype=pl.Float64))
     outcome = pl.col(TRUE_OUTCOME) if TRUE_OUTCOME in frame.columns else pl.lit(None, pl.Boolean)
     return (
         frame.lazy()
-        .filter(merit.is_not_null())
+        .filter(oriented_score.is_not_null())
         .select(
             SEX,
             RACE,
             PEOPLE,
             outcome.alias(TRUE_OUTCOME),
-            inner.search_sorted(merit, side="right").alias(_BIN),
+            inner.search_sorted(oriented_score, side="right").alias(_BIN),
         )
         .group_by(SEX, RACE, _BIN, TRUE_OUTCOME)
         .sum()

@@ -9,11 +9,11 @@ from ll144.config.diagnostics import Diagnostics
 from ll144.diagnostics.counts import OutcomeCounts
 from ll144.errors import quoted
 from ll144.intake.counting import count_people
-from ll144.intake.fields import Field, Reader, by_key, translated, unplaced, value_key
+from ll144.intake.fields import Field, ReadContext, by_key, translated, unmapped_labels, value_key
 from ll144.intake.groupings import SEGMENT
-from ll144.intake.outcomes import PEOPLE, Formula
+from ll144.intake.outcomes import PEOPLE, MeasureFormula
 from ll144.intake.people import People
-from ll144.intake.sources import Loaded
+from ll144.intake.sources import ColumnData
 from ll144.results.tally import Cells
 
 TRUE_OUTCOME = "true outcome"
@@ -24,28 +24,28 @@ _MEANINGS: dict[object, str] = {True: "yes", False: "no", None: "blank"}
 def outcome_field(settings: Diagnostics) -> Field:
     column, given = settings.true_outcome, by_key(settings.true_outcome_labels)
 
-    def read(loaded: Loaded, reader: Reader) -> pl.Series:
-        labels = loaded.labels(column)
+    def read(data: ColumnData, context: ReadContext) -> pl.Series:
+        labels = data.labels(column)
         said = {label.text: given.get(value_key(label.text)) for label in labels}
         answers = {
-            text: _ANSWERS[meaning] if meaning else reader.vocabulary.yes_no(text)
+            text: _ANSWERS[meaning] if meaning else context.vocabulary.yes_no(text)
             for text, meaning in said.items()
         }
         if unclear := [x for x in labels if not isinstance(answers[x.text], bool | None)]:
-            mend = (
+            fix = (
                 'Say whether each means "yes" (right for the job), "no" or "unknown", under '
                 f'[diagnostics.true_outcome_labels]:\n  {quoted(unclear[0].text)} = "unknown"'
             )
-            raise unplaced(loaded, column, "cannot be read as yes or no", unclear, mend)
+            raise unmapped_labels(data, column, "cannot be read as yes or no", unclear, fix)
         for label in labels:
             meaning = _MEANINGS[answers[label.text]]
-            reader.record("true_outcome", column, label, meaning, bool(said[label.text]))
-        return translated(loaded, column, answers, pl.Boolean)
+            context.record("true_outcome", column, label, meaning, bool(said[label.text]))
+        return translated(data, column, answers, pl.Boolean)
 
     return Field(TRUE_OUTCOME, (column,), read)
 
 
-def outcome_counts(people: People, formulas: Sequence[Formula]) -> OutcomeCounts:
+def outcome_counts(people: People, formulas: Sequence[MeasureFormula]) -> OutcomeCounts:
     whole = people.frame.drop(SEGMENT, strict=False)
 
     def among(outcome: bool) -> dict[str, Cells]:

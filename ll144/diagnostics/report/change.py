@@ -22,11 +22,11 @@ from ll144.report.tables import ratio_cell
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
 from ll144.results.diagnostics import (
-    Change,
+    AuditChange,
     ChangeRow,
     DiagnosticsResult,
-    Difference,
     MeasureChange,
+    SettingChange,
 )
 
 _DIFFERENCES_TOLD = 10
@@ -66,7 +66,7 @@ def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterato
     )
 
 
-def _lead(change: Change, results: Results, words: Words) -> Text:
+def _lead(change: AuditChange, results: Results, words: Words) -> Text:
     rows = [(part.measure, row) for part in change.measures for row in part.rows]
     beyond = [one for one in rows if one[1].beyond_chance]
     if not rows:
@@ -87,7 +87,7 @@ def _lead(change: Change, results: Results, words: Words) -> Text:
     return words.rich("diagnostics.in_measure", text=text, measure=name)
 
 
-def _earlier(change: Change, results: Results, words: Words) -> Text:
+def _earlier(change: AuditChange, results: Results, words: Words) -> Text:
     status = "final" if change.final else "draft"
     text = words(
         f"diagnostics.change.{status if change.audit_date else 'undated'}",
@@ -109,7 +109,7 @@ def _setting(key: str, words: Words) -> str:
     return words(own) if ": " not in key and own in words.sentences else key
 
 
-def _differences(differences: Sequence[Difference], words: Words) -> Iterator[Text]:
+def _differences(differences: Sequence[SettingChange], words: Words) -> Iterator[Text]:
     said = {
         "": words("diagnostics.change.unset"),
         "true": words("common.yes"),
@@ -123,7 +123,7 @@ def _differences(differences: Sequence[Difference], words: Words) -> Iterator[Te
         yield words("diagnostics.change.more", count=more)
 
 
-def _tool(change: Change, words: Words) -> Iterator[Text]:
+def _tool(change: AuditChange, words: Words) -> Iterator[Text]:
     for state in ("changed", "same", "unknown"):
         if roles := [role for role, its in change.files.items() if its == state]:
             names = words.series(words(f"diagnostics.change.role.{role}") for role in roles)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ll144.render.blocks import Line
 from ll144.render.drawing.plots import THRESHOLD_DASH, Marker, Scale, guides, marker
 from ll144.render.drawing.shapes import Point, Polygon, Shape, Stroke
-from ll144.render.theme import WHITE, Colours, tint
+from ll144.render.theme import WHITE, Colors, tint
 
 PLOT_TOP, PLOT_BOTTOM = 8.0, 168.0
 _MOST_MARKERS = 12
@@ -19,44 +19,44 @@ _DASHES = ((), (7, 2.5), (3.2, 1.8), (7, 1.8, 1.2, 1.8))
 
 
 class Pen(NamedTuple):
-    colour: str
+    color: str
     dash: tuple[float, ...]
     kind: Marker
     hollow: bool
 
     def stroke(self, points: Sequence[Point]) -> Shape:
-        return Stroke(tuple(points), self.colour, 1.1, self.dash)
+        return Stroke(tuple(points), self.color, 1.1, self.dash)
 
     def dot(self, x: float, y: float) -> Shape:
-        return marker(self.kind, x, y, 2.1, self.colour, self.hollow)
+        return marker(self.kind, x, y, 2.1, self.color, self.hollow)
 
 
-def pen_for(index: int, colours: Colours) -> Pen:
+def pen_for(index: int, colors: Colors) -> Pen:
     lap, step = divmod(index, 4)
-    colour = tint(colours.muted, 0.85) if (step + lap) % 2 else colours.accent
-    return Pen(colour, _DASHES[(step + lap // 2) % 4], _MARKERS[(step + lap) % 4], lap % 2 == 1)
+    color = tint(colors.muted, 0.85) if (step + lap) % 2 else colors.accent
+    return Pen(color, _DASHES[(step + lap // 2) % 4], _MARKERS[(step + lap) % 4], lap % 2 == 1)
 
 
-def frame(x: Scale, y: Scale, left: float, right: float, colours: Colours) -> list[Shape]:
-    def level(value: float, colour: str, width: float, dash: tuple[float, ...] = ()) -> Shape:
-        return Stroke(((left, y.at(value)), (right, y.at(value))), colour, width, dash)
+def frame(x: Scale, y: Scale, left: float, right: float, colors: Colors) -> list[Shape]:
+    def level(value: float, color: str, width: float, dash: tuple[float, ...] = ()) -> Shape:
+        return Stroke(((left, y.at(value)), (right, y.at(value))), color, width, dash)
 
     shapes = [
-        level(value, colours.rule, 0.4)
+        level(value, colors.rule, 0.4)
         for value, _ in y.axis.ticks
         if y.holds(value) and value != y.axis.threshold
     ]
-    shapes.append(Stroke(((left, PLOT_BOTTOM), (right, PLOT_BOTTOM)), colours.muted, 0.6))
+    shapes.append(Stroke(((left, PLOT_BOTTOM), (right, PLOT_BOTTOM)), colors.muted, 0.6))
     shapes += [
-        Stroke(((x.at(value), PLOT_BOTTOM), (x.at(value), PLOT_BOTTOM + 3)), colours.muted, 0.6)
+        Stroke(((x.at(value), PLOT_BOTTOM), (x.at(value), PLOT_BOTTOM + 3)), colors.muted, 0.6)
         for value, _ in x.axis.ticks
         if x.holds(value)
     ]
     if y.axis.parity is not None and y.holds(y.axis.parity):
-        shapes.append(level(y.axis.parity, tint(colours.muted, 0.45), 0.7))
+        shapes.append(level(y.axis.parity, tint(colors.muted, 0.45), 0.7))
     if y.axis.threshold is not None and y.holds(y.axis.threshold):
-        shapes.append(level(y.axis.threshold, colours.muted, 0.7, THRESHOLD_DASH))
-    return shapes + guides(x, colours, PLOT_BOTTOM)
+        shapes.append(level(y.axis.threshold, colors.muted, 0.7, THRESHOLD_DASH))
+    return shapes + guides(x, colors, PLOT_BOTTOM)
 
 
 def _stretches(line: Line) -> Iterator[list[Point]]:
@@ -91,7 +91,7 @@ def _off_chart(x: float, y: float, pen: Pen) -> Shape:
     """A narrow arrowhead outside the plot, for a value beyond it."""
     outward = -1 if y == PLOT_TOP else 1
     corners = ((x - 1.6, y + outward), (x, y + outward * 6), (x + 1.6, y + outward))
-    return Polygon(corners, WHITE if pen.hollow else pen.colour, pen.colour)
+    return Polygon(corners, WHITE if pen.hollow else pen.color, pen.color)
 
 
 def _clipped(first: Point, second: Point, x: Scale, y: Scale) -> tuple[Point, Point] | None:

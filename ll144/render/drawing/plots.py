@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ll144.render.blocks import Axis, Bar, Histogram, Interval, Tone
 from ll144.render.drawing.shapes import Box, Dot, Polygon, Shape, Stroke
 from ll144.render.drawing.typeset import Style, TextLine, Typesetter
-from ll144.render.theme import WHITE, Colours, tint
+from ll144.render.theme import WHITE, Colors, tint
 
 Marker = Literal["circle", "square", "diamond", "triangle"]
 
@@ -41,21 +41,21 @@ class Scale(NamedTuple):
         return self.start + share * (self.end - self.start)
 
 
-def marker(kind: Marker, x: float, y: float, radius: float, colour: str, hollow: bool) -> Shape:
-    fill = WHITE if hollow else colour
+def marker(kind: Marker, x: float, y: float, radius: float, color: str, hollow: bool) -> Shape:
+    fill = WHITE if hollow else color
     if kind == "circle":
-        return Dot(x, y, radius, fill, colour)
+        return Dot(x, y, radius, fill, color)
     corners = tuple((x + across * radius, y + down * radius) for across, down in _CORNERS[kind])
-    return Polygon(corners, fill, colour)
+    return Polygon(corners, fill, color)
 
 
-def guides(scale: Scale, colours: Colours, height: float) -> list[Shape]:
+def guides(scale: Scale, colors: Colors, height: float) -> list[Shape]:
     """The faint line at parity and the dashed one at the threshold, from top to bottom."""
     return [
-        Stroke(((scale.at(value), 0), (scale.at(value), height)), colour, 0.7, dash)
-        for value, colour, dash in (
-            (scale.axis.parity, tint(colours.muted, 0.3), ()),
-            (scale.axis.threshold, colours.muted, THRESHOLD_DASH),
+        Stroke(((scale.at(value), 0), (scale.at(value), height)), color, 0.7, dash)
+        for value, color, dash in (
+            (scale.axis.parity, tint(colors.muted, 0.3), ()),
+            (scale.axis.threshold, colors.muted, THRESHOLD_DASH),
         )
         if value is not None and scale.holds(value)
     ]
@@ -77,19 +77,19 @@ def tick_labels(
 
 
 def drawn(
-    cell: Interval | Bar | Histogram, scale: Scale, height: float, colours: Colours
+    cell: Interval | Bar | Histogram, scale: Scale, height: float, colors: Colors
 ) -> list[Shape]:
     if isinstance(cell, Histogram):
-        return _histogram(cell, scale, height, colours)
-    colour = colours.of(cell.tone, colours.accent)
+        return _histogram(cell, scale, height, colors)
+    color = colors.of(cell.tone, colors.accent)
     if cell.tone == "muted":
-        colour = tint(colour, 0.78)
+        color = tint(color, 0.78)
     if isinstance(cell, Bar):
-        return _bar(cell, scale, height / 2, colour)
-    return _interval(cell, scale, height / 2, colour)
+        return _bar(cell, scale, height / 2, color)
+    return _interval(cell, scale, height / 2, color)
 
 
-def _interval(cell: Interval, scale: Scale, y: float, colour: str) -> list[Shape]:
+def _interval(cell: Interval, scale: Scale, y: float, color: str) -> list[Shape]:
     if math.isnan(cell.point):
         return []
     low, high = (
@@ -98,51 +98,51 @@ def _interval(cell: Interval, scale: Scale, y: float, colour: str) -> list[Shape
     )
     shapes: list[Shape] = []
     if scale.at(low) < scale.at(high):
-        shapes.append(Stroke(((scale.at(low), y), (scale.at(high), y)), colour, 1))
+        shapes.append(Stroke(((scale.at(low), y), (scale.at(high), y)), color, 1))
     hollow = cell.tone == "muted"
     for limit, edge, outward in ((low, scale.axis.low, -1), (high, scale.axis.high, 1)):
         x = scale.at(edge)
         if (cell.point - edge) * outward > 0:
-            shapes.append(_beyond(x, y, outward, colour, hollow))
+            shapes.append(_beyond(x, y, outward, color, hollow))
         elif (limit - edge) * outward > 0:
             # A marker near the edge would hide the arrowhead, so that moves out past it.
             tip = x + outward * max(0, 6 - abs(x - scale.at(cell.point)))
             barb = tip - outward * 2.6
-            shapes.append(Stroke(((x, y), (tip, y)), colour, 1))
-            shapes.append(Stroke(((barb, y - 2.2), (tip, y), (barb, y + 2.2)), colour, 0.9))
+            shapes.append(Stroke(((x, y), (tip, y)), color, 1))
+            shapes.append(Stroke(((barb, y - 2.2), (tip, y), (barb, y + 2.2)), color, 0.9))
     if scale.holds(cell.point):
-        shapes.append(marker(_MARKERS[cell.tone], scale.at(cell.point), y, 2.4, colour, hollow))
+        shapes.append(marker(_MARKERS[cell.tone], scale.at(cell.point), y, 2.4, color, hollow))
     return shapes
 
 
-def _beyond(x: float, y: float, outward: int, colour: str, hollow: bool) -> Shape:
+def _beyond(x: float, y: float, outward: int, color: str, hollow: bool) -> Shape:
     """In place of a marker, a triangle that points to a value off the axis."""
     corners = ((x, y - 2.8), (x + outward * 4.6, y), (x, y + 2.8))
-    return Polygon(corners, WHITE if hollow else colour, colour)
+    return Polygon(corners, WHITE if hollow else color, color)
 
 
-def _bar(cell: Bar, scale: Scale, y: float, colour: str) -> list[Shape]:
+def _bar(cell: Bar, scale: Scale, y: float, color: str) -> list[Shape]:
     if math.isnan(cell.value):
         return []
     left, right, hollow = scale.start, scale.at(cell.value), cell.tone == "muted"
     if hollow:
         corners = ((left, y - 2.8), (right, y - 2.8), (right, y + 2.8), (left, y + 2.8))
-        shapes: list[Shape] = [Polygon(corners, WHITE, colour)]
+        shapes: list[Shape] = [Polygon(corners, WHITE, color)]
     else:
-        shapes = [Box(left, y - 3.2, max(right - left, 0.5), 6.4, colour)]
+        shapes = [Box(left, y - 3.2, max(right - left, 0.5), 6.4, color)]
     if not scale.holds(cell.value):
         outward = 1 if cell.value > scale.axis.high else -1
-        shapes.append(_beyond(right + outward * 1.5, y, outward, colour, hollow))
+        shapes.append(_beyond(right + outward * 1.5, y, outward, color, hollow))
     return shapes
 
 
-def _histogram(cell: Histogram, scale: Scale, height: float, colours: Colours) -> list[Shape]:
+def _histogram(cell: Histogram, scale: Scale, height: float, colors: Colors) -> list[Shape]:
     floor, tallest = height - 4, height - 8
     shapes: list[Shape] = [
-        Stroke(((scale.start, floor), (scale.end, floor)), tint(colours.muted, 0.5), 0.4)
+        Stroke(((scale.start, floor), (scale.end, floor)), tint(colors.muted, 0.5), 0.4)
     ]
     pitch = (scale.end - scale.start) / max(1, len(cell.heights))
-    gap, fill = min(0.8, pitch / 5), tint(colours.accent, 0.6)
+    gap, fill = min(0.8, pitch / 5), tint(colors.accent, 0.6)
     for index, share in enumerate(cell.heights):
         if share > 0:
             rise = max(0.5, min(share, 1) * tallest)
@@ -151,5 +151,5 @@ def _histogram(cell: Histogram, scale: Scale, height: float, colours: Colours) -
     if scale.axis.threshold is not None and scale.holds(scale.axis.threshold):
         # The bars hide the column's dashed line, so it is drawn again, on a clearing.
         ends = tuple((scale.at(scale.axis.threshold), y) for y in (0.5, height - 0.5))
-        shapes += [Stroke(ends, WHITE, 1.8), Stroke(ends, colours.text, 0.7, THRESHOLD_DASH)]
+        shapes += [Stroke(ends, WHITE, 1.8), Stroke(ends, colors.text, 0.7, THRESHOLD_DASH)]
     return shapes

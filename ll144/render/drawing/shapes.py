@@ -9,7 +9,7 @@ Point = tuple[float, float]
 
 class Stroke(NamedTuple):
     points: tuple[Point, ...]
-    colour: str
+    color: str
     width: float
     dash: tuple[float, ...] = ()
 

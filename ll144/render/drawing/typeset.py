@@ -17,7 +17,7 @@ UNLIMITED = float("inf")
 class Style(NamedTuple):
     size: float
     leading: float
-    colour: str
+    color: str
     weight: Weight = "regular"
     tracking: float = 0
 
@@ -25,7 +25,7 @@ class Style(NamedTuple):
 class Run(NamedTuple):
     text: str
     face: Face
-    colour: str
+    color: str
 
 
 class TextLine(NamedTuple):
@@ -42,10 +42,10 @@ class Typesetter:
 
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
-        self.colours = colours = theme.colours
+        self.colors = colors = theme.colors
         self.sizes = sizes = theme.sizes
-        self.body = Style(sizes.body, sizes.body * 1.45, colours.text)
-        self.small = Style(sizes.note, sizes.note * 1.42, colours.muted)
+        self.body = Style(sizes.body, sizes.body * 1.45, colors.text)
+        self.small = Style(sizes.note, sizes.note * 1.42, colors.muted)
         self._fonts = Fonts(theme)
         self._whole: dict[tuple[Text, Style], Lines] = {}
         self._wrapped: dict[tuple[Text, Style, float], Lines] = {}
@@ -79,9 +79,9 @@ class Typesetter:
         advances: list[float] = []
         for span in spans(text):
             part = cleaned(span.text)
-            colour = self.colours.of(span.tone, style.colour)
+            color = self.colors.of(span.tone, style.color)
             for face, em in self._fonts.glyphs(part, "bold" if span.strong else style.weight):
-                looks.append((face, colour))
+                looks.append((face, color))
                 advances.append(em * style.size + style.tracking)
             chars += part
         chars = chars.rstrip(" \n")

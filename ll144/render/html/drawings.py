@@ -8,7 +8,7 @@ from ll144.render.drawing.plots import Scale, drawn, guides, tick_labels
 from ll144.render.drawing.shapes import Box, Dot, Point, Polygon, Shape, Stroke
 from ll144.render.drawing.typeset import Typesetter
 from ll144.render.html.markup import classes, element, escaped, inline, written
-from ll144.render.theme import Colours
+from ll144.render.theme import Colors
 
 _ROW_WIDTH, _ROW_HEIGHT, _HISTOGRAM_HEIGHT = 108, 16, 28
 _INSET = 7
@@ -17,13 +17,13 @@ _OVERHANG = 60
 _CHART_WIDTH, _CHART_LEFT = 320, 34
 
 
-def row_drawing(cell: Interval | Bar | Histogram | None, axis: Axis, colours: Colours) -> str:
+def row_drawing(cell: Interval | Bar | Histogram | None, axis: Axis, colors: Colors) -> str:
     scale = Scale(axis, _INSET, _ROW_WIDTH - _INSET)
     height = _HISTOGRAM_HEIGHT if isinstance(cell, Histogram) else _ROW_HEIGHT
-    lines = _shapes(guides(scale, colours, height + 2 * _OVERHANG))
+    lines = _shapes(guides(scale, colors, height + 2 * _OVERHANG))
     content = element("g", lines, transform=f"translate(0 -{_OVERHANG})")
     if cell is not None:
-        content += _shapes(drawn(cell, scale, height, colours))
+        content += _shapes(drawn(cell, scale, height, colors))
     return _svg(content, _ROW_WIDTH, height, cell.description if cell else "")
 
 
@@ -33,12 +33,12 @@ def axis_labels(axis: Axis, setter: Typesetter) -> str:
 
 
 def line_chart(block: LineChart, setter: Typesetter) -> str:
-    colours, right = setter.colours, _CHART_WIDTH - 8
+    colors, right = setter.colors, _CHART_WIDTH - 8
     x = Scale(block.x, _CHART_LEFT + 6, right - 6)
     y = Scale(block.y, chart.PLOT_BOTTOM, chart.PLOT_TOP)
-    content, keys = _shapes(chart.frame(x, y, _CHART_LEFT, right, colours)), ""
+    content, keys = _shapes(chart.frame(x, y, _CHART_LEFT, right, colors)), ""
     for index, line in enumerate(block.lines):
-        pen = chart.pen_for(index, colours)
+        pen = chart.pen_for(index, colors)
         content += _shapes(chart.trace(line, pen, x, y))
         sample = _svg(_shapes((pen.stroke(((0, 4), (30, 4))), pen.dot(15, 4))), 30, 8)
         keys += element("li", sample + element("span", inline(line.label)))
@@ -81,7 +81,7 @@ def _text(text: str, x: float, y: float, anchor: str, setter: Typesetter) -> str
     style = setter.small
     return (
         f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" font-size="{style.size:g}" '
-        f'fill="{style.colour}">{escaped(text)}</text>'
+        f'fill="{style.color}">{escaped(text)}</text>'
     )
 
 
@@ -91,9 +91,9 @@ def _shapes(shapes: Iterable[Shape]) -> str:
 
 def _shape(shape: Shape) -> str:
     match shape:
-        case Stroke(points, colour, width, dash):
+        case Stroke(points, color, width, dash):
             dashes = f' stroke-dasharray="{" ".join(map(str, dash))}"' if dash else ""
-            pen = f'stroke="{colour}" stroke-width="{width}"{dashes}'
+            pen = f'stroke="{color}" stroke-width="{width}"{dashes}'
             return f'<polyline points="{_points(points)}" fill="none" {pen}/>'
         case Box(x, y, width, height, fill):
             area = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'

@@ -31,11 +31,11 @@ def guarded(rules: str) -> str:
 
 def variables(theme: Theme) -> str:
     """These go on the element itself, so that reports of two themes can share a page."""
-    colours = theme.colours
+    colors = theme.colors
     values = {
-        **dict(colours),
-        **{f"{tone}-shade": colours.shade(tone) for tone in get_args(Tone)},
-        **{f"{tone}-panel": tint(getattr(colours, tone), 0.07) for tone in ("caution", "alert")},
+        **dict(colors),
+        **{f"{tone}-shade": colors.shade(tone) for tone in get_args(Tone)},
+        **{f"{tone}-panel": tint(getattr(colors, tone), 0.07) for tone in ("caution", "alert")},
         "font": _family(theme.font) + _SYSTEM_FONTS,
     }
     return ";".join(f"--ll144-{name}:{value}" for name, value in values.items())

@@ -69,10 +69,10 @@ def _content(cell: Cell, column: Column, setter: Typesetter) -> tuple[str, str |
     if isinstance(cell, Interval | Bar | Histogram):
         if column.axis is None:
             raise ValueError("a drawing in a table needs an axis on its column")
-        return row_drawing(cell, column.axis, setter.colours), classes("plot")
+        return row_drawing(cell, column.axis, setter.colors), classes("plot")
     if isinstance(cell, Shaded):
         return inline(cell.text), classes(_alignment(column), "shaded", f"shaded-{cell.tone}")
     if column.axis and not plain(cell):
-        return row_drawing(None, column.axis, setter.colours), classes("plot")
+        return row_drawing(None, column.axis, setter.colors), classes("plot")
     whole = column.align == "right" and len(plain(cell)) <= _LONGEST_FIGURE
     return inline(cell), classes(_alignment(column), "whole" * whole)

@@ -19,7 +19,7 @@ from ll144.render.blocks import Document
 from ll144.render.characters import label
 from ll144.render.pdf.metadata import packet
 from ll144.render.pdf.strips import PAGE_HEIGHT, PAGE_WIDTH
-from ll144.render.pdf.tags import Link, Source, Tag, string, write_tree
+from ll144.render.pdf.tags import Link, RawPdfObject, Tag, string, write_tree
 
 # Little CMS's built-in sRGB ("No copyright, use freely"). Kept as a file, because a profile made
 # on the spot holds the time of its making.
@@ -70,8 +70,8 @@ class ArchiveCanvas(Canvas):
         _set(
             pdf.Catalog,
             StructTreeRoot=write_tree(pdf, root, tagged, links),
-            MarkInfo=Source("<</Marked true>>"),
-            ViewerPreferences=Source("<</DisplayDocTitle true>>"),
+            MarkInfo=RawPdfObject("<</Marked true>>"),
+            ViewerPreferences=RawPdfObject("<</DisplayDocTitle true>>"),
             Metadata=pdf.Reference(pdfdoc.PDFStream(kind, metadata)),
             OutputIntents=pdfdoc.PDFArray([pdfdoc.PDFDictionary(intent)]),
         )

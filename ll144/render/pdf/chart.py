@@ -36,10 +36,10 @@ _WIDEST_KEY = 135.0
 
 
 def line_chart(block: LineChart, setter: Typesetter, root: Tag) -> list[Strip]:
-    colours, small = setter.colours, setter.small
-    key = small._replace(colour=colours.text, leading=small.size * 1.2)
+    colors, small = setter.colors, setter.small
+    key = small._replace(color=colors.text, leading=small.size * 1.2)
     figure = root.add("Figure", block.description)
-    pens = [pen_for(index, colours) for index in range(len(block.lines))]
+    pens = [pen_for(index, colors) for index in range(len(block.lines))]
     names = [setter.lines(line.label, key, _WIDEST_KEY) for line in block.lines]
     beside = (
         sum(max(height_of(name), key.leading) + _KEY_GAP for name in names)
@@ -56,7 +56,7 @@ def line_chart(block: LineChart, setter: Typesetter, root: Tag) -> list[Strip]:
     ]
     left = max((line.width for _, line in ticks), default=0) + 7
     x, y = Scale(block.x, left + 6, right - 6), Scale(block.y, PLOT_BOTTOM, PLOT_TOP)
-    shapes = frame(x, y, left, right, colours)
+    shapes = frame(x, y, left, right, colors)
     for line, pen in zip(block.lines, pens, strict=True):
         shapes += trace(line, pen, x, y)
     plot = Strip(PLOT_BOTTOM + 4 + small.leading, [Drawing(0, shapes, figure)], keep=Keep.ALWAYS)

@@ -42,8 +42,8 @@ def grids(table: Table, setter: Typesetter) -> Iterator[Grid]:
     room = WIDTH - sum(gaps)
     usual = setter.sizes.table
     for size in (usual, (usual + _SMALLEST_TYPE) / 2, _SMALLEST_TYPE):
-        body = Style(size, size * 1.22, setter.colours.text)
-        header = Style(size * 0.95, size * 1.17, setter.colours.muted)
+        body = Style(size, size * 1.22, setter.colors.text)
+        header = Style(size * 0.95, size * 1.17, setter.colors.muted)
         least = [_least_width(table, index, body, header, setter) for index in range(count)]
         if sum(least) <= room:
             widths = _shared(table.columns, least, room)

@@ -31,7 +31,7 @@ _LONG_CONTENTS, _CONTENTS_COLUMNS, _GUTTER = 8, 3, 18.0
 def title(
     block: Title, anchor: Anchor | None, logo: bytes | None, setter: Typesetter, root: Tag
 ) -> list[Strip]:
-    colours, sizes = setter.colours, setter.sizes
+    colors, sizes = setter.colors, setter.sizes
     strip = Strip(0, new_page=True, anchor=anchor)
     width, least = WIDTH, 0.0
     if logo:
@@ -41,11 +41,11 @@ def title(
         width, least = WIDTH - picture.width - 20, picture.height + 2
 
     for size in (sizes.title, sizes.title * 0.85, sizes.title * 0.7):
-        name = setter.lines(block.title, Style(size, size * 1.2, colours.accent, "medium"), width)
+        name = setter.lines(block.title, Style(size, size * 1.2, colors.accent, "medium"), width)
         if len(name) <= _LONG_TITLE_LINES:
             break
-    kicker = Style(sizes.note + 0.4, sizes.note * 1.5, colours.muted, tracking=0.6)
-    subtitle = Style(sizes.body * 1.28, sizes.body * 1.7, colours.text)
+    kicker = Style(sizes.note + 0.4, sizes.note * 1.5, colors.muted, tracking=0.6)
+    subtitle = Style(sizes.body * 1.28, sizes.body * 1.7, colors.text)
     for lines, role, below in (
         (setter.lines(block.kicker.upper(), kicker, width), "P", 6),
         (name, "H1", 4),
@@ -55,20 +55,20 @@ def title(
             strip.marks += placed(lines, 0, strip.height, root.add(role))
             strip.height += height_of(lines) + below
     strip.height = max(strip.height, least + 4) + 10
-    strip.marks.append(rule(strip.height, colours.accent, 1.5))
+    strip.marks.append(rule(strip.height, colors.accent, 1.5))
     return divisible(strip)
 
 
 def heading(block: Heading, anchor: Anchor | None, setter: Typesetter, root: Tag) -> list[Strip]:
     if anchor is None:
         return []
-    colours, sizes = setter.colours, setter.sizes
-    size, colour, above = {
-        1: (sizes.heading, colours.accent, 20),
-        2: ((sizes.heading + 2 * sizes.body) / 3, colours.accent, 15),
-        3: (sizes.body * 0.95, colours.text, 12),
+    colors, sizes = setter.colors, setter.sizes
+    size, color, above = {
+        1: (sizes.heading, colors.accent, 20),
+        2: ((sizes.heading + 2 * sizes.body) / 3, colors.accent, 15),
+        3: (sizes.body * 0.95, colors.text, 12),
     }[block.level]
-    lines = setter.lines(block.text, Style(size, size * 1.3, colour, "medium"), WIDTH)
+    lines = setter.lines(block.text, Style(size, size * 1.3, color, "medium"), WIDTH)
     strips = flowed(lines, root.add(f"H{anchor.depth + 1}"), above=above)
     strips[0].anchor, strips[0].new_page = anchor, block.new_page
     return strips
@@ -81,8 +81,8 @@ def contents(anchors: Sequence[Anchor], setter: Typesetter, root: Tag) -> list[S
     columns = _CONTENTS_COLUMNS if len(anchors) > _LONG_CONTENTS else 1
     width = (WIDTH - _GUTTER * (columns - 1)) / columns
     size = setter.sizes.table if columns > 1 else setter.sizes.body
-    style = Style(size, size * 1.35, setter.colours.text)
-    number = style._replace(colour=setter.colours.accent, weight="medium")
+    style = Style(size, size * 1.35, setter.colors.text)
+    number = style._replace(color=setter.colors.accent, weight="medium")
     # Tagged in reading order, down each column, and drawn across the rows.
     links = [(anchor, listing.add("TOCI").add("Link")) for anchor in anchors]
     depth = -(-len(anchors) // columns)
@@ -95,7 +95,7 @@ def contents(anchors: Sequence[Anchor], setter: Typesetter, root: Tag) -> list[S
         for column, (lines, anchor, link) in enumerate(entries):
             x = column * (width + _GUTTER)
             marks = placed(lines, x, 2.5, link)
-            line = Stroke(((x, 0), (x + width, 0)), setter.colours.rule, 0.5)
+            line = Stroke(((x, 0), (x + width, 0)), setter.colors.rule, 0.5)
             strip.marks += [*marks, PageLink(marks[-1].y, anchor, number, link, x, width)]
             strip.marks.append(Drawing(strip.height, (line,)))
         strips += divisible(strip)

@@ -18,7 +18,7 @@ def margin_marks(document: Document, page: int, pages: int, setter: Typesetter) 
     marks += placed(number, 0, _FOOTER, None, "right", WIDTH)
     if document.stamp:
         # In the top margin, where it covers nothing, and low enough for a printer to reach.
-        alert = setter.colours.alert
+        alert = setter.colors.alert
         style = Style(11, 14, alert, "bold", tracking=0.8)
         band = (
             Box(-LEFT, 0, PAGE_WIDTH, _BAND, tint(alert, 0.12)),

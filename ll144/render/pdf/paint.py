@@ -11,7 +11,16 @@ from ll144.render.drawing.typeset import TextLine, Typesetter
 from ll144.render.outline import Anchor
 from ll144.render.pdf.archive import ArchiveCanvas
 from ll144.render.pdf.pages import Page
-from ll144.render.pdf.strips import LEFT, PAGE_HEIGHT, TOP, Backdrop, Drawing, Mark, PageLink, Words
+from ll144.render.pdf.strips import (
+    LEFT,
+    PAGE_HEIGHT,
+    TOP,
+    Backdrop,
+    Drawing,
+    Mark,
+    PageLink,
+    TextMark,
+)
 from ll144.render.pdf.tags import Link, Tag
 from ll144.render.theme import channels
 
@@ -60,7 +69,7 @@ class Painter:
     def _mark(self, mark: Mark, top: float) -> None:
         self._enter(mark.tag)
         y = _CEILING - top - mark.y
-        if isinstance(mark, Words):
+        if isinstance(mark, TextMark):
             self._words(mark.line, LEFT + mark.x, y)
         elif isinstance(mark, Drawing):
             for shape in mark.shapes:
@@ -91,10 +100,10 @@ class Painter:
     def _encode(self, line: TextLine) -> str:
         pdf, size = self._canvas.pdf, line.style.size
         operators = []
-        for text, face, colour in line.runs:
-            operators.append(f"{_rgb(colour)} rg")
+        for text, face, color in line.runs:
+            operators.append(f"{_rgb(color)} rg")
             if face.thickened:
-                operators.append(f"{_rgb(colour)} RG {size / 32:.2f} w [] 0 d 2 Tr")
+                operators.append(f"{_rgb(color)} RG {size / 32:.2f} w [] 0 d 2 Tr")
             for subset, codes in face.font.splitString(text, pdf):
                 name = face.font.getSubsetInternalName(subset, pdf)
                 operators.append(f"{name} {size:.3f} Tf <{codes.hex()}> Tj")
@@ -107,8 +116,8 @@ class Painter:
     def _shape(self, shape: Shape, top: float) -> None:
         canvas = self._canvas
         match shape:
-            case Stroke(points, colour, width, dash):
-                pen = f"{_rgb(colour)} RG {width} w [{' '.join(map(str, dash))}] 0 d 1 j"
+            case Stroke(points, color, width, dash):
+                pen = f"{_rgb(color)} RG {width} w [{' '.join(map(str, dash))}] 0 d 1 j"
                 canvas.addLiteral(f"{pen} {_path(points, top)} S")
             case Box(x, y, width, height, fill):
                 area = f"{LEFT + x:.2f} {top - y - height:.2f} {width:.2f} {height:.2f}"
@@ -151,8 +160,8 @@ def _backdrops(page: Page) -> list[tuple[float, float, Backdrop]]:
 
 
 @lru_cache(maxsize=64)
-def _rgb(colour: str) -> str:
-    return " ".join(f"{part:.3f}" for part in channels(colour))
+def _rgb(color: str) -> str:
+    return " ".join(f"{part:.3f}" for part in channels(color))
 
 
 def _inks(fill: str, outline: str) -> str:

@@ -46,7 +46,7 @@ def cards(block: Cards, setter: Typesetter, root: Tag) -> list[Strip]:
         strip = _side_by_side(fields, _PADDING, pitch, _PADDING - 2, 2, root)
         strip.height += _PADDING - 4
         strip.above = _GUTTER
-        strip.backdrops = (partial(_card_boxes, len(row), pitch, setter.colours.panel),)
+        strip.backdrops = (partial(_card_boxes, len(row), pitch, setter.colors.panel),)
         slices = divisible(strip)
         hold(slices[:-1], Keep.IF_CHEAP)
         strips += slices
@@ -58,14 +58,14 @@ def _card_boxes(count: int, pitch: float, fill: str, height: float) -> list[Shap
 
 
 def _card_fields(card: Card, width: float, setter: Typesetter) -> list[Lines]:
-    colour = setter.colours.of(card.tone, setter.colours.text)
+    color = setter.colors.of(card.tone, setter.colors.text)
     size = setter.sizes.table + 0.4
-    small = Style(size, size * 1.3, setter.colours.text)
-    large = Style(setter.sizes.title * 0.92, setter.sizes.title * 1.05, colour, "medium")
+    small = Style(size, size * 1.3, setter.colors.text)
+    large = Style(setter.sizes.title * 0.92, setter.sizes.title * 1.05, color, "medium")
     if (wanted := setter.width(card.figure, large)) > width:
         large = large._replace(size=max(size * 1.4, large.size * width / (wanted + 1)))
     reading = small._replace(
-        colour=colour, weight="bold" if card.tone in ("alert", "caution") else "regular"
+        color=color, weight="bold" if card.tone in ("alert", "caution") else "regular"
     )
     return [
         setter.lines(card.label, small, width),
@@ -78,7 +78,7 @@ def _card_fields(card: Card, width: float, setter: Typesetter) -> list[Lines]:
 def _fact_grid(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
     columns = min(block.columns, _MOST_COLUMNS)
     pitch = (WIDTH + 14) / columns
-    value = Style(setter.sizes.body * 0.97, setter.sizes.body * 1.28, setter.colours.text, "medium")
+    value = Style(setter.sizes.body * 0.97, setter.sizes.body * 1.28, setter.colors.text, "medium")
     strips = []
     for start in range(0, len(block.items), columns):
         fields = [
@@ -88,15 +88,15 @@ def _fact_grid(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
         strip = _side_by_side(fields, 0, pitch, 9, 0.5, root)
         if start + columns >= len(block.items):
             strip.height += 11
-            strip.marks.append(rule(strip.height, setter.colours.rule, 0.6))
+            strip.marks.append(rule(strip.height, setter.colors.rule, 0.6))
         strips += divisible(strip)
     return strips
 
 
 def _fact_list(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
     size = setter.sizes.body * 0.92
-    value = Style(size, size * 1.38, setter.colours.text)
-    label = value._replace(colour=setter.colours.muted)
+    value = Style(size, size * 1.38, setter.colors.text)
+    label = value._replace(color=setter.colors.muted)
     listing = root.add("Table")
     strips = []
     for name, text in block.items:
@@ -106,7 +106,7 @@ def _fact_list(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
         height = max(height_of(left), height_of(right), value.leading) + 8
         marks = placed(left, 0, 4, row.add("TH", attributes=ROW_HEADER))
         marks += placed(right, _LABEL_WIDTH, 4, row.add("TD"))
-        strips += divisible(Strip(height, [*marks, rule(height, setter.colours.rule)]))
+        strips += divisible(Strip(height, [*marks, rule(height, setter.colors.rule)]))
     return strips
 
 

@@ -28,7 +28,7 @@ def bullets(block: Bullets, setter: Typesetter, root: Tag) -> list[Strip]:
     if not items:
         return []
     listing = root.add("L", attributes=BULLETED)
-    style = setter.body._replace(size=setter.body.size * 1.15, colour=setter.colours.accent)
+    style = setter.body._replace(size=setter.body.size * 1.15, color=setter.colors.accent)
     bullet = setter.lines("•", style._replace(weight="bold"))
     strips: list[Strip] = []
     for lines in items:
@@ -41,15 +41,13 @@ def bullets(block: Bullets, setter: Typesetter, root: Tag) -> list[Strip]:
 
 
 def callout(block: Callout, setter: Typesetter, root: Tag) -> list[Strip]:
-    colours = setter.colours
-    colour = colours.of(block.tone, colours.accent)
-    fill = tint(colour, 0.07) if block.tone in ("caution", "alert") else colours.panel
+    colors = setter.colors
+    color = colors.of(block.tone, colors.accent)
+    fill = tint(color, 0.07) if block.tone in ("caution", "alert") else colors.panel
     width = WIDTH - 2 * _INDENT
     group = root.add("Div")
     strips: list[Strip] = []
-    if title := setter.lines(
-        block.title, setter.body._replace(colour=colour, weight="bold"), width
-    ):
+    if title := setter.lines(block.title, setter.body._replace(color=color, weight="bold"), width):
         strips = flowed(title, group.add("P"), _INDENT)
         hold(strips[-1:])
     gap = 2
@@ -64,7 +62,7 @@ def callout(block: Callout, setter: Typesetter, root: Tag) -> list[Strip]:
         # It overhangs its last line, so that it is padded at the foot of a page too.
         return [
             Box(0, 0, WIDTH, height + _PADDING, fill),
-            Box(0, 0, 2.5, height + _PADDING, colour),
+            Box(0, 0, 2.5, height + _PADDING, color),
         ]
 
     padding = Strip(_PADDING, backdrops=(box,))
@@ -83,7 +81,7 @@ def signature(block: Signature, setter: Typesetter, root: Tag) -> list[Strip]:
         figure = root.add("Figure", block.description or block.name or block.caption)
         space.marks.append(Drawing(0, (picture,), figure))
         space.height = picture.height + 4
-    space.marks.append(rule(space.height, setter.colours.muted, width=_SIGNATURE_WIDTH))
+    space.marks.append(rule(space.height, setter.colors.muted, width=_SIGNATURE_WIDTH))
     strips = [space]
     for text, style, above in (
         (block.name, setter.body._replace(weight="medium"), 4),

@@ -19,7 +19,7 @@ _TALLEST_UNCUT = 130.0
 Align = Literal["left", "right", "center"]
 
 
-class Words(NamedTuple):
+class TextMark(NamedTuple):
     """A line of text. Like any mark, it is decoration to a screen reader if it has no tag."""
 
     x: float
@@ -47,7 +47,7 @@ class PageLink(NamedTuple):
     width: float
 
 
-Mark = Words | Drawing | PageLink
+Mark = TextMark | Drawing | PageLink
 
 Backdrop = Callable[[float], Sequence[Shape]]
 """Shapes for a given height, drawn in one piece behind all adjacent strips that share them."""
@@ -83,7 +83,7 @@ def placed(
     """Lines one under another, aligned between `x` and `x + width`."""
     share = {"left": 0, "center": 0.5, "right": 1}[align]
     return [
-        Words(x + share * (width - line.width), y + index * line.style.leading, line, tag)
+        TextMark(x + share * (width - line.width), y + index * line.style.leading, line, tag)
         for index, line in enumerate(lines)
     ]
 
@@ -92,13 +92,13 @@ def height_of(lines: Lines) -> float:
     return len(lines) * lines[0].style.leading if lines else 0
 
 
-def rule(y: float, colour: str, weight: float = 0.5, width: float = WIDTH) -> Drawing:
-    return Drawing(y - weight / 2, (Stroke(((0, 0), (width, 0)), colour, weight),))
+def rule(y: float, color: str, weight: float = 0.5, width: float = WIDTH) -> Drawing:
+    return Drawing(y - weight / 2, (Stroke(((0, 0), (width, 0)), color, weight),))
 
 
 def flowed(lines: Lines, tag: Tag, x: float = 0, above: float = 0) -> list[Strip]:
     """A strip for each line."""
-    strips = [Strip(line.style.leading, [Words(x, 0, line, tag)]) for line in lines]
+    strips = [Strip(line.style.leading, [TextMark(x, 0, line, tag)]) for line in lines]
     if strips:
         strips[0].above = above
     return hold_ends(strips)
@@ -123,7 +123,7 @@ def divisible(strip: Strip) -> list[Strip]:
     marks = sorted(strip.marks, key=lambda mark: mark.y)
     cuts, reached = [0.0], None
     for mark in marks:
-        if isinstance(mark, Words):
+        if isinstance(mark, TextMark):
             if reached is not None and mark.y > reached - 0.01:
                 cuts.append(mark.y)
             reached = max(reached or 0, mark.y + mark.line.style.leading)

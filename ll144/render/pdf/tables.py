@@ -18,7 +18,7 @@ from ll144.render.pdf.strips import (
     Keep,
     Mark,
     Strip,
-    Words,
+    TextMark,
     divisible,
     height_of,
     hold,
@@ -60,7 +60,7 @@ class _Rows:
                 left = self.lefts[index]
                 right = left + grid.widths[index]
                 self.scales[index] = Scale(column.axis, left + _AXIS_INSET, right - _AXIS_INSET)
-                self.guides[index] = partial(plots.guides, self.scales[index], setter.colours)
+                self.guides[index] = partial(plots.guides, self.scales[index], setter.colors)
 
     def strips(self) -> list[Strip]:
         rows = self.grid.table.rows
@@ -86,7 +86,7 @@ class _Rows:
     def _header(self) -> Strip:
         style, setter = self.grid.header, self.setter
         if not any(column.header or column.axis for column in self.columns):
-            return Strip(1, [rule(1, setter.colours.accent, 0.8)], above=9)
+            return Strip(1, [rule(1, setter.colors.accent, 0.8)], above=9)
         titles = [
             setter.lines(column.axis.label if column.axis else column.header, style, width)
             for column, width in zip(self.columns, self.grid.widths, strict=True)
@@ -109,11 +109,11 @@ class _Rows:
                 bounds = (max(0, left - 1), min(WIDTH, left + width + 1))
                 for x, line in plots.tick_labels(scale, bounds, small, setter):
                     strip.marks += placed((line,), x, bottom - style.leading, cell)
-        strip.marks.append(rule(strip.height, setter.colours.accent, 0.8))
+        strip.marks.append(rule(strip.height, setter.colors.accent, 0.8))
         return strip
 
     def _row(self, cells: Sequence[Cell], total: bool) -> Strip:
-        colours, widths = self.setter.colours, self.grid.widths
+        colors, widths = self.setter.colors, self.grid.widths
         style = self.grid.body._replace(weight="bold") if total else self.grid.body
         texts = [
             self.setter.lines(text_of(cell), style, width)
@@ -121,16 +121,16 @@ class _Rows:
         ]
         most = max(1, *map(len, texts))
         # Beside a drawing, short texts are centred on it; prose hangs from its first line.
-        centred = bool(self.scales) and most <= 3
-        padding = _PADDING if not centred else _WRAPPED_PADDING if most > 1 else _FIGURES_PADDING
+        centered = bool(self.scales) and most <= 3
+        padding = _PADDING if not centered else _WRAPPED_PADDING if most > 1 else _FIGURES_PADDING
         height = most * style.leading + 2 * padding
         if any(isinstance(cell, Histogram) for cell in cells):
             height = max(height, _HISTOGRAM_ROW)
-        drawn = height if centred else min(height, style.leading + 2 * _PADDING)
+        drawn = height if centered else min(height, style.leading + 2 * _PADDING)
 
         strip = Strip(height)
         if total:
-            strip.marks.append(rule(0.2, colours.muted, 0.7))
+            strip.marks.append(rule(0.2, colors.muted, 0.7))
         # The guides stop for words, which they would strike through.
         backdrops = [guide for index, guide in self.guides.items() if not texts[index]]
         row = self.tag.add("TR")
@@ -140,21 +140,21 @@ class _Rows:
             if isinstance(cell, Interval | Bar | Histogram):
                 if index not in self.scales:
                     raise ValueError("a drawing in a table needs an axis on its column")
-                shapes = plots.drawn(cell, self.scales[index], drawn, colours)
+                shapes = plots.drawn(cell, self.scales[index], drawn, colors)
                 figure = tag.add("Figure", cell.description) if cell.description else None
                 strip.marks.append(Drawing(0, shapes, figure))
                 continue
             if isinstance(cell, Shaded):
-                backdrops.append(partial(_shade, left, width, colours.shade(cell.tone)))
-            y = (height - height_of(lines)) / 2 if centred else _PADDING
+                backdrops.append(partial(_shade, left, width, colors.shade(cell.tone)))
+            y = (height - height_of(lines)) / 2 if centered else _PADDING
             strip.marks += placed(lines, left, y, tag, self.columns[index].align, width)
-        strip.marks.append(rule(height, colours.rule))
+        strip.marks.append(rule(height, colors.rule))
         strip.backdrops = tuple(backdrops)
         return strip
 
 
 def _untagged(mark: Mark) -> Mark:
-    return mark._replace(tag=None) if isinstance(mark, Words) else mark
+    return mark._replace(tag=None) if isinstance(mark, TextMark) else mark
 
 
 def _shade(left: float, width: float, fill: str, height: float) -> list[Shape]:

@@ -36,7 +36,7 @@ class Link(NamedTuple):
     tag: Tag
 
 
-class Source(PDFObject):
+class RawPdfObject(PDFObject):
     """An object in PDF syntax. reportlab's dictionaries are too slow for one a table cell."""
 
     def __init__(self, text: str = "") -> None:
@@ -54,21 +54,21 @@ def string(text: str) -> str:
 
 def write_tree(
     pdf: Any, root: Tag, tagged: Sequence[Sequence[Tag]], links: Sequence[Link]
-) -> Source:
+) -> RawPdfObject:
     """Adds the tree and the links. `tagged` has, for each page, the owner of each marked piece."""
 
     def reference(item: PDFObject) -> str:
         return str(pdf.Reference(item).format(pdf).decode())
 
     pages = [reference(page) for page in pdf.Pages.pages]
-    tree = Source()
-    sources = {tag: Source() for tag, _ in _walk(root, None)}
+    tree = RawPdfObject()
+    sources = {tag: RawPdfObject() for tag, _ in _walk(root, None)}
     references = {tag: reference(source) for tag, source in sources.items()}
     parents = [f"[{' '.join(references[tag] for tag in owners)}]" for owners in tagged]
 
     annotations = {}
     for link in links:
-        annotation = Source(
+        annotation = RawPdfObject(
             f"<</Type/Annot/Subtype/Link/F 4/Border[0 0 0]/Contents{string(link.title)}"
             f"/Rect[{' '.join(f'{edge:.2f}' for edge in link.rectangle)}]"
             f"/Dest[{pages[link.target_page]}/XYZ null {link.target_y:.2f} null]"
@@ -100,7 +100,7 @@ def write_tree(
     numbers = "\n".join(f"{key} {value}" for key, value in enumerate(parents))
     tree.text = (
         f"<</Type/StructTreeRoot/K {references[root]}/ParentTreeNextKey {len(parents)}"
-        f"/ParentTree {reference(Source(f'<</Nums[{numbers}]>>'))}>>"
+        f"/ParentTree {reference(RawPdfObject(f'<</Nums[{numbers}]>>'))}>>"
     )
     return tree
 

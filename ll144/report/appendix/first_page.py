@@ -7,7 +7,7 @@ from ll144.report.appendix.ledger import ledger_sum
 from ll144.report.findings import overview
 from ll144.report.page_frame import tool_name
 from ll144.report.segments import chance_sentence
-from ll144.report.warnings import gate_text, notice_text
+from ll144.report.warnings import gate_text, warning_text
 from ll144.report.words import Words
 from ll144.results.audit import Results
 from ll144.results.impact import leading
@@ -25,7 +25,7 @@ def first_page(
     yield Note(words("findings.card.overview"))
     if results.notices:
         yield Heading(words("appendix.verdicts.points"))
-        yield Bullets(tuple(notice_text(notice, results, words) for notice in results.notices))
+        yield Bullets(tuple(warning_text(warning, results, words) for warning in results.notices))
     yield Heading(words("appendix.verdicts.contents"))
     yield Contents()
 

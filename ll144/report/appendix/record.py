@@ -20,7 +20,7 @@ from ll144.render.blocks import (
 from ll144.report.tables import reading_text
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
-from ll144.results.record import AuditRecord, Finding, RecordedResponse, Role
+from ll144.results.record import AuditRecord, RecordedResponse, RecordFinding, Role
 
 _INPUTS_LISTED, _UNANSWERED_LISTED = 5, 30
 _VALUES_LISTED = 10
@@ -184,14 +184,14 @@ def _response(response: RecordedResponse, words: Words) -> Facts:
     )
 
 
-def _table(findings: Sequence[Finding], names: Mapping[str, str], words: Words) -> Table:
-    def category(finding: Finding) -> str:
+def _table(findings: Sequence[RecordFinding], names: Mapping[str, str], words: Words) -> Table:
+    def category(finding: RecordFinding) -> str:
         name = words.category(finding.category, finding.table)
         if finding.table not in law.TABLES:
             return words("record.of_attribute", attribute=finding.table, category=name)
         return name
 
-    def grounds(finding: Finding) -> Text:
+    def grounds(finding: RecordFinding) -> Text:
         if finding.basis in ("across_segments", "in_segments"):
             key = f"record.{finding.basis}"
             text = words(key, count=finding.segments, segment=finding.lowest_segment)

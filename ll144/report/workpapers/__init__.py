@@ -10,7 +10,7 @@ from ll144.render.theme import Theme
 from ll144.report.page_frame import tool_name
 from ll144.report.words import Words
 from ll144.report.workpapers import records
-from ll144.report.workpapers.sheets import Book
+from ll144.report.workpapers.sheets import WorkbookWriter
 from ll144.report.workpapers.tables import impact_sheets
 from ll144.results.audit import Results
 
@@ -32,7 +32,7 @@ def workpapers(results: Results, words: Words, theme: Theme) -> bytes:
                 "created": datetime.combine(results.audit.date or _UNDATED, time(12)),
             }
         )
-        book = Book(workbook, theme.colours, words)
+        book = WorkbookWriter(workbook, theme.colors, words)
         records.about(book, title, results)
         impact_sheets(book, "tables", results.measures)
         impact_sheets(book, "segments", results.segments)

@@ -7,7 +7,7 @@ from ll144.report.appendix.labels import meaning_text
 from ll144.report.appendix.ledger import reason_text
 from ll144.report.warnings import measure_title
 from ll144.report.words import Words
-from ll144.report.workpapers.sheets import Book, Formula, Sheet, Styled
+from ll144.report.workpapers.sheets import CellFormula, SheetWriter, Styled, WorkbookWriter
 from ll144.report.workpapers.tables import LARGE, THRESHOLD
 from ll144.results.account import Ledger
 from ll144.results.audit import Results, public_part
@@ -16,7 +16,7 @@ from ll144.results.summary import summary_figures
 _PROSE_WIDTH = 95
 
 
-def about(book: Book, title: str, results: Results) -> None:
+def about(book: WorkbookWriter, title: str, results: Results) -> None:
     words, sheet = book.words, book.sheet("about", (_PROSE_WIDTH,))
     sheet.worksheet.hide_gridlines(2)
     sheet.add(Styled(title, "title"))
@@ -34,7 +34,7 @@ def about(book: Book, title: str, results: Results) -> None:
         sheet.add(Styled(text, "prose"), height=15 * (len(text) // (_PROSE_WIDTH - 10) + 2))
 
 
-def ledger(book: Book, results: Results) -> None:
+def ledger(book: WorkbookWriter, results: Results) -> None:
     words, account, sheet = book.words, results.account, book.sheet("ledger", (60, 36, 12))
     _ledger(sheet, words("workpapers.ledger.applicants"), account.ledger, words)
     for join in account.joins:
@@ -48,7 +48,7 @@ def ledger(book: Book, results: Results) -> None:
         sheet.add(measure_title(gap.measure, results, words), reason, gap.people)
 
 
-def _ledger(sheet: Sheet, title: str, rows: Ledger, words: Words) -> None:
+def _ledger(sheet: SheetWriter, title: str, rows: Ledger, words: Words) -> None:
     sheet.section(title)
     sheet.header([words("appendix.ledger.what")], [words("appendix.ledger.rows")])
     sheet.add(words("appendix.ledger.read"), Styled(rows.rows_read, "count"))
@@ -59,11 +59,11 @@ def _ledger(sheet: Sheet, title: str, rows: Ledger, words: Words) -> None:
     rest = rows.rows_read - rows.rows_used - rows.rows_left_out
     sheet.add(
         Styled(words("workpapers.ledger.difference"), "muted"),
-        Formula(f"B{read}-SUM(B{read + 1}:B{sheet.rows})", rest, "number"),
+        CellFormula(f"B{read}-SUM(B{read + 1}:B{sheet.rows})", rest, "number"),
     )
 
 
-def labels(book: Book, results: Results) -> None:
+def labels(book: WorkbookWriter, results: Results) -> None:
     def said(*keys: str) -> list[str]:
         return [book.words(f"appendix.labels.{key}") for key in keys]
 
@@ -88,7 +88,7 @@ def labels(book: Book, results: Results) -> None:
     sheet.add(Styled(words("appendix.labels.note"), "muted"))
 
 
-def settings(book: Book, results: Results) -> None:
+def settings(book: WorkbookWriter, results: Results) -> None:
     words, method, sheet = book.words, results.method, book.sheet("settings", (50, 68, 30, 12, 12))
     live = {
         words("appendix.inputs.threshold"): (THRESHOLD, method.threshold),

@@ -12,7 +12,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from ll144.errors import ConfigError, quoted
 from ll144.render.characters import label
-from ll144.render.theme import WHITE, Colours
+from ll144.render.theme import WHITE, Colors
 from ll144.report.figures import NO_FIGURE
 from ll144.report.words import Words
 
@@ -21,7 +21,7 @@ _LONGEST_TEXT = 32_000
 _INPUT_BLUE = "#0000ff"
 
 
-class Formula(NamedTuple):
+class CellFormula(NamedTuple):
     """`value` is stored with it, for viewers that do not calculate."""
 
     text: str
@@ -34,22 +34,22 @@ class Styled(NamedTuple):
     style: str
 
 
-Cell = Formula | Styled | str | int | None
+Cell = CellFormula | Styled | str | int | None
 
 
-class Book:
-    def __init__(self, workbook: Any, colours: Colours, words: Words) -> None:
+class WorkbookWriter:
+    def __init__(self, workbook: Any, colors: Colors, words: Words) -> None:
         self.workbook, self.words = workbook, words
-        header = {"bold": True, "font_color": WHITE, "bg_color": colours.accent, "text_wrap": True}
+        header = {"bold": True, "font_color": WHITE, "bg_color": colors.accent, "text_wrap": True}
         right: dict[str, object] = {"align": "right"}
         # The prefix keeps text from turning into a formula when someone edits its cell.
         looks: dict[str, dict[str, object]] = {
             "text": {"quote_prefix": True},
             "prose": {"quote_prefix": True, "text_wrap": True},
             "title": {"quote_prefix": True, "bold": True, "font_size": 14, "text_wrap": True},
-            "section": {"quote_prefix": True, "bold": True, "font_color": colours.accent},
-            "muted": {"font_color": colours.muted},
-            "reading": {"font_color": colours.muted, "align": "left", "indent": 1},
+            "section": {"quote_prefix": True, "bold": True, "font_color": colors.accent},
+            "muted": {"font_color": colors.muted},
+            "reading": {"font_color": colors.muted, "align": "left", "indent": 1},
             "header": header,
             "header_right": header | right,
             "header_indented": header | {"align": "left", "indent": 1},
@@ -59,14 +59,14 @@ class Book:
             "number": {"num_format": "#,##0"},
             "rate": right | {"num_format": "0.00%"},
             "ratio": right | {"num_format": "0.0000"},
-            "reported": right | {"num_format": "0.0000", "font_color": colours.muted},
+            "reported": right | {"num_format": "0.0000", "font_color": colors.muted},
         }
         self.styles = {
             name: workbook.add_format(look | {"valign": "top"})._get_xf_index()
             for name, look in looks.items()
         }
 
-    def sheet(self, key: str, widths: Sequence[float], part: int = 1) -> "Sheet":
+    def sheet(self, key: str, widths: Sequence[float], part: int = 1) -> "SheetWriter":
         name = self.words(f"workpapers.sheet.{key}") + (f" {part}" if part > 1 else "")
         try:
             worksheet = self.workbook.add_worksheet(name, worksheet_class=_Worksheet)
@@ -79,7 +79,7 @@ class Book:
             worksheet.set_column(index, index, width)
         worksheet.set_landscape()
         worksheet.fit_to_pages(1, 0)
-        return Sheet(worksheet, self.styles, len(widths))
+        return SheetWriter(worksheet, self.styles, len(widths))
 
 
 class _Worksheet(Worksheet):  # type: ignore[misc]
@@ -101,7 +101,7 @@ class _Worksheet(Worksheet):  # type: ignore[misc]
         self.fh.writelines(("<sheetData>", *self.lines, "</sheetData>"))
 
 
-class Sheet:
+class SheetWriter:
     def __init__(self, worksheet: _Worksheet, styles: dict[str, int], columns: int) -> None:
         self.worksheet, self._styles, self._last = worksheet, styles, _COLUMNS[columns - 1]
         self.rows = 0
@@ -119,7 +119,7 @@ class Sheet:
             if not isinstance(cell, tuple):
                 cell = Styled(cell, "text" if isinstance(cell, str) else "number")
             start, value = f'<c r="{column}{row}" s="{styles[cell.style]}"', cell.value
-            if isinstance(cell, Formula):
+            if isinstance(cell, CellFormula):
                 formula = f"<f>{escape(cell.text, quote=False)}</f>"
                 if value is None or isinstance(value, str):
                     parts.append(f'{start} t="str">{formula}<v>{_text(value or NO_FIGURE)}</v></c>')

@@ -9,7 +9,7 @@ from functools import cache
 from ll144 import law
 from ll144.report.figures import NO_FIGURE
 from ll144.report.words import Words
-from ll144.report.workpapers.sheets import Book, Cell, Formula, Sheet, Styled
+from ll144.report.workpapers.sheets import Cell, CellFormula, SheetWriter, Styled, WorkbookWriter
 from ll144.results.impact import ImpactTable, MeasureResult, Row
 
 THRESHOLD, LARGE = "Threshold", "FirmSize"
@@ -20,7 +20,7 @@ _ROWS_AROUND_A_TABLE = 6
 _NONE = f'"{NO_FIGURE}"'
 
 
-def impact_sheets(book: Book, key: str, results: Sequence[MeasureResult]) -> None:
+def impact_sheets(book: WorkbookWriter, key: str, results: Sequence[MeasureResult]) -> None:
     """One sheet, or as many as Excel's limit on rows calls for."""
     writer, part = None, 0
     for result in results:
@@ -32,7 +32,7 @@ def impact_sheets(book: Book, key: str, results: Sequence[MeasureResult]) -> Non
             writer.add(result, table)
 
 
-def _sheet(book: Book, key: str, part: int) -> Sheet:
+def _sheet(book: WorkbookWriter, key: str, part: int) -> SheetWriter:
     words = book.words
     sheet = book.sheet(key, (44, 11, 14, 10, 10, 10, 11, 10, 13, 13, 13, 30), part)
     figures = (
@@ -55,7 +55,7 @@ def _sheet(book: Book, key: str, part: int) -> Sheet:
 
 
 class _Tables:
-    def __init__(self, sheet: Sheet, words: Words) -> None:
+    def __init__(self, sheet: SheetWriter, words: Words) -> None:
         self.sheet, self._words = sheet, words
         # The same few words stand in every table, and there may be 60,000 tables.
         self._said, self._category = cache(words.__call__), cache(words.category)
@@ -119,25 +119,25 @@ class _Tables:
             Styled(row.selected, "count"),
             Styled(1, "count") if row.reading == "excluded" else None,
             _rate(at, row.rate),
-            Formula(
+            CellFormula(
                 f"IF(OR(B{at}=0,D{at}=1,N(E{highest})=0),{_NONE},E{at}/E{highest})",
                 row.impact_ratio,
                 "ratio",
             ),
-            Formula(
+            CellFormula(
                 f"IF(F{at}={_NONE},{_NONE},{below})",
                 None if row.impact_ratio is None else self._answers[row.below],
                 "right",
             ),
-            Formula(to_large, row.ratio_to_large, "ratio") if table.large_reference else None,
+            CellFormula(to_large, row.ratio_to_large, "ratio") if table.large_reference else None,
             *(Styled(value, "reported") for value in (row.impact_ratio, row.ci_low, row.ci_high)),
             Styled(self._said(f"common.reading.{row.reading}"), "reading"),
         )
 
     def _reference(self, key: str, formula: str, rate: float | None) -> None:
         name = Styled(self._said(f"workpapers.tables.{key}"), "muted")
-        self.sheet.add(name, None, None, None, Formula(formula, rate, "rate"))
+        self.sheet.add(name, None, None, None, CellFormula(formula, rate, "rate"))
 
 
-def _rate(at: int, rate: float | None) -> Formula:
-    return Formula(f"IF(B{at}=0,{_NONE},C{at}/B{at})", rate, "rate")
+def _rate(at: int, rate: float | None) -> CellFormula:
+    return CellFormula(f"IF(B{at}=0,{_NONE},C{at}/B{at})", rate, "rate")

@@ -20,7 +20,7 @@ from ll144.results.retrieval import Cut, RetrievalEvidence, RetrievalResults
 from ll144.retrieval.report import coverage, cuts, depths
 from ll144.retrieval.report.cells import lowest_row
 from ll144.retrieval.report.geometry import geometry
-from ll144.retrieval.report.inputs import inputs, notices, printed_account
+from ll144.retrieval.report.inputs import inputs, printed_account, warnings
 from ll144.retrieval.report.what_ifs import what_ifs
 
 __all__ = ["document", "printed", "printed_account", "section", "verdicts"]
@@ -96,7 +96,7 @@ def _opening(results: RetrievalResults, words: Words) -> Iterator[Block]:
         "source": words(f"retrieval.facts.{results.source}"),
     }
     yield Facts(tuple((words(f"retrieval.facts.{key}"), text) for key, text in facts.items()))
-    if said := tuple(notices(results, words)):
+    if said := tuple(warnings(results, words)):
         yield Bullets(said)
 
 

@@ -8,7 +8,7 @@ from ll144.report.findings import findings, overview
 from ll144.report.tables import impact_block, table_note
 from ll144.report.words import Words, joined
 from ll144.results.impact import MeasureResult
-from ll144.results.retrieval import Cut, Outcome, RetrievalResults, Standing
+from ll144.results.retrieval import Cut, Outcome, RetrievalResults, TopPlaces
 from ll144.retrieval.report.cells import column, flagged, lowest_row, muted
 
 _QUERIES_SHOWN = 10
@@ -50,7 +50,7 @@ def hidden_difference(cut: Cut, results: RetrievalResults, words: Words) -> Text
     )
 
 
-def _firm(cut: Cut, words: Words) -> list[Standing]:
+def _firm(cut: Cut, words: Words) -> list[TopPlaces]:
     return [s for s in cut.pooled.standings if s.people >= words.method.directional_under]
 
 
@@ -93,7 +93,7 @@ def standings(cut: Cut, results: RetrievalResults, words: Words) -> Iterator[Blo
     if not rated:
         return
 
-    def row(one: Standing) -> tuple[Cell, ...]:
+    def row(one: TopPlaces) -> tuple[Cell, ...]:
         places = (
             figures.ratio(one.place_ratio),
             muted(figures.interval(one.place_low, one.place_high)),

@@ -9,12 +9,12 @@ from ll144.results.retrieval import RetrievalResults
 from ll144.retrieval.report.cells import column
 
 
-def notices(results: RetrievalResults, words: Words) -> Iterator[str]:
-    for notice in results.notices:
-        own = f"retrieval.notice.{notice.code}"
-        key = own if {own, f"{own}.other"} & words.sentences.keys() else f"notices.{notice.code}"
+def warnings(results: RetrievalResults, words: Words) -> Iterator[str]:
+    for warning in results.notices:
+        own = f"retrieval.notice.{warning.code}"
+        key = own if {own, f"{own}.other"} & words.sentences.keys() else f"notices.{warning.code}"
         yield words(
-            key, **{k: v if isinstance(v, int) else str(v) for k, v in notice.values.items()}
+            key, **{k: v if isinstance(v, int) else str(v) for k, v in warning.values.items()}
         )
 
 
@@ -40,7 +40,7 @@ def printed_account(results: RetrievalResults, words: Words) -> Iterator[str]:
         yield words("terminal.read", file=file.name, how=file.description)
     yield from (f"  {line}" for line in _columns(results, words))
     yield from _ledger(results, words)
-    yield from (words("terminal.warning", text=text) for text in notices(results, words))
+    yield from (words("terminal.warning", text=text) for text in warnings(results, words))
 
 
 def inputs(results: RetrievalResults, words: Words, digest: str = "") -> Iterator[Block]:

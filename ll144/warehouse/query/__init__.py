@@ -7,18 +7,18 @@ from ll144.intake.groupings import BLANK
 from ll144.intake.outcomes import PEOPLE
 from ll144.warehouse.bins import Extent
 from ll144.warehouse.counts_file import FORMAT, VERSION
-from ll144.warehouse.layout import Fact, Layout
+from ll144.warehouse.layout import Fact, QueryLayout
 from ll144.warehouse.meanings import Meanings
 from ll144.warehouse.medians import Middles
 from ll144.warehouse.query.bins import count_bins
 from ll144.warehouse.query.dialects import DIALECTS
 from ll144.warehouse.query.scope import people_in_scope
-from ll144.warehouse.query.statement import Statement
+from ll144.warehouse.query.statement import SqlStatement
 from ll144.warehouse.settings import digests
 
 
 @dataclass(frozen=True)
-class Request:
+class QueryRequest:
     dialect: str
     tables: Sequence[Sequence[str]]
     """The parts of the name of the applicants' table, and then of each joined one."""
@@ -30,8 +30,8 @@ class Request:
     extents: Mapping[int, Extent] = field(default_factory=dict)
 
 
-def write_query(layout: Layout, request: Request) -> str:
-    sql = Statement(DIALECTS[request.dialect])
+def write_query(layout: QueryLayout, request: QueryRequest) -> str:
+    sql = SqlStatement(DIALECTS[request.dialect])
     sql.state("format", FORMAT, str(VERSION), request.scores)
     sql.state("settings", *(f"{name} {digest}" for name, digest in digests(layout.config).items()))
     for at, (name, columns) in enumerate(zip(request.tables, layout.held, strict=True)):
@@ -56,7 +56,7 @@ def write_query(layout: Layout, request: Request) -> str:
     return sql.finished()
 
 
-def _state(layout: Layout, fact: Fact) -> str:
+def _state(layout: QueryLayout, fact: Fact) -> str:
     """As much of an outcome as says which measures a row counts in."""
     if fact.labelled:
         return fact.texts[0]
@@ -70,7 +70,7 @@ def _state(layout: Layout, fact: Fact) -> str:
     )
 
 
-def _count_dates(sql: Statement, layout: Layout, rows: str) -> None:
+def _count_dates(sql: SqlStatement, layout: QueryLayout, rows: str) -> None:
     for fact in layout.of("date"):
         sql.count(
             "dates",
@@ -81,7 +81,7 @@ def _count_dates(sql: Statement, layout: Layout, rows: str) -> None:
         )
 
 
-def _count_scores(sql: Statement, layout: Layout, fact: Fact, rows: str) -> None:
+def _count_scores(sql: SqlStatement, layout: QueryLayout, fact: Fact, rows: str) -> None:
     """Each score that occurs in each segment, with nothing of whose it is."""
     segment = [by.texts[0] for by in layout.segments]
     sql.count(
@@ -93,7 +93,7 @@ def _count_scores(sql: Statement, layout: Layout, fact: Fact, rows: str) -> None
     )
 
 
-def _count_cells(sql: Statement, layout: Layout, rows: str, request: Request) -> None:
+def _count_cells(sql: SqlStatement, layout: QueryLayout, rows: str, request: QueryRequest) -> None:
     """The counts themselves. `cells.read_cells` takes the fields in the same order."""
     fields = [_state(layout, fact) for fact in layout.outcomes]
     fields += [c for f in layout.groupings for c in (f.texts if f.labelled else [f.value])]
@@ -119,7 +119,7 @@ def _count_cells(sql: Statement, layout: Layout, rows: str, request: Request) ->
 
 
 def _beside_median(
-    sql: Statement, fact: Fact, people: str, rows: str, level: str, request: Request
+    sql: SqlStatement, fact: Fact, people: str, rows: str, level: str, request: QueryRequest
 ) -> tuple[str, str]:
     """`rows` with the two middle scores, and each row's side of the median."""
     name, score = f"{level}_{fact.number}", fact.value
@@ -173,7 +173,7 @@ def _own_middles(spread: str, level: str, score: str) -> str:
 
 
 def _shared_middles(
-    sql: Statement, spread: str, level: str, shared: Mapping[str, tuple[float, float]]
+    sql: SqlStatement, spread: str, level: str, shared: Mapping[str, tuple[float, float]]
 ) -> str:
     own = {name: pair for name, pair in shared.items() if (name == "") == (level == "whole")}
     columns = []

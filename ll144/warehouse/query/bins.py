@@ -1,12 +1,12 @@
 """The steps of the query that count scores in bins with round edges."""
 
 from ll144.warehouse.bins import STEPS, Extent, bin_dimensions
-from ll144.warehouse.layout import Fact, Layout
-from ll144.warehouse.query.statement import Statement
+from ll144.warehouse.layout import Fact, QueryLayout
+from ll144.warehouse.query.statement import SqlStatement
 
 
 def count_bins(
-    sql: Statement, layout: Layout, fact: Fact, rows: str, shared: Extent | None
+    sql: SqlStatement, layout: QueryLayout, fact: Fact, rows: str, shared: Extent | None
 ) -> None:
     """Count people in the bins of `diagnostics.scores.round_edges`."""
     assert fact.score
@@ -34,14 +34,14 @@ def count_bins(
         f"POWER({ten}, GREATEST(exponent, 0)) AS up, POWER({ten}, GREATEST(-exponent, 0)) AS down "
         f"FROM ({select}) AS powers",
     )
-    merit = f"(0 - {score})" if fact.score.lower_is_better else score
+    oriented_score = f"(0 - {score})" if fact.score.lower_is_better else score
     nearest = sql.step(
         f"nearest_{fact.number}",
-        f"SELECT *, CAST(ROUND({merit} * down / up / digit) AS BIGINT) AS edge "
+        f"SELECT *, CAST(ROUND({oriented_score} * down / up / digit) AS BIGINT) AS edge "
         f"FROM {rows} CROSS JOIN {width} WHERE {score} IS NOT NULL",
     )
     # Dividing last gives the float nearest to the decimal edge, so 0.3 meets the edge 0.3.
-    index = f"CASE WHEN {merit} < edge * digit * up / down THEN edge - 1 ELSE edge END"
+    index = f"CASE WHEN {oriented_score} < edge * digit * up / down THEN edge - 1 ELSE edge END"
     facts, joins = bin_dimensions(layout)
     labels = [text for one in facts for text in one.texts] + [f"answers_{j}" for j in joins]
     fields = [str(fact.number), "digit", "exponent", index, *labels]

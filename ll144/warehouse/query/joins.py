@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ll144.intake.groupings import EMPLOYER
-from ll144.warehouse.layout import Fact, Layout
-from ll144.warehouse.query.repeats import PLACE, Term, by_content, order, ranked, report_choices
-from ll144.warehouse.query.statement import BETWEEN_ROWS, Statement
+from ll144.warehouse.layout import Fact, QueryLayout
+from ll144.warehouse.query.repeats import (
+    PLACE,
+    OrderTerm,
+    by_content,
+    order,
+    ranked,
+    report_choices,
+)
+from ll144.warehouse.query.statement import BETWEEN_ROWS, SqlStatement
 from ll144.warehouse.query.values import (
     JOIN_DATE,
     join_keys,
@@ -19,9 +26,9 @@ from ll144.warehouse.query.values import (
 
 
 @dataclass
-class Joiner:
-    sql: Statement
-    layout: Layout
+class SqlJoiner:
+    sql: SqlStatement
+    layout: QueryLayout
     index: int
     values: str
     """The step with the joined table's values."""
@@ -126,7 +133,7 @@ class Joiner:
 
     def _chosen(self, name: str, rows: str, facts: Sequence[Fact], applicants: str) -> str:
         assert self.join.repeats
-        rest = [Term(JOIN_DATE)] * bool(self.join.date) + by_content(facts)
+        rest = [OrderTerm(JOIN_DATE)] * bool(self.join.date) + by_content(facts)
         terms = order(self.layout, self.join.repeats, JOIN_DATE, facts, rest)
         step = ranked(self.sql, name, rows, self.key, terms)
         if any(fact.labelled for fact in facts):

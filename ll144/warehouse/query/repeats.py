@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ll144.warehouse.layout import Fact, Layout
-from ll144.warehouse.query.statement import Statement
+from ll144.warehouse.layout import Fact, QueryLayout
+from ll144.warehouse.query.statement import SqlStatement
 
 PLACE = "place"
 """1 for the row that counts."""
 
 
 @dataclass(frozen=True)
-class Term:
+class OrderTerm:
     column: str
     descending: bool = True
     is_text: bool = False
@@ -19,13 +19,13 @@ class Term:
 
 
 def order(
-    layout: Layout, rule: str, date: str, facts: Sequence[Fact], rest: Sequence[Term]
-) -> list[Term]:
+    layout: QueryLayout, rule: str, date: str, facts: Sequence[Fact], rest: Sequence[OrderTerm]
+) -> list[OrderTerm]:
     """By date if the rule says so, then by the merit of `facts`, then by the `rest`."""
-    terms = [] if rule == "best" else [Term(date, descending=rule == "latest")]
+    terms = [] if rule == "best" else [OrderTerm(date, descending=rule == "latest")]
     terms += [
-        Term(fact.value, not (fact.score and fact.score.lower_is_better), fact=fact)
-        for name in layout.merit
+        OrderTerm(fact.value, not (fact.score and fact.score.lower_is_better), fact=fact)
+        for name in layout.oriented_score
         for fact in facts
         if fact.name == name
     ]
@@ -33,12 +33,12 @@ def order(
     return terms + [term for term in rest if term.column not in taken]
 
 
-def by_content(facts: Sequence[Fact]) -> list[Term]:
-    return [Term(f.value, is_text=f.kind in ("word", "name", "id"), fact=f) for f in facts]
+def by_content(facts: Sequence[Fact]) -> list[OrderTerm]:
+    return [OrderTerm(f.value, is_text=f.kind in ("word", "name", "id"), fact=f) for f in facts]
 
 
 def ranked(
-    sql: Statement, name: str, source: str, key: Sequence[str], terms: Sequence[Term]
+    sql: SqlStatement, name: str, source: str, key: Sequence[str], terms: Sequence[OrderTerm]
 ) -> str:
     """`source` with each row's PLACE."""
     sorting = ", ".join(
@@ -55,7 +55,7 @@ def ranked(
 
 
 def report_choices(
-    sql: Statement, name: str, step: str, key: Sequence[str], terms: Sequence[Term]
+    sql: SqlStatement, name: str, step: str, key: Sequence[str], terms: Sequence[OrderTerm]
 ) -> None:
     """Return each pair of labels on whose order the ranking in `step` rested."""
     labelled = [

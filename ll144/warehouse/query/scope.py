@@ -3,23 +3,30 @@
 from collections.abc import Sequence
 
 from ll144.intake.outcomes import PEOPLE, SELECTED_PEOPLE
-from ll144.warehouse.layout import Layout
+from ll144.warehouse.layout import QueryLayout
 from ll144.warehouse.meanings import Meanings
-from ll144.warehouse.query.joins import Joiner
-from ll144.warehouse.query.repeats import PLACE, Term, by_content, order, ranked, report_choices
-from ll144.warehouse.query.statement import Statement
+from ll144.warehouse.query.joins import SqlJoiner
+from ll144.warehouse.query.repeats import (
+    PLACE,
+    OrderTerm,
+    by_content,
+    order,
+    ranked,
+    report_choices,
+)
+from ll144.warehouse.query.statement import SqlStatement
 from ll144.warehouse.query.values import constants, outside, report_cells, table_values
 
 
 def people_in_scope(
-    sql: Statement, layout: Layout, tables: Sequence[Sequence[str]], known: Meanings
+    sql: SqlStatement, layout: QueryLayout, tables: Sequence[Sequence[str]], known: Meanings
 ) -> str:
     """The step with a row for each row used. The steps are those of `people.read_people`."""
     constants(sql)
     rows, *joined = (table_values(sql, layout, at, name, known) for at, name in enumerate(tables))
     own = [fact for fact in layout.facts if not fact.table]
     report_cells(sql, [fact for fact in own if fact.scoping], rows)
-    joiners = [Joiner(sql, layout, at, step) for at, step in enumerate(joined, 1)]
+    joiners = [SqlJoiner(sql, layout, at, step) for at, step in enumerate(joined, 1)]
     for joiner in joiners:
         rows = joiner.match(rows)
     for joiner in joiners:
@@ -38,7 +45,7 @@ def people_in_scope(
 
 
 def _leave_out(
-    sql: Statement, layout: Layout, name: str, rows: str, reasons: dict[str, str]
+    sql: SqlStatement, layout: QueryLayout, name: str, rows: str, reasons: dict[str, str]
 ) -> str:
     """`rows` without those that meet a condition, each entered under the first that it meets."""
     if not reasons:
@@ -56,7 +63,7 @@ def _leave_out(
     return sql.step(name, f"SELECT * FROM {rows} WHERE {reason} = ''")
 
 
-def _weighed(sql: Statement, layout: Layout, rows: str) -> str:
+def _weighed(sql: SqlStatement, layout: QueryLayout, rows: str) -> str:
     people, chosen = layout.named(PEOPLE), layout.named(SELECTED_PEOPLE)
     if not people:
         return rows
@@ -66,11 +73,13 @@ def _weighed(sql: Statement, layout: Layout, rows: str) -> str:
     return _leave_out(sql, layout, "weighed", rows, {"zero_count": f"{people.value} = 0"})
 
 
-def _key(layout: Layout) -> list[str]:
+def _key(layout: QueryLayout) -> list[str]:
     return [f"identity_{at}" for at in range(len(layout.key))]
 
 
-def _one_row_each(sql: Statement, layout: Layout, rows: str, joiners: Sequence[Joiner]) -> str:
+def _one_row_each(
+    sql: SqlStatement, layout: QueryLayout, rows: str, joiners: Sequence[SqlJoiner]
+) -> str:
     key, rule = _key(layout), layout.config.input.repeats
     if not key:
         return rows
@@ -89,7 +98,7 @@ def _one_row_each(sql: Statement, layout: Layout, rows: str, joiners: Sequence[J
         )
         return rows
     # Rows with the same keys for the joins have the same joined facts, so those break no tie.
-    rest = [Term(column, is_text=True) for joiner in joiners for column in joiner.key]
+    rest = [OrderTerm(column, is_text=True) for joiner in joiners for column in joiner.key]
     rest += by_content([f for f in layout.facts if not f.table and f not in layout.key])
     date = "".join(fact.value for fact in layout.of("date"))
     terms = order(layout, rule, date, layout.facts, rest)
@@ -100,7 +109,7 @@ def _one_row_each(sql: Statement, layout: Layout, rows: str, joiners: Sequence[J
     )
 
 
-def _every_nth(sql: Statement, layout: Layout, rows: str) -> str:
+def _every_nth(sql: SqlStatement, layout: QueryLayout, rows: str) -> str:
     key, step = _key(layout), layout.config.scope.every_nth
     if step == 1:
         return rows

@@ -22,7 +22,7 @@ _UNSAFE_IN_NAMES = {"spark": r"\$\{", "bigquery": r"[`\\]"}
 
 
 @dataclass
-class Statement:
+class SqlStatement:
     dialect: Dialect
     _nodes: dict[str, exp.Expr] = field(default_factory=dict)
     _tables: set[str] = field(default_factory=set)

@@ -8,9 +8,14 @@ from ll144.config import intake
 from ll144.intake.bad_values import NO_VALUE
 from ll144.intake.fields import value_key
 from ll144.intake.scope import DATE
-from ll144.warehouse.layout import Fact, Layout
+from ll144.warehouse.layout import Fact, QueryLayout
 from ll144.warehouse.meanings import Labels, Meaning, Meanings, expected, otherwise
-from ll144.warehouse.query.statement import BETWEEN_COLUMNS, BETWEEN_FIELDS, BETWEEN_ROWS, Statement
+from ll144.warehouse.query.statement import (
+    BETWEEN_COLUMNS,
+    BETWEEN_FIELDS,
+    BETWEEN_ROWS,
+    SqlStatement,
+)
 
 JOIN_DATE = "join_date"
 SHOWN_VALUES = 8
@@ -31,7 +36,7 @@ _TIME = (
 
 
 def table_values(
-    sql: Statement, layout: Layout, table: int, name: Sequence[str], known: Meanings
+    sql: SqlStatement, layout: QueryLayout, table: int, name: Sequence[str], known: Meanings
 ) -> str:
     """A step with the text and the value of each fact in the table, and the keys of its joins."""
     config = layout.config
@@ -80,21 +85,21 @@ def table_values(
     return step
 
 
-def constants(sql: Statement) -> None:
+def constants(sql: SqlStatement) -> None:
     sql.step("constants", f"SELECT {sql.dialect.padding} AS padding")
 
 
-def join_keys(layout: Layout, join: int) -> list[str]:
+def join_keys(layout: QueryLayout, join: int) -> list[str]:
     return [f"key_{join}_{at}" for at in range(len(layout.config.joins[join - 1].on))]
 
 
-def is_compared(layout: Layout, fact: Fact) -> bool:
+def is_compared(layout: QueryLayout, fact: Fact) -> bool:
     """Whether the query has to know more of a label than its text."""
     ranked = layout.config.input.repeats not in (None, "keep_all")
     return ranked or fact.table > 0 or fact.kind == "name"
 
 
-def loose(sql: Statement, key: str) -> str:
+def loose(sql: SqlStatement, key: str) -> str:
     """A key as it may stand after a spreadsheet has had it."""
     return sql.replaced(f"LOWER({key})", r"^0*([1-9][0-9]*|0)([.]0+)?$", r"\1")
 
@@ -103,14 +108,16 @@ def side_by_side(texts: Sequence[str]) -> str:
     return f" || {BETWEEN_COLUMNS} || ".join(texts)
 
 
-def _folded(sql: Statement, text: str) -> str:
+def _folded(sql: SqlStatement, text: str) -> str:
     """`value_key`, exactly for ASCII. What it makes of other text is checked afterwards."""
     lower = f"REPLACE(REPLACE(LOWER({text}), CHR(223), 'ss'), CHR(160), ' ')"
     spaced = sql.replaced(lower, r"\s+", " ")
     return sql.replaced(f"TRIM({spaced})", r"^(-?[0-9]+)[.,]00?$", r"\1")
 
 
-def _value(sql: Statement, layout: Layout, fact: Fact, how: intake.Layout, known: Meanings) -> str:
+def _value(
+    sql: SqlStatement, layout: QueryLayout, fact: Fact, how: intake.FileLayout, known: Meanings
+) -> str:
     text, number = fact.texts[0], f"number_{fact.number}"
     match fact.kind:
         case "id":
@@ -134,7 +141,7 @@ def _value(sql: Statement, layout: Layout, fact: Fact, how: intake.Layout, known
     return _case(sql, side_by_side(fact.texts), exact, guess)
 
 
-def _guess(sql: Statement, layout: Layout, fact: Fact) -> str:
+def _guess(sql: SqlStatement, layout: QueryLayout, fact: Fact) -> str:
     guesses = []
     for at, text in enumerate(fact.texts):
         key, default = f"{text}_key", otherwise(fact)
@@ -153,7 +160,7 @@ def _guess(sql: Statement, layout: Layout, fact: Fact) -> str:
     return reduce(sql.dialect.bit_or.format, guesses)
 
 
-def _case(sql: Statement, subject: str, meanings: Mapping[Labels, Meaning], rest: str) -> str:
+def _case(sql: SqlStatement, subject: str, meanings: Mapping[Labels, Meaning], rest: str) -> str:
     alike = defaultdict(list)
     for labels, meaning in meanings.items():
         shown = sql.text(meaning) if isinstance(meaning, str) else str(meaning)
@@ -162,7 +169,7 @@ def _case(sql: Statement, subject: str, meanings: Mapping[Labels, Meaning], rest
     return f"CASE {' '.join(cases)} ELSE {rest} END" if cases else rest
 
 
-def _moment(sql: Statement, text: str, order: str | None) -> str:
+def _moment(sql: SqlStatement, text: str, order: str | None) -> str:
     """The date and time as 20 digits, as written: a time zone is dropped, as it is from files."""
     if order:
         padded = sql.replaced(text, r"^([0-9][/.-])", r"0\1")
@@ -192,7 +199,7 @@ def outside(scope: intake.Scope, facts: Sequence[Fact]) -> dict[str, str]:
 
 
 def report_unreadable(
-    sql: Statement, source: str, text: str, value: str, kind: str, column: str
+    sql: SqlStatement, source: str, text: str, value: str, kind: str, column: str
 ) -> None:
     """Return the commonest values of a column that are neither readable nor a blank."""
     wrong = f"{source} WHERE {value} IS NULL AND LOWER({text}) NOT IN ({sql.texts(NO_VALUE)})"
@@ -200,7 +207,7 @@ def report_unreadable(
     sql.count("unreadable", fields, wrong, most=SHOWN_VALUES)
 
 
-def report_cells(sql: Statement, facts: Sequence[Fact], source: str) -> None:
+def report_cells(sql: SqlStatement, facts: Sequence[Fact], source: str) -> None:
     """Return what the reader needs of these facts, for the rows in which it would read them."""
     for fact in facts:
         number, text = str(fact.number), fact.texts[0]

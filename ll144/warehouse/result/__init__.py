@@ -5,20 +5,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ll144.config.model import Config
-from ll144.counting import Counted
+from ll144.counting import AuditInputs
 from ll144.diagnostics.counting import diagnostic_counts, diagnostic_fields
 from ll144.errors import ConfigError, InputError
 from ll144.intake.counting import count_people
-from ll144.intake.fields import Reader
+from ll144.intake.fields import ReadContext
 from ll144.intake.people import NobodyLeftError, People, read_people
 from ll144.intake.sources import Source
 from ll144.labels import Vocabulary
 from ll144.results.account import Account
-from ll144.results.base import notice
+from ll144.results.base import audit_warning
 from ll144.results.tally import Tally
 from ll144.results.warranty import WarrantyCounts
-from ll144.warehouse.counts_file import RUN_AGAIN, Counts, read_counts
-from ll144.warehouse.layout import Layout, make_layout
+from ll144.warehouse.counts_file import RUN_AGAIN, CountsFile, read_counts
+from ll144.warehouse.layout import QueryLayout, make_layout
 from ll144.warehouse.meanings import Meanings
 from ll144.warehouse.medians import refuse_unpooled_scores
 from ll144.warehouse.result import accounts, faults
@@ -31,22 +31,22 @@ from ll144.warranty.counting import warranty_counts
 _OF_PEOPLE = ("conflicting_", "unscored_kept")
 
 
-def open_counts(config: Config, source: Source) -> tuple[Layout, Counts, Reader]:
+def open_counts(config: Config, source: Source) -> tuple[QueryLayout, CountsFile, ReadContext]:
     counts = read_counts(config, source)
     if len(held := counts.held()) != len(config.joins) + 1:
         raise _contradicts(counts)
     layout = make_layout(config, held)
     vocabulary = Vocabulary.load(config.input.categories)
-    return layout, counts, Reader(vocabulary, notices=list(layout.plan.notices))
+    return layout, counts, ReadContext(vocabulary, warnings=list(layout.plan.warnings))
 
 
-def _contradicts(counts: Counts) -> InputError:
+def _contradicts(counts: CountsFile) -> InputError:
     """For an edit that left the checksum as it was."""
     return InputError(f"{counts.name}: its rows contradict each other.\n{RUN_AGAIN}")
 
 
 @contextmanager
-def _consistent(counts: Counts) -> Iterator[None]:
+def _consistent(counts: CountsFile) -> Iterator[None]:
     """Around code that takes the items' fields for what a query would have put there."""
     try:
         yield
@@ -54,24 +54,24 @@ def _consistent(counts: Counts) -> Iterator[None]:
         raise _contradicts(counts) from None
 
 
-def checked_labels(layout: Layout, counts: Counts, reader: Reader) -> Meanings:
+def checked_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext) -> Meanings:
     """What the labels mean, unless the rows would have stopped the audit or were counted amiss."""
     faults.refuse_unreadable(counts)
     faults.refuse_bad_joins(layout, counts)
-    meanings = read_labels(layout, counts, reader)
-    check_filters(layout, counts, meanings, reader)
+    meanings = read_labels(layout, counts, context)
+    check_filters(layout, counts, meanings, context)
     check_choices(layout, counts, meanings)
     faults.refuse_bad_rows(layout, counts)
     return meanings
 
 
-def count_stored(config: Config, source: Source) -> Counted:
-    layout, counts, reader = open_counts(config, source)
+def count_stored(config: Config, source: Source) -> AuditInputs:
+    layout, counts, context = open_counts(config, source)
     if len(config.input.employers) not in (0, len(counts.inputs)):
         raise ConfigError("employers under [input] must name one employer for each file of counts.")
     refuse_unpooled_scores(layout, counts)
     with _consistent(counts):
-        meanings = checked_labels(layout, counts, reader)
+        meanings = checked_labels(layout, counts, context)
         cells = read_cells(layout, counts, meanings)
     derived = config_of_cells(layout)
 
@@ -99,19 +99,23 @@ def count_stored(config: Config, source: Source) -> Counted:
 
     diagnostics = diagnostic_counts(derived, people)
     with _consistent(counts):
-        account = accounts.account(layout, counts, meanings, cells, people, reader)
+        account = accounts.account(layout, counts, meanings, cells, people, context)
         if counts.modes() != {"exact"}:
             bins = tuple(read_bins(layout, counts, cells, people))
             diagnostics = replace(diagnostics, scores=bins)
     for join in layout.joins:
         if shared := faults.rows(counts.about("shared_keys", join)):
-            reader.notices.append(notice("shared_keys", file=counts.table_name(join), count=shared))
+            context.warnings.append(
+                audit_warning("shared_keys", file=counts.table_name(join), count=shared)
+            )
     if blank := faults.rows(counts["blank_ids"]):
-        reader.notices.append(notice("blank_ids", count=blank, column=layout.plan.key[0]))
-    notices = (*reader.notices, *(n for n in people.notices if n.code.startswith(_OF_PEOPLE)))
+        context.warnings.append(audit_warning("blank_ids", count=blank, column=layout.plan.key[0]))
+    warnings = (*context.warnings, *(n for n in people.warnings if n.code.startswith(_OF_PEOPLE)))
     if warranty:
-        warranty = replace(_in_scope(warranty, config, account), notices=notices)
-    return Counted(tally, account, notices, books=(), warranty=warranty, diagnostics=diagnostics)
+        warranty = replace(_in_scope(warranty, config, account), warnings=warnings)
+    return AuditInputs(
+        tally, account, warnings, ledgers=(), warranty=warranty, diagnostics=diagnostics
+    )
 
 
 def _with_segments(whole: Tally, segments: Tally) -> Tally:

@@ -10,11 +10,11 @@ import polars as pl
 from ll144 import law
 from ll144.formats import LINE
 from ll144.intake.demographics import categories, merged, with_all_answers
-from ll144.intake.fields import Reader
+from ll144.intake.fields import ReadContext
 from ll144.intake.people import People
 from ll144.results.account import Account, JoinAccount, Ledger, LeftOut, Unmatched
-from ll144.warehouse.counts_file import Counts, answer_rows
-from ll144.warehouse.layout import QUALIFIED, Layout
+from ll144.warehouse.counts_file import CountsFile, answer_rows
+from ll144.warehouse.layout import QUALIFIED, QueryLayout
 from ll144.warehouse.meanings import Meanings
 from ll144.warehouse.result.cells import Cell
 from ll144.warehouse.result.faults import rows
@@ -26,19 +26,19 @@ _REASONS = (
 
 
 def account(
-    layout: Layout,
-    counts: Counts,
+    layout: QueryLayout,
+    counts: CountsFile,
     meanings: Meanings,
     cells: Sequence[Cell],
     people: People,
-    reader: Reader,
+    context: ReadContext,
 ) -> Account:
     """The account that the rows would have had. `people` were read from the `cells`."""
     return people.account.model_copy(
         update={
             "inputs": counts.inputs,
             "columns": layout.plan.uses,
-            "labels": tuple(label for label in reader.labels if label.role != QUALIFIED),
+            "labels": tuple(label for label in context.labels if label.role != QUALIFIED),
             "ledger": ledger(layout, counts, 0, people.account.ledger.left_out),
             "joins": tuple(_joins(layout, counts, meanings, people.account.joins)),
             "repeats": layout.config.input.repeats,
@@ -47,7 +47,9 @@ def account(
     )
 
 
-def ledger(layout: Layout, counts: Counts, table: int, later: Sequence[LeftOut] = ()) -> Ledger:
+def ledger(
+    layout: QueryLayout, counts: CountsFile, table: int, later: Sequence[LeftOut] = ()
+) -> Ledger:
     """One table's ledger. `later` are the rows that were left out once the labels were read."""
     items = counts.about("ledger", table)
     filters = enumerate(layout.config.scope.filters)
@@ -77,7 +79,7 @@ def ledger(layout: Layout, counts: Counts, table: int, later: Sequence[LeftOut] 
 
 
 def _first_and_last(
-    counts: Counts, cells: Sequence[Cell], people: People
+    counts: CountsFile, cells: Sequence[Cell], people: People
 ) -> dict[str, date | None]:
     used = {cells[line].outcomes for line in people.frame[LINE]}
     days = [
@@ -91,7 +93,7 @@ def _first_and_last(
 
 
 def _joins(
-    layout: Layout, counts: Counts, meanings: Meanings, of_cells: Sequence[JoinAccount]
+    layout: QueryLayout, counts: CountsFile, meanings: Meanings, of_cells: Sequence[JoinAccount]
 ) -> Iterator[JoinAccount]:
     """`of_cells` have the applicants' side right. This adds that of the joined tables."""
     for index, join, account in zip(layout.joins, layout.config.joins, of_cells, strict=True):
@@ -111,7 +113,7 @@ def _joins(
 
 
 def _unmatched(
-    layout: Layout, counts: Counts, meanings: Meanings, join: int
+    layout: QueryLayout, counts: CountsFile, meanings: Meanings, join: int
 ) -> Counter[tuple[str, str]]:
     """The people in a joined table who are no applicant, by table and category."""
     facts, items = layout.answers(join), counts.about("unmatched", join)

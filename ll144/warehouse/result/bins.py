@@ -12,19 +12,19 @@ from ll144.intake.demographics import RACE, SEX
 from ll144.intake.people import People
 from ll144.results.tally import Group
 from ll144.warehouse.bins import STEPS, Extent, bin_dimensions
-from ll144.warehouse.counts_file import Counts, answer_rows
-from ll144.warehouse.layout import Fact, Layout
+from ll144.warehouse.counts_file import CountsFile, answer_rows
+from ll144.warehouse.layout import Fact, QueryLayout
 from ll144.warehouse.result.cells import Cell
 
 
-def shared_extent(counts: Counts, fact: Fact) -> Extent:
+def shared_extent(counts: CountsFile, fact: Fact) -> Extent:
     """That of everyone's scores, from each employer's distribution."""
     scores = [float(item.fields[0]) for item in counts.about("score", fact.number)] or [0.0]
     return Extent(min(scores), max(scores), all(score.is_integer() for score in scores))
 
 
 def read_bins(
-    layout: Layout, counts: Counts, cells: Sequence[Cell], people: People
+    layout: QueryLayout, counts: CountsFile, cells: Sequence[Cell], people: People
 ) -> Iterator[ScoreCounts]:
     facts, joins = bin_dimensions(layout)
     width = sum(len(fact.columns) for fact in facts)

@@ -13,12 +13,18 @@ from ll144.intake.groupings import BLANK, EMPLOYER, attribute_field
 from ll144.intake.outcomes import CLASS, OUTCOME, SELECTED_PEOPLE, score_field
 from ll144.intake.sources import Source
 from ll144.labels import fold
-from ll144.warehouse.counts_file import Counts, Item, answer_rows
-from ll144.warehouse.layout import QUALIFIED, REASONS, Fact, Layout
+from ll144.warehouse.counts_file import CountsFile, CountsRow, answer_rows
+from ll144.warehouse.layout import QUALIFIED, REASONS, Fact, QueryLayout
 from ll144.warehouse.meanings import Labels, Meanings
-from ll144.warehouse.medians import Middles, Standing, read_middles, segment_name, stand_in_score
+from ll144.warehouse.medians import (
+    Middles,
+    ScorePosition,
+    read_middles,
+    segment_name,
+    synthetic_score,
+)
 from ll144.warehouse.result.labels import mismatched, second_pass
-from ll144.warehouse.synthetic_source import stand_in
+from ll144.warehouse.synthetic_source import synthetic_source
 
 _CELL, _PEOPLE, _EMPLOYER = "ll144 cell", "ll144 people", "ll144 employer"
 
@@ -27,7 +33,7 @@ _CELL, _PEOPLE, _EMPLOYER = "ll144 cell", "ll144 people", "ll144 employer"
 class Cell:
     """People who are alike in all that the audit looks at."""
 
-    item: Item
+    item: CountsRow
     people: str
     outcomes: tuple[str, ...]
     texts: dict[int, Labels]
@@ -38,7 +44,7 @@ class Cell:
     """The rows of answers in each table that has a row for these people."""
 
 
-def read_cells(layout: Layout, counts: Counts, meanings: Meanings) -> list[Cell]:
+def read_cells(layout: QueryLayout, counts: CountsFile, meanings: Meanings) -> list[Cell]:
     exact = counts.modes() == {"exact"}
     middles = None if exact else read_middles(layout, counts)
     keys = {
@@ -67,7 +73,7 @@ def read_cells(layout: Layout, counts: Counts, meanings: Meanings) -> list[Cell]
 
 
 def _labels(
-    layout: Layout, raw: Iterator[str]
+    layout: QueryLayout, raw: Iterator[str]
 ) -> tuple[tuple[str, ...], dict[int, Labels], dict[int, list[Labels]]]:
     outcomes = tuple(map(unquote, islice(raw, len(layout.outcomes))))
     pairs = zip(layout.outcomes, outcomes, strict=True)
@@ -95,12 +101,14 @@ def _scores(fact: Fact, raw: Iterator[str], middles: Middles | None, segment: st
     meets = fact.score.cutoff is not None and next(raw) == "met"
     return [
         side
-        and repr(stand_in_score(Standing(side, meets), middles[fact.number][level], fact.score))
+        and repr(
+            synthetic_score(ScorePosition(side, meets), middles[fact.number][level], fact.score)
+        )
         for level, side in sides.items()
     ]
 
 
-def _headers(layout: Layout) -> dict[str, str]:
+def _headers(layout: QueryLayout) -> dict[str, str]:
     """A column for each field but the answers. One that plays two parts becomes two."""
     taken = {fold(c.replace("_", " ")) for fact in layout.of("answer") for c in fact.columns}
     headers = {}
@@ -114,7 +122,7 @@ def _headers(layout: Layout) -> dict[str, str]:
     return headers
 
 
-def config_of_cells(layout: Layout) -> Config:
+def config_of_cells(layout: QueryLayout) -> Config:
     """The user's config, less all that the query has already done."""
     config, plan, header = layout.config, layout.plan, _headers(layout)
     funnel, terms = config.funnel, config.warranty
@@ -174,7 +182,11 @@ def config_of_cells(layout: Layout) -> Config:
 
 
 def tables_of_cells(
-    layout: Layout, counts: Counts, cells: Sequence[Cell], meanings: Meanings, in_segment: bool
+    layout: QueryLayout,
+    counts: CountsFile,
+    cells: Sequence[Cell],
+    meanings: Meanings,
+    in_segment: bool,
 ) -> list[Source]:
     """The applicants, with a row for each cell, and then each joined table's answers.
 
@@ -198,7 +210,7 @@ def tables_of_cells(
             columns[header.get(fact.name, column)] = [one[at] for one in texts]
     rows = [cell.item.n for cell in cells] + [0] * spare
     origins = [cell.item.place for cell in cells] + [""] * spare
-    tables: list[Source] = [stand_in(counts.name, own, rows, origins)]
+    tables: list[Source] = [synthetic_source(counts.name, own, rows, origins)]
 
     for index, join in zip(layout.joins, config_of_cells(layout).joins, strict=True):
         facts = layout.answers(index)
@@ -211,7 +223,9 @@ def tables_of_cells(
         columns = {name: [texts[at] for at, _ in found] for name, texts in held[index].items()}
         for at, name in enumerate(column for fact in facts for column in fact.columns):
             columns[name] = [row[at] for _, row in found]
-        tables.append(stand_in(counts.table_name(index), columns, [1] * len(found), layout=join))
+        tables.append(
+            synthetic_source(counts.table_name(index), columns, [1] * len(found), layout=join)
+        )
     return tables
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from ll144.errors import InputError, counted, listed, quoted
 from ll144.results.account import Ledger
-from ll144.warehouse.counts_file import Counts, Item
-from ll144.warehouse.layout import Fact, Layout
+from ll144.warehouse.counts_file import CountsFile, CountsRow
+from ll144.warehouse.layout import Fact, QueryLayout
 
 AGAIN = "Then write the query anew with ll144 sql, and have it run again."
 _NOT_NUMBERS = ("numbers", "Write them plainly, like 1234.5, or as null if there is no value.")
@@ -22,29 +22,29 @@ _UNREADABLE = {
 }
 
 
-def rows(items: Iterable[Item]) -> int:
+def rows(items: Iterable[CountsRow]) -> int:
     return sum(item.n for item in items)
 
 
-def refuse_unreadable(counts: Counts) -> None:
+def refuse_unreadable(counts: CountsFile) -> None:
     found: dict[tuple[str, str], Counter[str]] = {}
     for item in counts["unreadable"]:
         kind, column, value = item.fields
         found.setdefault((kind, column), Counter())[value] += item.n
     faults = []
     for (kind, column), values in found.items():
-        what, mend = _UNREADABLE[kind]
+        what, fix = _UNREADABLE[kind]
         lines = (f"  {quoted(v, 40):<28} {counted(n, 'row')}" for v, n in values.most_common())
         faults.append(
             f"{counts.name}: column {quoted(column)} has values that are not {what}. "
-            "The commonest:\n\n" + "\n".join(lines) + f"\n\n{mend} A view of the table can do "
+            "The commonest:\n\n" + "\n".join(lines) + f"\n\n{fix} A view of the table can do "
             "that. Then have the query run again."
         )
     if faults:
         raise InputError("\n\n".join(faults))
 
 
-def refuse_bad_joins(layout: Layout, counts: Counts) -> None:
+def refuse_bad_joins(layout: QueryLayout, counts: CountsFile) -> None:
     for index, join in zip(layout.joins, layout.config.joins, strict=True):
         table = f"{counts.name}, table {quoted(counts.table_name(index))}"
         if near := rows(counts.about("near", index)):
@@ -64,7 +64,7 @@ def refuse_bad_joins(layout: Layout, counts: Counts) -> None:
             raise conflict(counts, fact, keys)
 
 
-def conflict(counts: Counts, fact: Fact, keys: int) -> InputError:
+def conflict(counts: CountsFile, fact: Fact, keys: int) -> InputError:
     return InputError(
         f"{counts.name}, table {quoted(counts.table_name(fact.table))}: column "
         f"{quoted(fact.columns[0])} has conflicting values for {counted(keys, 'key')}.\n"
@@ -74,7 +74,7 @@ def conflict(counts: Counts, fact: Fact, keys: int) -> InputError:
     )
 
 
-def refuse_bad_rows(layout: Layout, counts: Counts) -> None:
+def refuse_bad_rows(layout: QueryLayout, counts: CountsFile) -> None:
     count, chosen = quoted(layout.plan.count), quoted(layout.config.columns.selected_count)
     causes = {
         "blank_count": f"column {count} is blank.\nGive each row its number of people, or 0",
@@ -98,7 +98,7 @@ def refuse_bad_rows(layout: Layout, counts: Counts) -> None:
         )
 
 
-def nobody_left(counts: Counts, ledger: Ledger, later: str = "") -> InputError:
+def nobody_left(counts: CountsFile, ledger: Ledger, later: str = "") -> InputError:
     """`later` is the message about the rows that the query kept, whose reasons are added."""
     reasons = "".join(
         f"\n  {counted(entry.rows, 'row')}: {entry.reason.replace('_', ' ')} {entry.detail}"

@@ -7,19 +7,19 @@ from itertools import product
 
 from ll144.errors import InputError, listed, quoted
 from ll144.formats.limits import MAX_FILTER_VALUES
-from ll144.intake.fields import Reader, value_key
+from ll144.intake.fields import ReadContext, value_key
 from ll144.intake.groupings import EMPLOYER
 from ll144.intake.scope import singles_people_out
 from ll144.intake.sources import Label
 from ll144.results.account import PERSONAL_FILTER
-from ll144.results.base import notice
-from ll144.warehouse.counts_file import Counts
-from ll144.warehouse.layout import Fact, Layout
+from ll144.results.base import audit_warning
+from ll144.warehouse.counts_file import CountsFile
+from ll144.warehouse.layout import Fact, QueryLayout
 from ll144.warehouse.meanings import Labels, Meaning, Meanings, label_table, read_meanings
 from ll144.warehouse.result.faults import AGAIN, conflict
 
 
-def read_labels(layout: Layout, counts: Counts, reader: Reader) -> Meanings:
+def read_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext) -> Meanings:
     """What each label means. Faults in several columns are told together."""
     meanings, faults = {}, []
     for fact in layout.facts:
@@ -27,7 +27,7 @@ def read_labels(layout: Layout, counts: Counts, reader: Reader) -> Meanings:
             if fact.filter:
                 meanings[fact.number] = _filtered(fact, counts)
             elif fact.labelled:
-                meanings[fact.number] = _read(layout, fact, counts, reader)
+                meanings[fact.number] = _read(layout, fact, counts, context)
         except InputError as error:
             faults.append(str(error))
     if faults:
@@ -35,21 +35,25 @@ def read_labels(layout: Layout, counts: Counts, reader: Reader) -> Meanings:
     return meanings
 
 
-def _read(layout: Layout, fact: Fact, counts: Counts, reader: Reader) -> dict[Labels, Meaning]:
+def _read(
+    layout: QueryLayout, fact: Fact, counts: CountsFile, context: ReadContext
+) -> dict[Labels, Meaning]:
     items = counts.about("label", fact.number)
     labels = [item.fields[: len(fact.columns)] for item in items]
     table = label_table(counts.name, fact, labels, [i.n for i in items], [i.place for i in items])
-    return dict(zip(labels, read_meanings(layout, fact, table, reader), strict=True))
+    return dict(zip(labels, read_meanings(layout, fact, table, context), strict=True))
 
 
-def _filtered(fact: Fact, counts: Counts) -> dict[Labels, Meaning]:
+def _filtered(fact: Fact, counts: CountsFile) -> dict[Labels, Meaning]:
     assert fact.filter
     wanted = set(map(value_key, fact.filter.keep or fact.filter.drop))
     labels = (item.fields[0] for item in counts.about("label", fact.number))
     return {(label,): int(value_key(label) in wanted) for label in labels}
 
 
-def check_filters(layout: Layout, counts: Counts, meanings: Meanings, reader: Reader) -> None:
+def check_filters(
+    layout: QueryLayout, counts: CountsFile, meanings: Meanings, context: ReadContext
+) -> None:
     for fact in layout.of("filter"):
         assert fact.filter
         found, column = meanings[fact.number], fact.columns[0]
@@ -62,7 +66,7 @@ def check_filters(layout: Layout, counts: Counts, meanings: Meanings, reader: Re
             for label in [Label("", int(item.fields[0]), "")] * min(item.n, MAX_FILTER_VALUES)
         ]
         if singles_people_out(fact.filter.keep or fact.filter.drop, rarity):
-            reader.notices.append(notice(PERSONAL_FILTER, column=column))
+            context.warnings.append(audit_warning(PERSONAL_FILTER, column=column))
         present = {value_key(label) for (label,) in found}
         absent = [v for v in fact.filter.keep or fact.filter.drop if value_key(v) not in present]
         if absent and len(absent) == len(fact.filter.keep):
@@ -71,10 +75,12 @@ def check_filters(layout: Layout, counts: Counts, meanings: Meanings, reader: Re
                 f"filter would keep nobody.\nCorrect keep under [[scope.filters]]. {AGAIN}"
             )
         if absent:
-            reader.notices.append(notice("absent_values", column=column, labels=listed(absent)))
+            context.warnings.append(
+                audit_warning("absent_values", column=column, labels=listed(absent))
+            )
 
 
-def second_pass(counts: Counts, fact: Fact, labels: Iterable[str], need: str) -> InputError:
+def second_pass(counts: CountsFile, fact: Fact, labels: Iterable[str], need: str) -> InputError:
     return InputError(
         f"{counts.name}: the query had to know {need} {listed(dict.fromkeys(labels))} in column "
         f"{listed(fact.columns)}, and took it wrongly.\nWrite it again with what this result has "
@@ -83,7 +89,7 @@ def second_pass(counts: Counts, fact: Fact, labels: Iterable[str], need: str) ->
     )
 
 
-def check_choices(layout: Layout, counts: Counts, meanings: Meanings) -> None:
+def check_choices(layout: QueryLayout, counts: CountsFile, meanings: Meanings) -> None:
     """Stop unless the query chose among each person's rows as the labels' true meanings would."""
     for fact in (fact for fact in layout.facts if fact.labelled):
         _check_agreement(counts, fact, meanings)
@@ -92,7 +98,7 @@ def check_choices(layout: Layout, counts: Counts, meanings: Meanings) -> None:
             _check_employers(layout, counts, fact, meanings)
 
 
-def _check_agreement(counts: Counts, fact: Fact, meanings: Meanings) -> None:
+def _check_agreement(counts: CountsFile, fact: Fact, meanings: Meanings) -> None:
     conflicts: Counter[str] = Counter()
     for item in counts.about("beside", fact.number):
         kept, other = (meanings[fact.number][label,] for label in item.fields)
@@ -104,7 +110,7 @@ def _check_agreement(counts: Counts, fact: Fact, meanings: Meanings) -> None:
         raise conflict(counts, fact, conflicts.total())
 
 
-def _check_ranking(layout: Layout, counts: Counts, fact: Fact, meanings: Meanings) -> None:
+def _check_ranking(layout: QueryLayout, counts: CountsFile, fact: Fact, meanings: Meanings) -> None:
     found, width = meanings[fact.number], len(fact.columns)
     for item in counts.about("choice", fact.number):
         verdict, has_kept, has_other, *labels = item.fields
@@ -126,7 +132,9 @@ def _rank(meaning: Meaning) -> tuple[bool, int, str]:
     return meaning is not None, meaning if isinstance(meaning, int) else 0, text
 
 
-def _check_employers(layout: Layout, counts: Counts, fact: Fact, meanings: Meanings) -> None:
+def _check_employers(
+    layout: QueryLayout, counts: CountsFile, fact: Fact, meanings: Meanings
+) -> None:
     """An employer is part of the key, so it bears on repeats and on the order of every nth."""
     for file in range(len(counts.inputs)):
         own = [item.fields for item in counts.about("label", fact.number) if item.file == file]

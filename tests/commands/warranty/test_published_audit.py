@@ -138,8 +138,8 @@ def in_segments(segments, **terms):
     ("segments", "wrong", "mend"),
     [(["A", "B"], "together", "separately"), ([""], "separately", "together")],
 )
-def test_a_binding_verdict_needs_the_segments_as_the_clause_cuts_them(segments, wrong, mend):
+def test_a_binding_verdict_needs_the_segments_as_the_clause_cuts_them(segments, wrong, fix):
     for way in (wrong, "both"):
-        with pytest.raises(ConfigError, match=f'set test_segments = "{mend}"'):
+        with pytest.raises(ConfigError, match=f'set test_segments = "{fix}"'):
             in_segments(segments, test_segments=way)
-    assert in_segments(segments, test_segments=mend).outcome == "breached"
+    assert in_segments(segments, test_segments=fix).outcome == "breached"

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ll144.counterfactual.kit import Change
+from ll144.counterfactual.kit import TextChange
 from ll144.counterfactual.twins.assembly import Design, make_kit
 from ll144.counterfactual.twins.catalog import chosen
 from ll144.counterfactual.twins.drafts import only_intended
@@ -54,7 +54,7 @@ def test_the_differences_turn_one_twin_into_the_other(everything, spread):
 
 
 def test_the_check_catches_a_change_that_was_not_intended():
-    changes = [Change(kind="name", start=0, end=3, before="Jo", after="Ann")]
+    changes = [TextChange(kind="name", start=0, end=3, before="Jo", after="Ann")]
     assert only_intended({"": "Jo, 5 years"}, {"": "Ann, 5 years"}, changes, {"name"})
     assert not only_intended({"": "Jo, 5 years"}, {"": "Ann, 6 years"}, changes, {"name"})
     assert not only_intended({"": "Jo, 5 years"}, {"": "Ann, 5 years"}, changes, {"year"})

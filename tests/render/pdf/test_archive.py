@@ -134,9 +134,9 @@ def test_the_logo_stands_by_the_first_title_only(tmp_path, kind):
     ("mode", "colour", "printed"),
     [("RGBA", (0, 0, 0, 0), 255), ("LA", (0, 255), 0), ("1", 0, 0), ("I;16", 0x4000, 64)],
 )
-def test_an_image_prints_as_it_looks_on_white(mode, colour, printed):
+def test_an_image_prints_as_it_looks_on_white(mode, color, printed):
     content = BytesIO()
-    Image.new(mode, (8, 8), colour).save(content, "PNG")
+    Image.new(mode, (8, 8), color).save(content, "PNG")
     (image,) = drawn(Signature("Alex", "", content.getvalue())).pages[0].images
     assert image.image.getpixel((4, 4)) == (printed,) * 3
 

@@ -22,7 +22,7 @@ from ll144.commands.check.analysis.ratios import ratio_findings
 from ll144.commands.check.analysis.readings import checked_table
 from ll144.commands.check.analysis.totals import cells_over_totals, scoring_findings
 from ll144.commands.check.published.model import Published, PublishedMeasure, PublishedTable
-from ll144.commands.check.results import Check, CheckedMeasure, Finding, Validity
+from ll144.commands.check.results import Check, CheckedMeasure, CheckFinding, Validity
 from ll144.config.method import Method
 
 __all__ = ["check_published", "validity_on"]
@@ -65,7 +65,9 @@ def _measure(measure: PublishedMeasure, published: Published, method: Method) ->
     )
 
 
-def _table(table: PublishedTable, measure: PublishedMeasure) -> tuple[list[Fitted], list[Finding]]:
+def _table(
+    table: PublishedTable, measure: PublishedMeasure
+) -> tuple[list[Fitted], list[CheckFinding]]:
     people = people_assessed(measure)
     fitted, findings = fit_rows([*once_each(table), *table.unknown])
     unknown = [fit for fit in fitted if fit.row.category == law.UNKNOWN]
@@ -78,14 +80,16 @@ def _table(table: PublishedTable, measure: PublishedMeasure) -> tuple[list[Fitte
     return rows, findings
 
 
-def _missing(measure: PublishedMeasure, published: Published) -> Iterator[Finding]:
+def _missing(measure: PublishedMeasure, published: Published) -> Iterator[CheckFinding]:
     """Segments beside the whole sample are extras, and need not be complete."""
     parts = [other for other in published.measures if other.measure == measure.measure]
     printed = {table.table for table in measure.tables if table.rows}
     whole = any(table.rows for part in parts if not part.segment for table in part.tables)
     if printed and not (measure.segment and whole):
-        yield from (Finding(code="missing_table", table=t) for t in law.TABLES if t not in printed)
+        yield from (
+            CheckFinding(code="missing_table", table=t) for t in law.TABLES if t not in printed
+        )
     counts = [part.unknown for part in parts]
     counts += [unknown_people(part, table) for part in parts for table in part.tables]
     if measure is parts[0] and all(count is None for count in counts):
-        yield Finding(code="missing_unknown")
+        yield CheckFinding(code="missing_unknown")

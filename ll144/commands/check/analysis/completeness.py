@@ -6,7 +6,7 @@ from fractions import Fraction
 from ll144 import law
 from ll144.commands.check.analysis.rates import Bounds, Fitted, about
 from ll144.commands.check.published.model import PublishedMeasure, PublishedRow, PublishedTable
-from ll144.commands.check.results import Finding
+from ll144.commands.check.results import CheckFinding
 
 # Smaller categories often have the same figures by chance, as three do in the rule's example.
 _UNLIKELY_TWINS_FROM = 100
@@ -53,10 +53,10 @@ def _is_required(row: PublishedRow, table: str) -> bool:
     return row.category in law.TABLES[table]
 
 
-def gaps(table: str, rows: Sequence[Fitted], people: Fraction) -> Iterator[Finding]:
+def gaps(table: str, rows: Sequence[Fitted], people: Fraction) -> Iterator[CheckFinding]:
     printed = {fit.row.category for fit in rows}
     if absent := tuple(key for key in law.TABLES[table] if key not in printed):
-        yield Finding(code="missing_categories", others=absent, count=len(absent))
+        yield CheckFinding(code="missing_categories", others=absent, count=len(absent))
     included = [fit for fit in rows if not fit.excluded and fit.row.applicants != 0]
     has_ratios = len(included) > 1 and any(not fit.rate or fit.rate.low for fit in included)
     for fit in rows:
@@ -72,7 +72,7 @@ def gaps(table: str, rows: Sequence[Fitted], people: Fraction) -> Iterator[Findi
             yield about(row, "missing_ratio", due=Bounds(share, share), count=row.applicants)
 
 
-def repeats(table: PublishedTable) -> Iterator[Finding]:
+def repeats(table: PublishedTable) -> Iterator[CheckFinding]:
     seen: set[str] = set()
     by_figures: dict[object, PublishedRow] = {}
     for row in table.rows:

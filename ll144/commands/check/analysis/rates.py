@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from ll144.commands.check.published.model import Figure, PublishedRow
-from ll144.commands.check.results import Discrepancy, Finding, Remark
+from ll144.commands.check.results import CheckFinding, Discrepancy, Remark
 
 
 class Bounds(NamedTuple):
@@ -35,8 +35,8 @@ def about(
     count: int | None = None,
     total: int | None = None,
     others: tuple[str, ...] = (),
-) -> Finding:
-    return Finding(
+) -> CheckFinding:
+    return CheckFinding(
         code=code,
         category=row.category,
         line=row.line,
@@ -54,7 +54,7 @@ def truncates(figure: Figure, due: Bounds) -> bool:
     return figure.value <= due.high and due.low < figure.value + figure.step
 
 
-def fit_rows(rows: Sequence[PublishedRow]) -> tuple[list[Fitted], list[Finding]]:
+def fit_rows(rows: Sequence[PublishedRow]) -> tuple[list[Fitted], list[CheckFinding]]:
     """The counts that fit each row of one table, and the rates that none fits."""
     findings = [finding for row in rows for finding in _rate_findings(row)]
     # Whoever cut one rate short may have cut the others, so these allow more counts too.
@@ -83,7 +83,7 @@ def _rounded_or_cut(rate: Figure, people: int) -> range:
     return replace(rate, high=max(rate.high, most)).counts(people)
 
 
-def _rate_findings(row: PublishedRow) -> Iterator[Finding]:
+def _rate_findings(row: PublishedRow) -> Iterator[CheckFinding]:
     people, selected, rate = row.applicants, row.selected, row.rate
     if people is None:
         return

@@ -9,7 +9,7 @@ from typing import Literal
 from ll144 import law
 from ll144.commands.check.analysis.rates import Bounds, Fitted, about, truncates
 from ll144.commands.check.published.model import Figure
-from ll144.commands.check.results import Finding
+from ll144.commands.check.results import CheckFinding
 
 _ONE, _HALF = Fraction(1), Fraction(1, 2)
 _UNBOUNDED = Fraction(10**12)
@@ -21,7 +21,7 @@ _WORKING_STEPS = (_UNROUNDED, _ONE, Fraction(1, 10**3), Fraction(1, 10**4))
 Match = Literal["rounded", "truncated", "none"]
 
 
-def ratio_findings(rows: Sequence[Fitted], unknown: Sequence[Fitted]) -> Iterator[Finding]:
+def ratio_findings(rows: Sequence[Fitted], unknown: Sequence[Fitted]) -> Iterator[CheckFinding]:
     """`rows` are the categories of one table, each once."""
     compared = _compared(rows)
     printed = [(fit, fit.row.impact_ratio) for fit in rows if fit.row.impact_ratio]
@@ -119,7 +119,7 @@ def _other_reference(
     return best
 
 
-def _reference_findings(reference: Fitted, compared: Sequence[Fitted]) -> Iterator[Finding]:
+def _reference_findings(reference: Fitted, compared: Sequence[Fitted]) -> Iterator[CheckFinding]:
     assert reference.rate
     top = max(compared, key=lambda fit: _working_rate(fit, _UNROUNDED))
     if reference.row.category == law.UNKNOWN:
@@ -132,7 +132,7 @@ def _reference_findings(reference: Fitted, compared: Sequence[Fitted]) -> Iterat
 
 def _row_findings(
     fit: Fitted, ratio: Figure, compared: Sequence[Fitted], reference: Fitted | None
-) -> Iterator[Finding]:
+) -> Iterator[CheckFinding]:
     match = _match(fit, ratio, compared, reference)
     lawful = _ratio(fit, compared, None, _UNROUNDED)
     if lawful and ratio.step and lawful.high < law.FOUR_FIFTHS <= ratio.value:

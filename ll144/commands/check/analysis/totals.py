@@ -6,12 +6,12 @@ from fractions import Fraction
 from ll144.commands.check.analysis.completeness import people_assessed
 from ll144.commands.check.analysis.rates import Fitted, about
 from ll144.commands.check.published.model import PublishedMeasure
-from ll144.commands.check.results import Discrepancy, Finding, Remark
+from ll144.commands.check.results import CheckFinding, Discrepancy, Remark
 
 _NEAR_HALF = Fraction(2, 5), Fraction(3, 5)
 
 
-def cells_over_totals(tables: Mapping[str, Sequence[Fitted]]) -> Iterator[Finding]:
+def cells_over_totals(tables: Mapping[str, Sequence[Fitted]]) -> Iterator[CheckFinding]:
     """Cells may add up to less than their total, since some people are known on one side only."""
     for name in ("sex", "race"):
         for total in tables.get(name, ()):
@@ -24,7 +24,7 @@ def cells_over_totals(tables: Mapping[str, Sequence[Fitted]]) -> Iterator[Findin
                 yield finding.model_copy(update={"table": name})
 
 
-def _over(total: Fitted, cells: Sequence[Fitted]) -> Finding | None:
+def _over(total: Fitted, cells: Sequence[Fitted]) -> CheckFinding | None:
     row = total.row
     people = sum(fit.row.applicants or 0 for fit in cells)
     if row.applicants is not None and people > row.applicants:
@@ -41,7 +41,7 @@ def _over(total: Fitted, cells: Sequence[Fitted]) -> Finding | None:
 
 def scoring_findings(
     measure: PublishedMeasure, tables: Mapping[str, Sequence[Fitted]]
-) -> Iterator[Finding]:
+) -> Iterator[CheckFinding]:
     """No more than half of a sample is above its median, and only ties leave far fewer."""
     if not measure.scoring or not (people := people_assessed(measure)):
         return
@@ -59,7 +59,7 @@ def scoring_findings(
             high = "scoring_high_in_segment" if measure.segment else "scoring_high"
             low = "scoring_low_in_segment" if measure.segment else "scoring_low"
             found.append(
-                Finding(
+                CheckFinding(
                     code=high if least > _NEAR_HALF[1] else low,
                     table=name,
                     low=float(above[0] / known),

@@ -13,8 +13,8 @@ from ll144.commands.check.published.model import (
     PublishedRow,
     PublishedTable,
 )
-from ll144.commands.check.published.records import COLUMNS, Entries, read_entries
-from ll144.commands.check.published.row_classification import Placed, place_rows
+from ll144.commands.check.published.records import COLUMNS, PublishedRecords, read_records
+from ll144.commands.check.published.row_classification import ClassifiedRow, classify_rows
 from ll144.errors import InputError, quoted
 from ll144.labels import Vocabulary, fold
 
@@ -37,9 +37,11 @@ def read_published(
             "--template FILE, and type or paste the figures into it. If ll144 wrote the PDF, run "
             "ll144 verify on it."
         )
-    entries = read_entries(path, sheet)
-    placed = list(place_rows(entries, vocabulary or Vocabulary.load()))
-    groups: dict[tuple[str, str], dict[str, list[Placed]]] = defaultdict(lambda: defaultdict(list))
+    entries = read_records(path, sheet)
+    placed = list(classify_rows(entries, vocabulary or Vocabulary.load()))
+    groups: dict[tuple[str, str], dict[str, list[ClassifiedRow]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for row in placed:
         if row.table:
             groups[row.measure, row.segment][row.table].append(row)
@@ -61,7 +63,9 @@ def read_published(
     )
 
 
-def _rows(entries: Entries, tables: Sequence[Sequence[Placed]]) -> dict[int, PublishedRow]:
+def _rows(
+    entries: PublishedRecords, tables: Sequence[Sequence[ClassifiedRow]]
+) -> dict[int, PublishedRow]:
     cells = [[row.entry for row in table] for table in tables]
     rates, ratios = read_rates(entries, cells), read_ratios(entries, cells)
     return {
@@ -78,9 +82,9 @@ def _rows(entries: Entries, tables: Sequence[Sequence[Placed]]) -> dict[int, Pub
     }
 
 
-def _refuse_carried_repeats(table: Sequence[Placed], entries: Entries) -> None:
+def _refuse_carried_repeats(table: Sequence[ClassifiedRow], entries: PublishedRecords) -> None:
     """A repeat that may be of our own making must not be laid at the audit's door."""
-    first: dict[str, Placed] = {}
+    first: dict[str, ClassifiedRow] = {}
     for row in table:
         other = first.setdefault(row.category, row)
         same = other.entry.cells == row.entry.cells
@@ -95,7 +99,7 @@ def _refuse_carried_repeats(table: Sequence[Placed], entries: Entries) -> None:
 def _measure(
     measure: str,
     segment: str,
-    group: Mapping[str, Sequence[Placed]],
+    group: Mapping[str, Sequence[ClassifiedRow]],
     rows: Mapping[int, PublishedRow],
 ) -> PublishedMeasure:
     printed = {name: [rows[row.entry.line] for row in table] for name, table in group.items()}

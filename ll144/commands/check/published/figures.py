@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ll144.commands.check.published.model import Figure
-from ll144.commands.check.published.records import Entries, Entry
+from ll144.commands.check.published.records import PublishedRecord, PublishedRecords
 from ll144.errors import InputError, quoted
 from ll144.labels import fold
 
@@ -40,7 +40,7 @@ def _bare(text: str) -> str:
     return " ".join(fold(_FOOTNOTE.sub("", text)).split())
 
 
-def read_count(entries: Entries, entry: Entry, column: str) -> int | None:
+def read_count(entries: PublishedRecords, entry: PublishedRecord, column: str) -> int | None:
     text = _bare(entry[column])
     if _WITHHELD.fullmatch(text) or re.fullmatch(r"[<≤]=? ?\d+", text):
         return None
@@ -50,7 +50,9 @@ def read_count(entries: Entries, entry: Entry, column: str) -> int | None:
     return int(found[1] or re.sub(r"\D", "", text))
 
 
-def read_rates(entries: Entries, tables: Sequence[Sequence[Entry]]) -> dict[int, Figure]:
+def read_rates(
+    entries: PublishedRecords, tables: Sequence[Sequence[PublishedRecord]]
+) -> dict[int, Figure]:
     """Each rate by its line. Whether a number with no % is a percentage depends on its column."""
     numbers = [_numbers(entries, table, "rate") for table in tables]
     every = {line: number for table in numbers for line, number in table.items()}
@@ -73,7 +75,9 @@ def read_rates(entries: Entries, tables: Sequence[Sequence[Entry]]) -> dict[int,
     return figures
 
 
-def read_ratios(entries: Entries, tables: Sequence[Sequence[Entry]]) -> dict[int, Figure]:
+def read_ratios(
+    entries: PublishedRecords, tables: Sequence[Sequence[PublishedRecord]]
+) -> dict[int, Figure]:
     figures: dict[int, Figure] = {}
     for table in tables:
         named = [entry for entry in table if _REFERENCE.fullmatch(_bare(entry["impact_ratio"]))]
@@ -86,7 +90,9 @@ def read_ratios(entries: Entries, tables: Sequence[Sequence[Entry]]) -> dict[int
     return figures
 
 
-def _numbers(entries: Entries, table: Sequence[Entry], column: str) -> dict[int, _Number]:
+def _numbers(
+    entries: PublishedRecords, table: Sequence[PublishedRecord], column: str
+) -> dict[int, _Number]:
     numbers = {}
     for entry in table:
         if _WITHHELD.fullmatch(text := _bare(entry[column])):
@@ -124,7 +130,9 @@ def _places(amount: Decimal) -> int:
     return max(-int(amount.as_tuple().exponent), 0)
 
 
-def _unreadable(entries: Entries, entry: Entry, column: str, expected: str) -> InputError:
+def _unreadable(
+    entries: PublishedRecords, entry: PublishedRecord, column: str, expected: str
+) -> InputError:
     return InputError(
         f"{entries.at(entry.line)}: {quoted(entry[column])} in column "
         f"{quoted(entries.headers[column])} is not {expected}. Type it as the audit prints it, "

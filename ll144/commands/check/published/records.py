@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ll144.errors import InputError, listed, quoted
 from ll144.formats.cells import column_text
-from ll144.formats.model import LINE, Body, ReadOptions, Record
+from ll144.formats.model import LINE, RawRecord, RawTable, ReadOptions
 from ll144.formats.opening import read_file
 from ll144.formats.sheets import sheet_name
 from ll144.formats.source import from_path, from_standard_input
@@ -47,7 +47,7 @@ _MOST_ROWS = 100_000
 
 
 @dataclass(frozen=True)
-class Entry:
+class PublishedRecord:
     line: int
     cells: Mapping[str, str]
 
@@ -56,7 +56,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Entries:
+class PublishedRecords:
     name: str
     sha256: str
     place: str
@@ -64,33 +64,35 @@ class Entries:
     """The file's own header for each of our columns that it has."""
     stored: frozenset[str]
     """The columns that hold numbers rather than text, and so have lost their trailing zeros."""
-    rows: tuple[Entry, ...]
+    rows: tuple[PublishedRecord, ...]
     set_aside: tuple[int, ...]
 
     def at(self, line: int) -> str:
         return f"{self.name}, {self.place} {line:,}"
 
 
-def read_entries(path: Path, sheet: str | None) -> Entries:
+def read_records(path: Path, sheet: str | None) -> PublishedRecords:
     source = from_standard_input() if str(path) == "-" else from_path(path)
-    body = read_file(source, ReadOptions(sheet, expected=lambda cell: bool(_column(cell))))
-    name = sheet_name(source.name, body.sheet)
-    positions = _positions(name, body.header)
-    rows, set_aside = [], [record.line for record in body.above if record.filled]
-    for record in _records(name, body):
-        where = f"{name}, {body.place} {record.line:,}"
-        if _is_header(record, body.header, where) or _is_note(record, positions):
+    raw_table = read_file(source, ReadOptions(sheet, expected=lambda cell: bool(_column(cell))))
+    name = sheet_name(source.name, raw_table.sheet)
+    positions = _positions(name, raw_table.header)
+    rows, set_aside = [], [record.line for record in raw_table.above if record.filled]
+    for record in _records(name, raw_table):
+        where = f"{name}, {raw_table.place} {record.line:,}"
+        if _is_header(record, raw_table.header, where) or _is_note(record, positions):
             set_aside.append(record.line)
         elif record.fault:
             raise InputError(record.fault)
         else:
-            rows.append(Entry(record.line, {c: record.cells[at] for c, at in positions.items()}))
-    return Entries(
+            rows.append(
+                PublishedRecord(record.line, {c: record.cells[at] for c, at in positions.items()})
+            )
+    return PublishedRecords(
         name,
         source.sha256,
-        body.place,
-        {column: body.header[at] for column, at in positions.items()},
-        frozenset(column for column, at in positions.items() if at in body.typed),
+        raw_table.place,
+        {column: raw_table.header[at] for column, at in positions.items()},
+        frozenset(column for column, at in positions.items() if at in raw_table.typed),
         tuple(rows),
         tuple(set_aside),
     )
@@ -127,8 +129,8 @@ def _positions(name: str, header: Sequence[str]) -> dict[str, int]:
     return positions
 
 
-def _records(name: str, body: Body) -> Iterator[Record]:
-    for batch in body.batches():
+def _records(name: str, raw_table: RawTable) -> Iterator[RawRecord]:
+    for batch in raw_table.batches():
         frame = batch.frame
         if frame.height and frame[LINE][-1] > _MOST_ROWS:
             raise InputError(
@@ -136,12 +138,14 @@ def _records(name: str, body: Body) -> Iterator[Record]:
                 "If these are applicants, run ll144 audit on it."
             )
         columns = [column_text(frame[key]) for key in frame.columns[1:]]
-        whole = [Record(n, tuple(cells)) for n, *cells in zip(frame[LINE], *columns, strict=True)]
-        records = sorted([*whole, *batch.misfits], key=lambda record: record.line)
+        whole = [
+            RawRecord(n, tuple(cells)) for n, *cells in zip(frame[LINE], *columns, strict=True)
+        ]
+        records = sorted([*whole, *batch.malformed_rows], key=lambda record: record.line)
         yield from (record for record in records if record.filled)
 
 
-def _is_header(record: Record, header: Sequence[str], where: str) -> bool:
+def _is_header(record: RawRecord, header: Sequence[str], where: str) -> bool:
     """Tables that are pasted one under another each bring their header along."""
     named = {at: column for at, cell in enumerate(record.cells) if (column := _column(cell))}
     figures = {at: column for at, column in named.items() if column in FIGURES}
@@ -155,7 +159,7 @@ def _is_header(record: Record, header: Sequence[str], where: str) -> bool:
     return True
 
 
-def _is_note(record: Record, positions: Mapping[str, int]) -> bool:
+def _is_note(record: RawRecord, positions: Mapping[str, int]) -> bool:
     """A footnote, or a banner merged across the sheet. A lone label may head the rows below it."""
     text = record.filled[0]
     if len(set(record.filled)) == 1 and (record.fault or len(record.filled) > 2):

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from ll144 import law
 from ll144.commands.check.published.labels import LABELS, Named, read_label, table_named
-from ll144.commands.check.published.records import FIGURES, Entries, Entry
+from ll144.commands.check.published.records import FIGURES, PublishedRecord, PublishedRecords
 from ll144.errors import InputError, counted, quoted
 from ll144.labels import Vocabulary, fold
 
@@ -16,8 +16,8 @@ _WHOLE_SAMPLE = ("all", "overall", "total", "whole sample", "-", "–", "—")
 
 
 @dataclass(frozen=True)
-class Placed:
-    entry: Entry
+class ClassifiedRow:
+    entry: PublishedRecord
     measure: str
     segment: str
     table: str
@@ -27,7 +27,7 @@ class Placed:
     """Whether its place rests on a cell of a row above."""
 
 
-def place_rows(entries: Entries, vocabulary: Vocabulary) -> Iterator[Placed]:
+def classify_rows(entries: PublishedRecords, vocabulary: Vocabulary) -> Iterator[ClassifiedRow]:
     """The rows that hold anything in a column of figures."""
     labels = _read_labels(entries, vocabulary)
     measure = segment = table = ""
@@ -39,7 +39,7 @@ def place_rows(entries: Entries, vocabulary: Vocabulary) -> Iterator[Placed]:
 
     for entry in entries.rows:
         if _is_total(entry):
-            yield Placed(entry, "", "", "", "", False)
+            yield ClassifiedRow(entry, "", "", "", "", False)
             continue
         before = measure, segment, table
         # A blank segment is the whole sample, unless a cell beside it is carried down too.
@@ -54,15 +54,15 @@ def place_rows(entries: Entries, vocabulary: Vocabulary) -> Iterator[Placed]:
             table = ""
         place = _measure(measure, entries), "" if fold(segment) in _WHOLE_SAMPLE else segment
         if table and not kind:
-            _refuse_misspelt(table, entries, entry)
-            yield Placed(entry, *place, "", "", False)
+            _refuse_misspelled(table, entries, entry)
+            yield ClassifiedRow(entry, *place, "", "", False)
             continue
         given = _together([labels[column, entry[column]] for column in LABELS], entries, entry)
         named = _continued(given, above) if kind == "intersectional" else given
         above = named
         if any(entry[column] for column in FIGURES):
             carried = named != given or bool(segment and not entry["segment"]) or not table
-            yield Placed(entry, *place, *_category(kind, named, entries, entry), carried)
+            yield ClassifiedRow(entry, *place, *_category(kind, named, entries, entry), carried)
 
 
 def _name_key(name: str) -> str:
@@ -70,14 +70,14 @@ def _name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split()).rstrip(".:") or name
 
 
-def _is_total(entry: Entry) -> bool:
+def _is_total(entry: PublishedRecord) -> bool:
     """A row that starts with "Total" and names no category."""
     names = [name for column in ("measure", "segment", "table") if (name := entry[column])]
     unlabelled = not any(entry[column] for column in LABELS) and not table_named(entry["table"])
     return unlabelled and any(re.search(r"(?i)\b(sub)?totals?\b", name) for name in names)
 
 
-def _refuse_misspelt(table: str, entries: Entries, entry: Entry) -> None:
+def _refuse_misspelled(table: str, entries: PublishedRecords, entry: PublishedRecord) -> None:
     if near := get_close_matches(fold(table), (*law.TABLES, law.UNKNOWN), n=1, cutoff=0.65):
         raise InputError(
             f"{entries.at(entry.line)}: {quoted(table)} is not a table. Did you mean "
@@ -85,7 +85,7 @@ def _refuse_misspelt(table: str, entries: Entries, entry: Entry) -> None:
         )
 
 
-def _measure(text: str, entries: Entries) -> str:
+def _measure(text: str, entries: PublishedRecords) -> str:
     if not text:
         header = fold(entries.headers["rate"])
         return "scoring" if "scoring" in header and "selection" not in header else "selection"
@@ -93,7 +93,9 @@ def _measure(text: str, entries: Entries) -> str:
     return found[1] if found else text
 
 
-def _read_labels(entries: Entries, vocabulary: Vocabulary) -> Mapping[tuple[str, str], Named]:
+def _read_labels(
+    entries: PublishedRecords, vocabulary: Vocabulary
+) -> Mapping[tuple[str, str], Named]:
     labels: dict[tuple[str, str], Named] = {}
     unclear: dict[tuple[str, str], int] = {}
     table = ""
@@ -121,7 +123,7 @@ def _read_labels(entries: Entries, vocabulary: Vocabulary) -> Mapping[tuple[str,
     return labels
 
 
-def _together(cells: list[Named], entries: Entries, entry: Entry) -> Named:
+def _together(cells: list[Named], entries: PublishedRecords, entry: PublishedRecord) -> Named:
     sexes, races = {cell.sex for cell in cells} - {""}, {cell.race for cell in cells} - {""}
     if len(sexes) > 1 or len(races) > 1:
         raise InputError(
@@ -144,7 +146,9 @@ def _continued(named: Named, above: Named) -> Named:
     return replace(named, sex=named.sex or above.sex, race=race)
 
 
-def _category(table: str | None, named: Named, entries: Entries, entry: Entry) -> tuple[str, str]:
+def _category(
+    table: str | None, named: Named, entries: PublishedRecords, entry: PublishedRecord
+) -> tuple[str, str]:
     sex, race = named.sex, named.race
     known = [label for label in (sex, race) if label not in ("", law.UNKNOWN)]
     if table == law.UNKNOWN or (not table and not known and (sex or race)):
