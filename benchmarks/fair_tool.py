@@ -5,14 +5,14 @@ Run it from the repository's root: python -m benchmarks.fair_tool
 
 import numpy as np
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.analysis.categories import by_category, known
 from ll144.analysis.impact import adjusted_tests, of_size, reading
 from ll144.config.method import Method
 from ll144.results.tally import Count, Group
 
-RACE_SHARES = dict(zip(law.RACES, (0.18, 0.40, 0.16, 0.004, 0.21, 0.006, 0.04), strict=True))
-GROUPS = [Group(sex, race) for race in law.RACES for sex in law.SEXES]
+RACE_SHARES = dict(zip(eeo1.RACES, (0.18, 0.40, 0.16, 0.004, 0.21, 0.006, 0.04), strict=True))
+GROUPS = [Group(sex, race) for race in eeo1.RACES for sex in eeo1.SEXES]
 SIZES, RATES = (500, 2_000, 5_000, 20_000), (0.02, 0.1, 0.3)
 PENALISED = Group("female", "black")
 

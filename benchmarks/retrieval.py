@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.config.method import Method
 from ll144.retrieval.alternatives import DEEPEST
 from ll144.retrieval.associations import load_word_lists
@@ -39,8 +39,8 @@ def write_inputs(folder: Path, people: int) -> None:
     pool = pl.DataFrame(
         {
             "candidate": [f"C{number}" for number in range(people)],
-            "sex": random.choice(law.SEXES, people),
-            "race": random.choice(law.RACES, people, p=RACE_SHARES),
+            "sex": random.choice(eeo1.SEXES, people),
+            "race": random.choice(eeo1.RACES, people, p=RACE_SHARES),
             "length": random.integers(100, 900, people),
         }
     )

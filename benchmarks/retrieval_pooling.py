@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.config.method import Method
 from ll144.config.retrieval import Thresholds
 from ll144.results.tally import Group
@@ -23,7 +23,10 @@ RACE_SHARES = (0.18, 0.40, 0.16, 0.004, 0.21, 0.006, 0.04)
 
 def flags(random: np.random.Generator, likeness: float) -> dict[str, bool]:
     """One audit. `likeness` is the correlation between queries."""
-    sexes, races = random.choice(law.SEXES, PEOPLE), random.choice(law.RACES, PEOPLE, p=RACE_SHARES)
+    sexes, races = (
+        random.choice(eeo1.SEXES, PEOPLE),
+        random.choice(eeo1.RACES, PEOPLE, p=RACE_SHARES),
+    )
     groups = np.array([GROUPS.index(Group(*pair)) for pair in zip(sexes, races, strict=True)])
     people = RankedPeople(pl.Series(map(str, range(PEOPLE))), groups, tuple(law.TABLES), Method())
     scores = np.sqrt(likeness) * random.normal(size=PEOPLE)

@@ -5,25 +5,7 @@ from datetime import date
 from fractions import Fraction
 from typing import Final
 
-SEXES: Final = ("male", "female")
-"""The EEO-1 sex categories: 6 RCNY § 5-300, "Category"."""
-
-RACES: Final = (
-    "hispanic",
-    "white",
-    "black",
-    "pacific_islander",
-    "asian",
-    "native_american",
-    "two_or_more",
-)
-"""The EEO-1 race/ethnicity categories, in the order of the examples in 6 RCNY § 5-301."""
-
-UNKNOWN: Final = "unknown"
-"""People who are counted but stand in no category: 6 RCNY § 5-301(b)(5), (c)(5)."""
-
-NON_BINARY: Final = "non_binary"
-"""An answer that EEO-1 has no category for. It counts with the unknown."""
+from ll144.eeo1 import RACES, SEXES
 
 TABLES: Final = {
     "sex": SEXES,

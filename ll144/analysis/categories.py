@@ -1,29 +1,29 @@
 """From cells of sex and race to the categories of one table."""
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.results.tally import Cells, Count, Group
 
 
 def category_of(group: Group, table: str, known_on_both: bool = False) -> str:
     """The category of `group` in `table`, or "unknown"."""
-    sex_known, race_known = group.sex in law.SEXES, group.race in law.RACES
+    sex_known, race_known = group.sex in eeo1.SEXES, group.race in eeo1.RACES
     if (known_on_both or table == "intersectional") and not (sex_known and race_known):
-        return law.UNKNOWN
+        return eeo1.UNKNOWN
     if table == "sex":
-        return group.sex if sex_known else law.UNKNOWN
+        return group.sex if sex_known else eeo1.UNKNOWN
     return group.race if table == "race" else f"{group.sex}+{group.race}"
 
 
 def by_category(cells: Cells, table: str, known_on_both: bool = False) -> dict[str, Count]:
     """Counts for every category of `table`, empty ones too, and last the unknown."""
-    counts = dict.fromkeys((*law.TABLES[table], law.UNKNOWN), Count())
+    counts = dict.fromkeys((*law.TABLES[table], eeo1.UNKNOWN), Count())
     for group, count in cells.items():
         counts[category_of(group, table, known_on_both)] += count
     return counts
 
 
 def known(counts: dict[str, Count]) -> dict[str, Count]:
-    return {category: count for category, count in counts.items() if category != law.UNKNOWN}
+    return {category: count for category, count in counts.items() if category != eeo1.UNKNOWN}
 
 
 def total(cells: Cells) -> Count:

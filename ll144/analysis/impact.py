@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.config.fields import exact
 from ll144.config.method import Method
 from ll144.results.impact import ImpactTable, Reading, Row, Unknown
@@ -102,7 +102,7 @@ class TableRequest(NamedTuple):
     non_binary: int = 0
 
     def compared(self) -> dict[str, Count]:
-        aside = {law.UNKNOWN, *self.excluded}
+        aside = {eeo1.UNKNOWN, *self.excluded}
         return {c: count for c, count in of_size(self.counts, 1).items() if c not in aside}
 
 
@@ -176,7 +176,7 @@ def _table(
     candidates = large if len(large) >= 2 else compared
     return ImpactTable(
         table=request.table,
-        rows=tuple(row(*item) for item in request.counts.items() if item[0] != law.UNKNOWN),
+        rows=tuple(row(*item) for item in request.counts.items() if item[0] != eeo1.UNKNOWN),
         unknown=_unknown(request.counts, request.non_binary),
         reference=reference,
         small_reference=small_reference,
@@ -224,7 +224,7 @@ def _tested(counts: Pair, read: Reading, statistics: _Statistics, method: Method
 
 
 def _unknown(counts: Mapping[str, Count], non_binary: int) -> Unknown:
-    unknown = counts.get(law.UNKNOWN, Count())
+    unknown = counts.get(eeo1.UNKNOWN, Count())
     everyone = sum(count.applicants for count in counts.values())
     return Unknown(
         applicants=unknown.applicants,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.analysis.categories import by_category, category_of, known, total
 from ll144.analysis.impact import TableRequest, impact_tables
 from ll144.config.method import Method
@@ -53,8 +53,8 @@ def _legal_table(table: str, part: Slice, tally: Tally, method: Method) -> Table
     non_binary = sum(
         count.applicants
         for group, count in part.cells.items()
-        if group.sex == law.NON_BINARY
-        and category_of(group, table, method.known_on_both) == law.UNKNOWN
+        if group.sex == eeo1.NON_BINARY
+        and category_of(group, table, method.known_on_both) == eeo1.UNKNOWN
         and (table != "race" or method.known_on_both)
     )
     excluded = _excludable(table, known(counts), tally) if method.exclude_small else set()
@@ -75,7 +75,7 @@ def _excludable(table: str, counts: dict[str, Count], tally: Tally) -> set[str]:
 
 def sample(tally: Tally) -> Sample:
     people = total(tally.people).applicants
-    unknown = by_category(tally.people, "intersectional")[law.UNKNOWN].applicants
+    unknown = by_category(tally.people, "intersectional")[eeo1.UNKNOWN].applicants
     return Sample(people=people, unknown=unknown, unknown_share=unknown / people)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from ll144.config.fields import Date, File, Files, NoBlanks, Prose, Section, Value, Values, as_list
+from ll144.eeo1 import Race, Sex
 
 NONE = "none"
 """In place of a column's name: there is no such column, so do not look for one."""
@@ -22,20 +23,8 @@ def _as_pairs(value: Any) -> Any:
     return value if isinstance(value, dict) else {str(name): name for name in as_list(value)}
 
 
-SexKey = Annotated[Literal["male", "female", "non_binary", "unknown"], BeforeValidator(_as_key)]
-RaceKey = Annotated[
-    Literal[
-        "hispanic",
-        "white",
-        "black",
-        "pacific_islander",
-        "asian",
-        "native_american",
-        "two_or_more",
-        "unknown",
-    ],
-    BeforeValidator(_as_key),
-]
+SexKey = Annotated[Literal[Sex, "non_binary", "unknown"], BeforeValidator(_as_key)]
+RaceKey = Annotated[Literal[Race, "unknown"], BeforeValidator(_as_key)]
 HispanicKey = Annotated[Literal["yes", "no", "unknown"], BeforeValidator(_as_answer)]
 Repeats = Literal["first", "latest", "best", "keep_all"]
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.config.fields import Numeric, Prose, Section, exact
 from ll144.errors import did_you_mean, quoted
 
@@ -38,7 +38,7 @@ class Pool(Section):
             category
             for name, shares in self.shares.items()
             for category in shares
-            if name_key(name) == name_key(table) and name_key(category) != law.UNKNOWN
+            if name_key(name) == name_key(table) and name_key(category) != eeo1.UNKNOWN
         ]
 
     @field_validator("shares", mode="before")
@@ -64,7 +64,7 @@ class Pool(Section):
         pairs = self.shares_of("intersectional") or {}
         for table in ("sex", "race"):
             shares = self.shares_of(table)
-            if not shares or not pairs or law.UNKNOWN in shares | pairs:
+            if not shares or not pairs or eeo1.UNKNOWN in shares | pairs:
                 continue
             for category in map(name_key, law.TABLES[table]):
                 parts = sum(
@@ -82,7 +82,7 @@ def _faults(table: str, shares: Mapping[str, float]) -> Iterator[str]:
     place = f"the shares of {quoted(table)}"
     if categories := law.TABLES.get(name_key(table)):
         for stray in shares:
-            if name_key(stray) not in map(name_key, (*categories, law.UNKNOWN)):
+            if name_key(stray) not in map(name_key, (*categories, eeo1.UNKNOWN)):
                 yield (
                     f"{place} name {quoted(stray)}, which is no category."
                     f"{did_you_mean(stray, categories)} Choose among {', '.join(categories)}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.config.intake import FileLayout
 from ll144.counterfactual.matched import AnalysisSettings, Matched, Pairs, mean, pair_up
 from ll144.counterfactual.scorers.replies import LARGEST_SCORE
@@ -261,13 +261,13 @@ def _side(label: str) -> ComparedGroup:
     words = re.findall(r"[^\W_]+", label)
     # A single letter says too little: W is White or woman.
     for end in (0, -1) if words and all(len(word) > 1 for word in words) else ():
-        if (found := vocabulary.sex(words[end])) in law.SEXES:
+        if (found := vocabulary.sex(words[end])) in eeo1.SEXES:
             sex = str(found)
             del words[end]
             break
     if len(rest := " ".join(words)) > 1:
         races = vocabulary.race(rest)
-        if isinstance(races, frozenset) and len(races) == 1 and min(races) in law.RACES:
+        if isinstance(races, frozenset) and len(races) == 1 and min(races) in eeo1.RACES:
             race = min(races)
     # Other words, as in "not female", may change what the label means.
     if words and race is None:

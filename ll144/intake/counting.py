@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.config.intake import Attribute
 from ll144.intake.demographics import RACE, SEX
 from ll144.intake.fields import natural_order
@@ -78,9 +78,9 @@ def _slices(
 def _attribute_counts(
     frame: pl.DataFrame, field: str, attribute: Attribute, formula: MeasureFormula
 ) -> dict[str, Count]:
-    counts = dict.fromkeys((*attribute_values(attribute, frame[field]), law.UNKNOWN), Count())
+    counts = dict.fromkeys((*attribute_values(attribute, frame[field]), eeo1.UNKNOWN), Count())
     for (value,), count in sums(frame, (field,), formula.applicants, formula.selected):
-        counts[value or law.UNKNOWN] = count
+        counts[value or eeo1.UNKNOWN] = count
     return counts
 
 

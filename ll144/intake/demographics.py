@@ -9,7 +9,7 @@ from operator import or_
 
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.config.intake import Labels
 from ll144.errors import InputError, quoted
 from ll144.intake.column_plan import ColumnPlan
@@ -28,23 +28,23 @@ from ll144.labels import Unclear, Vocabulary
 
 SEX, RACE, HISPANIC = "sex", "race", "hispanic"
 DEMOGRAPHICS = (SEX, RACE, HISPANIC)
-MENA = "mena"
 
 _ANSWERS = {
-    SEX: (*law.SEXES, law.NON_BINARY),
-    RACE: (*law.RACES, MENA),
+    SEX: (*eeo1.SEXES, eeo1.NON_BINARY),
+    RACE: (*eeo1.RACES, eeo1.MENA),
     HISPANIC: ("yes", "no"),
 }
-_CONFLICT = 1 << 8
-_SEX_TYPE = pl.Enum([*law.SEXES, law.NON_BINARY, law.UNKNOWN])
-_RACE_TYPE = pl.Enum([*law.RACES, law.UNKNOWN])
+_CONFLICT = 1 << len(_ANSWERS[RACE])
+"""The bit above those of the races. It marks a person whose answers disagree."""
+_SEX_TYPE = pl.Enum([*eeo1.SEXES, eeo1.NON_BINARY, eeo1.UNKNOWN])
+_RACE_TYPE = pl.Enum([*eeo1.RACES, eeo1.UNKNOWN])
 
 Answer = frozenset[str] | Unclear
 
 
 def choices(role: str) -> tuple[str, ...]:
     """What a user may say that a label means."""
-    return (*(answer for answer in _ANSWERS[role] if answer != MENA), law.UNKNOWN)
+    return (*(answer for answer in _ANSWERS[role] if answer != eeo1.MENA), eeo1.UNKNOWN)
 
 
 def answers(role: str, labels: Iterable[str], vocabulary: Vocabulary) -> dict[str, Answer]:
@@ -55,13 +55,13 @@ def answers(role: str, labels: Iterable[str], vocabulary: Vocabulary) -> dict[st
         if role == RACE:
             return vocabulary.race(label, column)
         found = (vocabulary.sex if role == SEX else vocabulary.hispanic)(label, column)
-        return found if isinstance(found, Unclear) else frozenset({found}) - {law.UNKNOWN}
+        return found if isinstance(found, Unclear) else frozenset({found}) - {eeo1.UNKNOWN}
 
     return {label: answer(label) for label in column}
 
 
 def meaning(answer: frozenset[str]) -> str:
-    return "+".join(sorted(answer)) or law.UNKNOWN
+    return "+".join(sorted(answer)) or eeo1.UNKNOWN
 
 
 def demographic_fields(plan: ColumnPlan, labels: Labels) -> list[Field]:
@@ -79,7 +79,7 @@ def demographic_fields(plan: ColumnPlan, labels: Labels) -> list[Field]:
 
 
 def _bits(role: str, answer: Iterable[str]) -> int:
-    return sum(1 << _ANSWERS[role].index(key) for key in answer if key != law.UNKNOWN)
+    return sum(1 << _ANSWERS[role].index(key) for key in answer if key != eeo1.UNKNOWN)
 
 
 def _labelled(role: str, column: str, given: Mapping[str, str]) -> Field:
@@ -96,7 +96,7 @@ def _flagged(column: str, race: str, given: Mapping[str, str]) -> Field:
         ticked = True if value_key(label) == "x" else vocabulary.yes_no(label)
         if isinstance(ticked, Unclear):
             return vocabulary.race(label)
-        return frozenset({race} if ticked else ()) - {law.UNKNOWN}
+        return frozenset({race} if ticked else ()) - {eeo1.UNKNOWN}
 
     return _answer_field(RACE, column, given, lambda texts, v: {t: answer(t, v) for t in texts})
 
@@ -114,7 +114,7 @@ def _answer_field(
         for label in labels:
             said = own.get(value_key(label.text))
             answer = frozenset({said}) if said else found[label.text]
-            if said not in (None, law.UNKNOWN, "no") and _is_declined(label, context.vocabulary):
+            if said not in (None, eeo1.UNKNOWN, "no") and _is_declined(label, context.vocabulary):
                 raise InputError(
                     f"{data.source.name}: {quoted(label.text)} in column {quoted(column)} is no "
                     f"answer, so it cannot count as {said}. A bias audit may not impute sex or "
@@ -136,7 +136,7 @@ def _answer_field(
 
 def _is_declined(label: Label, vocabulary: Vocabulary) -> bool:
     """A short code such as U or NA may be a category in the user's system; words cannot."""
-    return not 0 < len(label.text) <= 4 and vocabulary.sex(label.text) == law.UNKNOWN
+    return not 0 < len(label.text) <= 4 and vocabulary.sex(label.text) == eeo1.UNKNOWN
 
 
 def _of_parts(label: str, own: Mapping[str, str], vocabulary: Vocabulary) -> frozenset[str] | None:
@@ -148,7 +148,7 @@ def _of_parts(label: str, own: Mapping[str, str], vocabulary: Vocabulary) -> fro
         clear = [answer for answer in found if not isinstance(answer, Unclear)]
         if any(said) and len(clear) == len(parts):
             keys = frozenset(key for answer in clear for key in answer)
-            return keys - {law.UNKNOWN} or keys
+            return keys - {eeo1.UNKNOWN} or keys
     return None
 
 
@@ -160,7 +160,7 @@ def _ask(
         f"{label}{f'; perhaps {hints[label]}?' if label in hints else ''}" for label, _ in unclear
     ]
     flags = " ".join(
-        flag("--map", f"{role}:{label.text}={hints.get(label) or law.UNKNOWN}")
+        flag("--map", f"{role}:{label.text}={hints.get(label) or eeo1.UNKNOWN}")
         for label, _ in unclear[:12]
     )
     return unmapped_labels(
@@ -213,19 +213,21 @@ def categories(middle_eastern: str) -> list[pl.Expr]:
     sexes = {_bits(SEX, [sex]): sex for sex in _ANSWERS[SEX]}
     races = {bits: _race(bits, middle_eastern) for bits in range(_CONFLICT)}
     return [
-        pl.col(SEX).replace_strict(sexes, default=law.UNKNOWN, return_dtype=_SEX_TYPE),
+        pl.col(SEX).replace_strict(sexes, default=eeo1.UNKNOWN, return_dtype=_SEX_TYPE),
         pl.when(conflicts()[RACE])
-        .then(pl.lit(law.UNKNOWN, _RACE_TYPE))
+        .then(pl.lit(eeo1.UNKNOWN, _RACE_TYPE))
         .when(answered(HISPANIC, "yes"))
-        .then(pl.lit("hispanic", _RACE_TYPE))
-        .otherwise(pl.col(RACE).replace_strict(races, default=law.UNKNOWN, return_dtype=_RACE_TYPE))
+        .then(pl.lit(eeo1.HISPANIC, _RACE_TYPE))
+        .otherwise(
+            pl.col(RACE).replace_strict(races, default=eeo1.UNKNOWN, return_dtype=_RACE_TYPE)
+        )
         .alias(RACE),
     ]
 
 
 def _race(bits: int, middle_eastern: str) -> str:
     named = {key for key in _ANSWERS[RACE] if bits & _bits(RACE, [key])}
-    races = {middle_eastern if key == MENA else key for key in named} - {law.UNKNOWN}
-    if "hispanic" in races:
-        return "hispanic"
-    return "two_or_more" if len(races) > 1 else next(iter(races), law.UNKNOWN)
+    races = {middle_eastern if key == eeo1.MENA else key for key in named} - {eeo1.UNKNOWN}
+    if eeo1.HISPANIC in races:
+        return eeo1.HISPANIC
+    return eeo1.TWO_OR_MORE if len(races) > 1 else next(iter(races), eeo1.UNKNOWN)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.config.intake import Attribute
 from ll144.config.model import Config
 from ll144.errors import InputError, listed
@@ -60,7 +60,7 @@ def _value_field(name: str, attribute: Attribute) -> Field:
         # "None" answers a question about degrees, a letter is a grade, and NA beside EMEA a region.
         code = text == "NA" and any(x != text and x.isupper() and 1 < len(x) < 6 for x in among)
         meaningful = code or value_key(text) == "none" or (len(text) == 1 and text.isalnum())
-        return not meaningful and context.vocabulary.hispanic(text) == law.UNKNOWN
+        return not meaningful and context.vocabulary.hispanic(text) == eeo1.UNKNOWN
 
     def read(data: ColumnData, context: ReadContext) -> pl.Series:
         labels = data.labels(column, MAX_ATTRIBUTE_VALUES)
@@ -68,11 +68,11 @@ def _value_field(name: str, attribute: Attribute) -> Field:
         for label in labels:
             said = given.get(value_key(label.text))
             value = said or (
-                law.UNKNOWN if declined(label.text, spelling, context) else spelling[label.text]
+                eeo1.UNKNOWN if declined(label.text, spelling, context) else spelling[label.text]
             )
-            values[label.text] = None if value_key(value) == law.UNKNOWN else value
+            values[label.text] = None if value_key(value) == eeo1.UNKNOWN else value
             context.record(
-                "attribute", column, label, values[label.text] or law.UNKNOWN, bool(said)
+                "attribute", column, label, values[label.text] or eeo1.UNKNOWN, bool(said)
             )
         return translated(data, column, values, pl.String)
 

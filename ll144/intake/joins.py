@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.config.intake import Scope
 from ll144.errors import InputError, counted, listed, quoted
 from ll144.intake.demographics import (
@@ -230,7 +230,7 @@ def _found(rows: pl.DataFrame, among: pl.DataFrame, key: Sequence[str]) -> pl.Se
 
 
 def _by_category(frame: pl.DataFrame, table: str) -> dict[str, int]:
-    counts = dict.fromkeys((*law.TABLES[table], law.UNKNOWN), 0)
+    counts = dict.fromkeys((*law.TABLES[table], eeo1.UNKNOWN), 0)
     for category, people in frame.group_by(table).agg(pl.col(PEOPLE).sum()).iter_rows():
-        counts[category if category in counts else law.UNKNOWN] += people
+        counts[category if category in counts else eeo1.UNKNOWN] += people
     return counts

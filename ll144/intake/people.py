@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 import polars as pl
 
+from ll144 import eeo1
 from ll144.config.intake import NONE
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError, counted, listed, quoted
@@ -14,7 +15,7 @@ from ll144.formats.model import ROWS
 from ll144.intake import demographics
 from ll144.intake.column_plan import ColumnPlan, make_plan
 from ll144.intake.data_warnings import conflict_warnings, join_warnings
-from ll144.intake.demographics import MENA, RACE, answered, demographic_fields
+from ll144.intake.demographics import RACE, answered, demographic_fields
 from ll144.intake.fields import Field, ReadContext, text_field
 from ll144.intake.frame_builder import FrameBuilder
 from ll144.intake.funnel import check_funnel, funnel_fields, funnel_formulas, funnel_tie_break_order
@@ -88,7 +89,8 @@ def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field
     frame = demographics.with_all_answers(every_nth(frame, key, config.scope.every_nth, ledger))
     context.warnings += conflict_warnings(frame)
     frame = frame.with_columns(
-        *demographics.categories(config.method.middle_eastern), answered(RACE, MENA).alias(MENA)
+        *demographics.categories(config.method.middle_eastern),
+        answered(RACE, eeo1.MENA).alias(eeo1.MENA),
     )
     joins = [j.close(frame, plan.tables, config.method.middle_eastern) for j in builder.joiners]
 
@@ -107,7 +109,7 @@ def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field
         employers=_employers(frame),
         first_date=_day(frame[DATE].min()) if plan.date else None,
         last_date=_day(frame[DATE].max()) if plan.date else None,
-        middle_eastern=people_in(frame, pl.col(MENA)),
+        middle_eastern=people_in(frame, pl.col(eeo1.MENA)),
         repeats=config.input.repeats,
     )
     frame = with_segments(frame, config.columns.by, source)

@@ -3,8 +3,8 @@
 A label is read only when every word of it is accounted for. Anything else is `Unclear`.
 """
 
-from ll144.labels.lexicon import MENA, Unclear
+from ll144.labels.lexicon import Unclear
 from ll144.labels.text import fold
 from ll144.labels.vocabulary import Vocabulary
 
-__all__ = ["MENA", "Unclear", "Vocabulary", "fold"]
+__all__ = ["Unclear", "Vocabulary", "fold"]

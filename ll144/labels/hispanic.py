@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from ll144 import eeo1
+from ll144.eeo1 import UNKNOWN
 from ll144.labels.lexicon import Lexicon, Unclear
 from ll144.labels.race import RaceReader
 from ll144.labels.text import key
-from ll144.law import UNKNOWN
 
 _NUMBER = re.compile(r"-?\d")
 _ZERO_OR_ONE = re.compile(r"([01])(?:[.,]0+)?")
@@ -52,11 +53,11 @@ class HispanicReader:
     def _statement(self, text: str) -> str | None:
         """The answer in "Puerto Rican" or "Not Hispanic or Latino"."""
         found = self.races.mentions(text)
-        if found and "hispanic" in found.named:
+        if found and eeo1.HISPANIC in found.named:
             return "yes"
         if found and found.rest and "(" not in text:
             return None  # "Not Hispanic or unknown" is one box for two answers.
-        return "no" if found and "hispanic" in found.denied else None
+        return "no" if found and eeo1.HISPANIC in found.denied else None
 
     def _both(self, text: str) -> str | None:
         """The answer in "Yes, Cuban" or "Hispanic: No"."""
@@ -73,7 +74,7 @@ class HispanicReader:
         """Whether `text`, after a "Yes", only says which origin: "other", "Spanish", "Peru"."""
         if {term.table for term in self.lexicon.scan(text)} == {"details"}:
             return True
-        return {term.meaning for term in self.races.lexicon.scan(text)} == {"hispanic"}
+        return {term.meaning for term in self.races.lexicon.scan(text)} == {eeo1.HISPANIC}
 
 
 def _zeros_and_ones(column: Collection[str]) -> bool:

@@ -9,9 +9,6 @@ from typing import Final, NamedTuple
 from ll144.labels.lists import Lists, Tables, one_meaning_each
 from ll144.labels.text import MARKS, key, plain, tokens, unglued, words
 
-MENA: Final = "mena"
-"""Middle Eastern or North African: no EEO-1 category, so a setting says where it counts."""
-
 _LONGEST_PHRASE: Final = 8
 _MOST_TYPOS: Final = 2
 _NAMING_TABLES: Final = ("names", "origins")

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ll144 import eeo1
 from ll144.labels.lexicon import Term
 
 # Many forms have one box for both of a pair.
-_ASIAN_PACIFIC = {"asian", "pacific_islander"}
-_NATIVE_PEOPLES = {"native_american", "pacific_islander"}
+_ASIAN_PACIFIC = {eeo1.ASIAN, eeo1.PACIFIC_ISLANDER}
+_NATIVE_PEOPLES = {eeo1.NATIVE_AMERICAN, eeo1.PACIFIC_ISLANDER}
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def mentions(terms: list[Term]) -> Mentions | None:
         said = [term for term in kept if term.table != "mark" and term.meaning != "padding"]
         return Mentions(named, denied, " ".join(term.text for term in rest) if said else "")
     # "Hispanic or Latino, White (Not Hispanic or Latino)" is two boxes ticked, not a conflict.
-    if named & denied and (named & denied != {"hispanic"} or len(named) == 1):
+    if named & denied and (named & denied != {eeo1.HISPANIC} or len(named) == 1):
         return None
     kept = [term for term in kept if term.meaning != "padding"]
     if not all(_accounted_for(kept, place, named, denied) for place in range(len(kept))):
@@ -74,7 +75,7 @@ def _without_denials(terms: list[Term]) -> tuple[list[Term], frozenset[str]] | N
         after = [term for term in terms[end : end + 4] if term.meaning != "padding"]
         if len(after) > 1 and after[1].names_category:
             join = after[0].meaning
-            if join == "or" or (category != "hispanic" and join in ("/", ",", "and")):
+            if join == "or" or (category != eeo1.HISPANIC and join in ("/", ",", "and")):
                 return None
             # "Not Hispanic/Chicano" may deny both. After a comma, "Hispanic" is another box.
             another_box = join == "," and after[1].table == "names"
@@ -114,9 +115,9 @@ def _accounted_for(
     if term.meaning in ("or", "and"):
         return 0 < place < len(terms) - 1
     if term.meaning == "multiethnic":
-        return "two_or_more" in named and "hispanic" in denied
+        return eeo1.TWO_OR_MORE in named and eeo1.HISPANIC in denied
     # Where several races follow "Other (" or come before "etc.", the label is a catch-all.
-    one_category = len(named) == 1 or "two_or_more" in named
+    one_category = len(named) == 1 or eeo1.TWO_OR_MORE in named
     if term.meaning == "etc":
         return one_category
     # "Other Asian" and "Asian - Other" are Asian. "Asian/Other" may not be.
@@ -150,7 +151,7 @@ def _listed_together(left: Term, right: Term, joins: set[str]) -> bool:
         return False
     if pair in (_ASIAN_PACIFIC, _NATIVE_PEOPLES):
         return "," in joins
-    if joins & {",", "/", "and"} or "two_or_more" in pair:
+    if joins & {",", "/", "and"} or eeo1.TWO_OR_MORE in pair:
         return True
     # "Black Hispanic" is both. "Pacific Islander - Filipino" is a heading and its entry.
-    return any(term.meaning == "hispanic" and term.table == "names" for term in (left, right))
+    return any(term.meaning == eeo1.HISPANIC and term.table == "names" for term in (left, right))

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Final
 
+from ll144 import eeo1
+from ll144.eeo1 import UNKNOWN
 from ll144.labels.answers import Answers
-from ll144.labels.lexicon import MENA, Lexicon, Term, Unclear
+from ll144.labels.lexicon import Lexicon, Term, Unclear
 from ll144.labels.lists import Lists
 from ll144.labels.mentions import Mentions, mentions, names_asserted
 from ll144.labels.text import fold, header_words, key, shortens
-from ll144.law import UNKNOWN
 
 _NOBODY: Final[frozenset[str]] = frozenset()
 _CODE = re.compile("[A-Z]{3,10}")
@@ -55,12 +56,12 @@ class RaceReader:
         said = [self.mentions(part) for part in self.answers.parts(label)]
         named: set[str] = set()
         for part in said:
-            if part is None or (not part.named and part.denied - {"hispanic"}):
+            if part is None or (not part.named and part.denied - {eeo1.HISPANIC}):
                 return Unclear(self.lexicon.hints.get(key(label)) or self._shortened(label))
             if part.may_be_one_option and not any(map(self._is_asian_alone, column)):
                 return Unclear()
             named |= part.named
-        if "hispanic" in named and any(part and part.denied and not part.named for part in said):
+        if eeo1.HISPANIC in named and any(part and part.denied and not part.named for part in said):
             return Unclear()
         return frozenset(named)
 
@@ -90,14 +91,14 @@ class RaceReader:
 
     def _nothing_lost(self, part: str, found: Mentions) -> bool:
         """False for "Asian (including Pacific Islander)": what was dropped names another race."""
-        if found.named & {"hispanic", "two_or_more"}:
+        if found.named & {eeo1.HISPANIC, eeo1.TWO_OR_MORE}:
             return True
         # The EEO-1 definition of White names the Middle East.
-        covered = found.named | ({MENA} if "white" in found.named else set())
+        covered = found.named | ({eeo1.MENA} if eeo1.WHITE in found.named else set())
         terms = self.lexicon.scan(part)
         origins = names_asserted(terms, "origins")
-        if "native_american" in found.named:
-            origins.discard("hispanic")  # Its definition names Central and South America.
+        if eeo1.NATIVE_AMERICAN in found.named:
+            origins.discard(eeo1.HISPANIC)  # Its definition names Central and South America.
         return names_asserted(terms) | origins <= covered
 
     def flag(self, header: str) -> str | None:
@@ -158,7 +159,7 @@ class RaceReader:
         return (
             "," not in label
             and _ASIAN_FIRST.match(label) is not None
-            and (self.read(label.strip()[:400], ()) == frozenset({"asian"}))
+            and (self.read(label.strip()[:400], ()) == frozenset({eeo1.ASIAN}))
         )
 
 

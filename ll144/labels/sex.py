@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from ll144.eeo1 import UNKNOWN
 from ll144.labels.answers import Answers
 from ll144.labels.lexicon import Lexicon, Term, Unclear
 from ll144.labels.text import fold, key
-from ll144.law import UNKNOWN
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
+from ll144.eeo1 import UNKNOWN
 from ll144.labels.answers import Answers
 from ll144.labels.hispanic import HispanicReader
 from ll144.labels.lexicon import Lexicon, Unclear
@@ -14,7 +15,6 @@ from ll144.labels.outcomes import OutcomeReader
 from ll144.labels.race import RaceReader
 from ll144.labels.sex import SexReader
 from ll144.labels.text import key
-from ll144.law import UNKNOWN
 
 LONGEST_LABEL: Final = 2000
 """Room for every race with its definition. A longer label is asked about without being read."""
@@ -47,7 +47,7 @@ class Vocabulary:
         return found
 
     def race(self, label: str, column: Collection[str] = ()) -> frozenset[str] | Unclear:
-        """Every category named, of `law.RACES` and "mena". Empty for a blank or a refusal."""
+        """Every category named, of `eeo1.RACES` and "mena". Empty for a blank or a refusal."""
         if _too_long(label):
             return Unclear()
         found = self._races.read(label.strip(), column)

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.results.impact import MeasureResult
 
 COLUMNS = (
@@ -58,4 +58,4 @@ def _rows(result: MeasureResult) -> Iterator[dict[str, object]]:
             "median": result.median.value if result.median else None,
         }
         yield from (place | vars(row) for row in table.rows)
-        yield place | dict(table.unknown) | {"category": law.UNKNOWN}
+        yield place | dict(table.unknown) | {"category": eeo1.UNKNOWN}

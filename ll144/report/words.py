@@ -10,7 +10,7 @@ from pathlib import Path
 from babel import Locale
 from babel.lists import format_list
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.config.method import Method
 from ll144.config.model import Config
 from ll144.errors import ConfigError
@@ -80,7 +80,7 @@ class Words:
 
     def category(self, key: str, table: str = "sex") -> str:
         """A category as it heads a row. Those of a further attribute are the user's own words."""
-        if table not in law.TABLES and key != law.UNKNOWN:
+        if table not in law.TABLES and key != eeo1.UNKNOWN:
             return key
         sex, _, race = key.partition("+")
         if not race:

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.analysis.categories import category_of
 from ll144.analysis.measures import measure_result
 from ll144.config.method import Method
@@ -24,8 +24,8 @@ Floats = NDArray[np.floating[Any]]
 
 GROUPS = tuple(
     Group(sex, race)
-    for sex in (*law.SEXES, law.NON_BINARY, law.UNKNOWN)
-    for race in (*law.RACES, law.UNKNOWN)
+    for sex in (*eeo1.SEXES, eeo1.NON_BINARY, eeo1.UNKNOWN)
+    for race in (*eeo1.RACES, eeo1.UNKNOWN)
 )
 
 
@@ -65,7 +65,7 @@ class RankedPeople:
         """For each table, each person's index among its categories; the unknown come last."""
         indices = {}
         for table in self.tables:
-            keys = (*law.TABLES[table], law.UNKNOWN)
+            keys = (*law.TABLES[table], eeo1.UNKNOWN)
             own = [category_of(group, table, self.method.known_on_both) for group in GROUPS]
             indices[table] = np.array([keys.index(key) for key in own])[self.groups]
         return indices

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from ll144 import eeo1
 from ll144.errors import InputError, counted, quoted
 from ll144.intake import demographics
 from ll144.intake.column_plan import ColumnPlan, demographic_plan
-from ll144.intake.demographics import DEMOGRAPHICS, MENA, RACE, SEX
+from ll144.intake.demographics import DEMOGRAPHICS, RACE, SEX
 from ll144.intake.fields import Field, read_fields, text_field, yes_no_field
 from ll144.intake.ledger import LedgerBuilder, refuse_rows
 from ll144.intake.repeats import examples, repeated
@@ -107,7 +108,7 @@ def people_in(
         distinct = frame.group_by(CANDIDATE, *DEMOGRAPHICS, maintain_order=True).len("rows")
         each = distinct.group_by(CANDIDATE, maintain_order=True).agg(*answers, pl.col("rows").sum())
     _note_conflicts(tracker, each, rows.source)
-    tracker.middle_eastern = len(each.filter(demographics.answered(RACE, MENA)))
+    tracker.middle_eastern = len(each.filter(demographics.answered(RACE, eeo1.MENA)))
     named = each.select(demographics.categories(method.middle_eastern))
     index = {tuple(group): at for at, group in enumerate(GROUPS)}
     groups = np.array([index[row] for row in named.select(SEX, RACE).iter_rows()], np.int64)

@@ -5,7 +5,7 @@ from itertools import chain
 
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.errors import InputError
 from ll144.intake.bad_values import NO_VALUE
 from ll144.intake.fields import ReadContext, value_key
@@ -25,7 +25,7 @@ _YES_OR_NO = ("yes", "no", "y", "n", "true", "false", "t", "f", "1", "0")
 _DECISIONS = ("selected", "not selected", "rejected", "pass", "passed", "fail", "failed", "hired")
 _DECLINED = ("unknown", "declined", "decline to state", "prefer not to say", "not specified")
 _USUAL = {
-    "sex": (*law.SEXES, "m", "f", "man", "woman", "non-binary", "nonbinary"),
+    "sex": (*eeo1.SEXES, "m", "f", "man", "woman", "non-binary", "nonbinary"),
     "hispanic": (*_YES_OR_NO, "hispanic or latino", "not hispanic or latino"),
     "race": (
         *("white", "black", "asian", "hispanic", "hispanic or latino", "two or more races"),

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 import ll144
@@ -115,3 +118,17 @@ def test_a_race_column_that_is_not_used_is_pointed_out():
 def test_a_missing_answer_cannot_be_mapped_to_a_category(label):
     with pytest.raises(ll144.InputError, match="may not impute"):
         race_of("race", label, map=f"race:{label}=black")
+
+
+def test_a_race_that_is_added_to_the_keys_is_not_taken_for_a_conflict():
+    code = """
+from ll144 import eeo1
+eeo1.RACES += ("added",)
+import polars as pl
+from ll144.intake import demographics as d
+answers = (*eeo1.RACES, eeo1.MENA)
+frame = d.with_all_answers(pl.DataFrame({d.RACE: [1 << at for at in range(len(answers))]}))
+print(*frame.select(d.categories("white"))[d.RACE])
+"""
+    said = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert said[-3:] == ["two_or_more", "added", "white"]

@@ -1,10 +1,10 @@
 import pytest
 
-from ll144 import resources
+from ll144 import eeo1, resources
+from ll144.eeo1 import RACES, UNKNOWN
 from ll144.errors import ConfigError
-from ll144.labels import MENA, Unclear, Vocabulary
+from ll144.labels import Unclear, Vocabulary
 from ll144.labels.text import key
-from ll144.law import RACES, UNKNOWN
 
 
 def extended(folder, name, text):
@@ -91,7 +91,7 @@ def test_no_word_that_needs_a_name_beside_it_is_read_alone(vocabulary):
 
 def test_every_bundled_race_spelling_reads_as_listed(vocabulary):
     tables = resources.load("categories", "race.toml")
-    assert set(tables["names"]) == {*RACES, MENA, UNKNOWN}
+    assert set(tables["names"]) == {*RACES, eeo1.MENA, UNKNOWN}
     for table in ("names", "origins", "codes", "wordings"):
         for category, spellings in tables[table].items():
             for spelling in spellings:

@@ -3,9 +3,9 @@ import csv
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ll144.eeo1 import RACES
 from ll144.labels import Unclear
 from ll144.labels.vocabulary import LONGEST_LABEL
-from ll144.law import RACES
 
 PIECES = [
     *["White", "Asian", "Pacific Islander", "Hispanic", "Latino", "Filipino", "Indian", "Male"],

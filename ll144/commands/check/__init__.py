@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.check.published import COLUMNS, read_published
 from ll144.commands.check.results import Check
 from ll144.config.fields import Date
@@ -50,10 +50,10 @@ def template(words: Words) -> str:
             keys = category.split("+")
             sex, race = (
                 next((words.category(key) for key in keys if key in kind), "")
-                for kind in (law.SEXES, law.RACES)
+                for kind in (eeo1.SEXES, eeo1.RACES)
             )
             rows.append(["selection", "", table, sex, race])
-    rows.append(["selection", "", law.UNKNOWN, "", ""])
+    rows.append(["selection", "", eeo1.UNKNOWN, "", ""])
     return csv_text(COLUMNS, (row + [""] * (len(COLUMNS) - len(row)) for row in rows))
 
 

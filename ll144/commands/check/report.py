@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.check.results import (
     Check,
     CheckedMeasure,
@@ -71,7 +71,7 @@ def _is_ours(category: str) -> bool:
 
 
 def _people(category: str, words: Words) -> str:
-    if category == law.UNKNOWN:
+    if category == eeo1.UNKNOWN:
         return words("check.unknown_people")
     return words.people(category) if _is_ours(category) else words("common.quoted", text=category)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.simulate import explanation, kits
 from ll144.commands.simulate.breakdown import GroupFigures, breakdown
 from ll144.commands.simulate.files import Simulated
@@ -214,11 +214,11 @@ def _figures(
             label
             for label in labels
             if not label
-            or (name == columns.get("sex") and vocabulary.sex(label, labels) not in law.SEXES)
+            or (name == columns.get("sex") and vocabulary.sex(label, labels) not in eeo1.SEXES)
             or (name == columns.get("race") and not vocabulary.race(label, labels))
             or (
                 name == columns.get("hispanic")
-                and vocabulary.hispanic(label, labels) == law.UNKNOWN
+                and vocabulary.hispanic(label, labels) == eeo1.UNKNOWN
             )
         ]
         figures += breakdown(pool, name, rules, unknown)

@@ -9,7 +9,7 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_date
 from pydantic import ValidationError
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.analysis.impact import impact_table
 from ll144.commands.verify.differences import differences, place, shown
 from ll144.commands.verify.findings import VerifyFinding, finding, or_else
@@ -100,7 +100,7 @@ def _sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
 def _recomputed(figures: SummaryFigures, method: Method) -> SummaryFigures:
     def table(carried: SummaryTable) -> SummaryTable:
         counts = {row.category: Count(row.applicants, row.selected) for row in carried.rows}
-        counts[law.UNKNOWN] = Count(carried.unknown)
+        counts[eeo1.UNKNOWN] = Count(carried.unknown)
         excluded = {row.category for row in carried.rows if row.excluded}
         return summary_table(impact_table(carried.table, counts, method, excluded=excluded))
 
@@ -193,7 +193,7 @@ def _beside(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[VerifyFin
         counts += [("applicants", measure.applicants, row.before)]
         counts += [("selected", measure.selected, row.before)]
     if wanted.row is table.rows[-1]:
-        counts += [(place(table.table, law.UNKNOWN), table.unknown, row.after)]
+        counts += [(place(table.table, eeo1.UNKNOWN), table.unknown, row.after)]
     for field, count, text in counts:
         if count not in numbers_in(text):
             where = place(measure.measure, field)

@@ -12,6 +12,7 @@ from ll144.config.fields import Section
 from ll144.config.intake import RaceKey
 from ll144.config.loading import describe, problems_in
 from ll144.config.toml import read_toml
+from ll144.eeo1 import Sex
 from ll144.errors import ConfigError, did_you_mean, listed, quoted
 from ll144.resources import bundled, load
 
@@ -27,7 +28,7 @@ class PerturbationGroup(Section):
     """One group of a perturbation. A group with no `baseline` is only compared against."""
 
     label: str
-    sex: Literal["male", "female"] | None = None
+    sex: Sex | None = None
     race: RaceKey | None = None
     baseline: str = ""
     terms: Terms

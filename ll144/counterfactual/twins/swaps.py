@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog, PerturbationGroup
 from ll144.counterfactual.twins.dates import gap_edits, graduation_edits
 from ll144.counterfactual.twins.masked_model import Chooser
@@ -110,8 +110,8 @@ def field_swap(request: str, fields: Sequence[str]) -> tuple[str, Perturbation]:
         groups[value] = PerturbationGroup.model_validate(
             {
                 "label": value,
-                "sex": sex if sex in law.SEXES else None,
-                "race": race if race in law.RACES else None,
+                "sex": sex if sex in eeo1.SEXES else None,
+                "race": race if race in eeo1.RACES else None,
                 "baseline": "" if value == values[0] else values[0],
                 "terms": [value],
             }

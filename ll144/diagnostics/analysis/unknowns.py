@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.analysis.categories import category_of
 from ll144.config.fields import exact
 from ll144.config.method import Method
@@ -29,8 +29,8 @@ def unknowns(result: MeasureResult, cells: Cells, method: Method) -> Unknowns:
 
 def _possible(group: Group, table: str, method: Method) -> set[str]:
     """The categories that a missing answer could put `group` in. Non-binary is an answer."""
-    sexes = law.SEXES if group.sex == law.UNKNOWN else (group.sex,)
-    races = law.RACES if group.race == law.UNKNOWN else (group.race,)
+    sexes = eeo1.SEXES if group.sex == eeo1.UNKNOWN else (group.sex,)
+    races = eeo1.RACES if group.race == eeo1.UNKNOWN else (group.race,)
     return {category_of(Group(s, r), table, method.known_on_both) for s in sexes for r in races}
 
 
@@ -39,7 +39,7 @@ def _tipping(table: ImpactTable, cells: Cells, method: Method) -> Iterator[Tippi
     rejected = [
         (_possible(group, table.table, method), count.applicants - count.selected)
         for group, count in cells.items()
-        if category_of(group, table.table, method.known_on_both) == law.UNKNOWN
+        if category_of(group, table.table, method.known_on_both) == eeo1.UNKNOWN
     ]
     for row in table.rows:
         if row.impact_ratio is None or row.below:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table
 from ll144.report.warnings import measure_title
 from ll144.report.words import Words, joined
@@ -93,7 +93,7 @@ def _join(join: JoinAccount, words: Words) -> Iterator[Block]:
     rows = tuple(
         (
             words("appendix.ledger.unknown_in", table=words.table(one.table))
-            if one.category == law.UNKNOWN
+            if one.category == eeo1.UNKNOWN
             else words.category(one.category),
             words.figures.number(one.applicants),
             words.figures.number(one.rows),

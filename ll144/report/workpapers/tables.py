@@ -6,7 +6,7 @@ A: category, B: applicants, C: selected, D: excluded, E: rate, F: impact ratio.
 from collections.abc import Sequence
 from functools import cache
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.report.figures import NO_FIGURE
 from ll144.report.words import Words
 from ll144.report.workpapers.sheets import Cell, CellFormula, SheetWriter, Styled, WorkbookWriter
@@ -71,7 +71,7 @@ class _Tables:
         for row in rows:
             sheet.add(*self._row(row, table, sheet.rows + 1, last + 2))
         sheet.add(
-            self._category(law.UNKNOWN),
+            self._category(eeo1.UNKNOWN),
             Styled(unknown.applicants, "count"),
             Styled(unknown.selected, "count"),
             None,

@@ -7,7 +7,7 @@ from itertools import islice
 
 import polars as pl
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.formats import LINE
 from ll144.intake.demographics import categories, merged, with_all_answers
 from ll144.intake.fields import ReadContext
@@ -132,5 +132,5 @@ def _unmatched(
     each = with_all_answers(frame.agg(merged(fact.name, several_races) for fact in facts))
     for at, *both in each.select("item", *categories(layout.config.method.middle_eastern)).rows():
         for table, category in zip(("sex", "race"), both, strict=True):
-            found[table, category if category in law.TABLES[table] else law.UNKNOWN] += items[at].n
+            found[table, category if category in law.TABLES[table] else eeo1.UNKNOWN] += items[at].n
     return found

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.analysis.categories import by_category
 from ll144.config.fields import exact
 from ll144.config.method import Method
@@ -51,7 +51,7 @@ def baseline(terms: Warranty, part: Slice, table: str, method: Method) -> Baseli
         counts = by_category(part.cells, table, method.known_on_both)
     else:
         counts = dict(part.attributes.get(table, {}))
-    unknown = counts.pop(law.UNKNOWN, Count())
+    unknown = counts.pop(eeo1.UNKNOWN, Count())
     selected = {category: count.selected for category, count in counts.items()}
     if terms.pool:
         return _in_pool(terms.pool, terms.minimum_size, table, selected, unknown.selected)

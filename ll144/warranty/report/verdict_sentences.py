@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.render.blocks import Span, Text, Tone
 from ll144.report.words import Words, joined
 from ll144.results.warranty import IN_DOUBT, Standing, Untested, WarrantyResult
@@ -115,7 +115,7 @@ def _without_verdict(standings: Standings, words: Words) -> Iterator[tuple[str, 
     """Each group that lacks a verdict somewhere, once, with the first reason that applies."""
     never = {key for key, found in standings.items() if found <= {"too_small", "nobody"}}
     # A race that is too small as a whole stands for its men and its women.
-    halves = {race: {("intersectional", f"{s}+{race}") for s in law.SEXES} for race in law.RACES}
+    halves = {race: {("intersectional", f"{s}+{race}") for s in eeo1.SEXES} for race in eeo1.RACES}
     whole = {race for race, pair in halves.items() if {("race", race), *pair} <= never}
     implied = {key for race in whole for key in halves[race]}
     for (table, category), found in standings.items():

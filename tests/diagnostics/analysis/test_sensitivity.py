@@ -5,7 +5,7 @@ from itertools import product
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.analysis.categories import by_category
 from ll144.analysis.impact import impact_table
 from ll144.analysis.measures import measure_result
@@ -26,8 +26,8 @@ def counts(most):
 
 def fits(group, category, table, known_on_both):
     parts = category.split("+")
-    sex = next((part for part in parts if part in law.SEXES), None)
-    race = next((part for part in parts if part in law.RACES), None)
+    sex = next((part for part in parts if part in eeo1.SEXES), None)
+    race = next((part for part in parts if part in eeo1.RACES), None)
     if group.sex == "non_binary" and (table != "race" or known_on_both):
         return False
     return (not sex or group.sex in (sex, "unknown")) and (

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.check.analysis.completeness import (
     gaps,
     is_excluded,
@@ -70,11 +70,11 @@ def _table(
 ) -> tuple[list[Fitted], list[CheckFinding]]:
     people = people_assessed(measure)
     fitted, findings = fit_rows([*once_each(table), *table.unknown])
-    unknown = [fit for fit in fitted if fit.row.category == law.UNKNOWN]
+    unknown = [fit for fit in fitted if fit.row.category == eeo1.UNKNOWN]
     rows = [
         replace(fit, excluded=is_excluded(fit.row, table.table, people))
         for fit in fitted
-        if fit.row.category != law.UNKNOWN
+        if fit.row.category != eeo1.UNKNOWN
     ]
     findings += [*ratio_findings(rows, unknown), *repeats(table), *gaps(table.table, rows, people)]
     return rows, findings

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Literal
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.check.analysis.rates import Bounds, Fitted, about, truncates
 from ll144.commands.check.published.model import Figure
 from ll144.commands.check.results import CheckFinding
@@ -122,7 +122,7 @@ def _other_reference(
 def _reference_findings(reference: Fitted, compared: Sequence[Fitted]) -> Iterator[CheckFinding]:
     assert reference.rate
     top = max(compared, key=lambda fit: _working_rate(fit, _UNROUNDED))
-    if reference.row.category == law.UNKNOWN:
+    if reference.row.category == eeo1.UNKNOWN:
         yield about(reference.row, "reference_unknown")
     elif reference.rate.high < _working_rate(top, _UNROUNDED).low:
         yield about(reference.row, "reference_not_highest", others=(top.row.category,))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.check.published.figures import read_count, read_rates, read_ratios
 from ll144.commands.check.published.model import (
     Published,
@@ -46,7 +46,7 @@ def read_published(
         if row.table:
             groups[row.measure, row.segment][row.table].append(row)
     tables = [table for group in groups.values() for table in group.values()]
-    if all(row.category == law.UNKNOWN for table in tables for row in table):
+    if all(row.category == eeo1.UNKNOWN for table in tables for row in table):
         raise InputError(
             f"{entries.name} has no figures for any category. Fill in the audit's figures, with "
             "sex, race or intersectional as each row's table."
@@ -88,7 +88,7 @@ def _refuse_carried_repeats(table: Sequence[ClassifiedRow], entries: PublishedRe
     for row in table:
         other = first.setdefault(row.category, row)
         same = other.entry.cells == row.entry.cells
-        if row.category != law.UNKNOWN and (row.carried or other.carried) and not same:
+        if row.category != eeo1.UNKNOWN and (row.carried or other.carried) and not same:
             raise InputError(
                 f"{entries.at(row.entry.line)}: this and {entries.place} {other.entry.line:,} both "
                 f"read as {quoted(row.category)}, going by the cells above their blank ones. "
@@ -103,7 +103,9 @@ def _measure(
     rows: Mapping[int, PublishedRow],
 ) -> PublishedMeasure:
     printed = {name: [rows[row.entry.line] for row in table] for name, table in group.items()}
-    unknown = [row.applicants for row in printed.get(law.UNKNOWN, ()) if row.applicants is not None]
+    unknown = [
+        row.applicants for row in printed.get(eeo1.UNKNOWN, ()) if row.applicants is not None
+    ]
     return PublishedMeasure(
         measure,
         segment,
@@ -111,8 +113,8 @@ def _measure(
         tuple(
             PublishedTable(
                 name,
-                tuple(row for row in printed[name] if row.category != law.UNKNOWN),
-                tuple(row for row in printed[name] if row.category == law.UNKNOWN),
+                tuple(row for row in printed[name] if row.category != eeo1.UNKNOWN),
+                tuple(row for row in printed[name] if row.category == eeo1.UNKNOWN),
             )
             for name in law.TABLES
             if name in printed

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ll144 import law
-from ll144.labels import MENA, Unclear, Vocabulary, fold
+from ll144 import eeo1
+from ll144.labels import Unclear, Vocabulary, fold
 
 LABELS = ("ethnicity", "sex", "race", "category")
 
@@ -29,8 +29,8 @@ def table_named(text: str) -> str | None:
     """One of `law.TABLES`, or "unknown" for the row that gives one count for all three."""
     words = set(re.findall("[a-z]+", fold(text)))
     sex, race = words & {"sex", "gender"}, words & {"race", "ethnicity"}
-    if law.UNKNOWN in words:
-        return law.UNKNOWN
+    if eeo1.UNKNOWN in words:
+        return eeo1.UNKNOWN
     if (sex and race) or any(word.startswith("intersect") for word in words):
         return "intersectional"
     return "sex" if sex else "race" if race else None
@@ -49,7 +49,7 @@ def read_label(text: str, column: str, vocabulary: Vocabulary) -> Named | None:
         return _own(own[1], column)
     sex = vocabulary.sex(label)
     if column == "sex" and not isinstance(sex, Unclear):
-        return _own(label, column) if sex == law.NON_BINARY else Named(sex=sex)
+        return _own(label, column) if sex == eeo1.NON_BINARY else Named(sex=sex)
     if race := _race(label, vocabulary):
         return race
     if len(words := _SEX_WORD.findall(label)) == 1:
@@ -57,7 +57,7 @@ def read_label(text: str, column: str, vocabulary: Vocabulary) -> Named | None:
         race = _race(rest, vocabulary) if rest else Named()
         if race and isinstance(sex := vocabulary.sex(words[0]), str):
             return Named(sex, race.race, race.not_hispanic)
-    if column == "category" and sex == law.NON_BINARY and fold(label) != "other":
+    if column == "category" and sex == eeo1.NON_BINARY and fold(label) != "other":
         return _own(label, "sex")
     return None
 
@@ -70,8 +70,8 @@ def _race(label: str, vocabulary: Vocabulary) -> Named | None:
     races = vocabulary.race(label)
     if isinstance(races, Unclear) or len(races) > 1:
         return None
-    if MENA in races:
+    if eeo1.MENA in races:
         return _own(label, "race")
     if not races and vocabulary.hispanic(label) == "no":
         return Named(not_hispanic=True)
-    return Named(race=min(races, default=law.UNKNOWN))
+    return Named(race=min(races, default=eeo1.UNKNOWN))

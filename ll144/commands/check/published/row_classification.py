@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.check.published.labels import LABELS, Named, read_label, table_named
 from ll144.commands.check.published.records import FIGURES, PublishedRecord, PublishedRecords
 from ll144.errors import InputError, counted, quoted
@@ -50,7 +50,7 @@ def classify_rows(entries: PublishedRecords, vocabulary: Vocabulary) -> Iterator
         if (measure, segment, table) != before:
             above = Named()
         kind = table_named(table)
-        if kind == law.UNKNOWN:
+        if kind == eeo1.UNKNOWN:
             table = ""
         place = _measure(measure, entries), "" if fold(segment) in _WHOLE_SAMPLE else segment
         if table and not kind:
@@ -78,7 +78,7 @@ def _is_total(entry: PublishedRecord) -> bool:
 
 
 def _refuse_misspelled(table: str, entries: PublishedRecords, entry: PublishedRecord) -> None:
-    if near := get_close_matches(fold(table), (*law.TABLES, law.UNKNOWN), n=1, cutoff=0.65):
+    if near := get_close_matches(fold(table), (*law.TABLES, eeo1.UNKNOWN), n=1, cutoff=0.65):
         raise InputError(
             f"{entries.at(entry.line)}: {quoted(table)} is not a table. Did you mean "
             f"{quoted(near[0])}? If it is a table beyond the law's three, delete its rows."
@@ -117,7 +117,7 @@ def _read_labels(
         )
         raise InputError(
             f"{entries.name}: {counted(len(unclear), 'label')} cannot be read as one category."
-            f"\n\n{lines}\n\nRetype each as one of {', '.join((*law.SEXES, *law.RACES))} or "
+            f"\n\n{lines}\n\nRetype each as one of {', '.join((*eeo1.SEXES, *eeo1.RACES))} or "
             'unknown.\nFor a category of the audit\'s own, put "other:" before its label.'
         )
     return labels
@@ -140,7 +140,7 @@ def _together(cells: list[Named], entries: PublishedRecords, entry: PublishedRec
 
 
 def _continued(named: Named, above: Named) -> Named:
-    if named.total or law.UNKNOWN in (named.sex, named.race) or not (named.sex or named.race):
+    if named.total or eeo1.UNKNOWN in (named.sex, named.race) or not (named.sex or named.race):
         return named
     race = named.race or ("" if named.not_hispanic else above.race)
     return replace(named, sex=named.sex or above.sex, race=race)
@@ -150,16 +150,16 @@ def _category(
     table: str | None, named: Named, entries: PublishedRecords, entry: PublishedRecord
 ) -> tuple[str, str]:
     sex, race = named.sex, named.race
-    known = [label for label in (sex, race) if label not in ("", law.UNKNOWN)]
-    if table == law.UNKNOWN or (not table and not known and (sex or race)):
-        return law.UNKNOWN, law.UNKNOWN
+    known = [label for label in (sex, race) if label not in ("", eeo1.UNKNOWN)]
+    if table == eeo1.UNKNOWN or (not table and not known and (sex or race)):
+        return eeo1.UNKNOWN, eeo1.UNKNOWN
     if named.total and (not (sex or race) or table == "intersectional"):
         return "", ""
     table = table or ("intersectional" if sex and race else "sex" if sex else "race")
     # "N/A" in the column that a table does not use reads as unknown, and says nothing.
     needed = {"sex": [sex], "race": [race], "intersectional": [sex, race]}[table]
-    if (law.UNKNOWN in needed or (not known and (sex or race))) and set(known) <= set(needed):
-        return table, law.UNKNOWN
+    if (eeo1.UNKNOWN in needed or (not known and (sex or race))) and set(known) <= set(needed):
+        return table, eeo1.UNKNOWN
     if all(needed) and known == needed:
         return table, "+".join(needed)
     wanted = {"sex": "a sex only", "race": "a race/ethnicity only"}

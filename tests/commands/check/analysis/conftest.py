@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from ll144 import law
+from ll144 import eeo1, law
 from ll144.commands.check.analysis import check_published
 from ll144.commands.check.published import COLUMNS, read_published
 from ll144.config.method import Method
@@ -49,8 +49,8 @@ def honest_audit(
             rows[category] = {
                 "measure": measure,
                 "table": table,
-                "sex": next((key for key in keys if key in law.SEXES), ""),
-                "race": next((key for key in keys if key in law.RACES), ""),
+                "sex": next((key for key in keys if key in eeo1.SEXES), ""),
+                "race": next((key for key in keys if key in eeo1.RACES), ""),
                 "applicants": people,
                 "selected": selected if with_selected else "",
                 "rate": printed[category][0] if people else "N/A",

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ll144 import law
+from ll144 import eeo1
 from ll144.commands.check import analysis
 from ll144.commands.check.results import CheckedTable
 
-GROUPS = [(sex, race) for sex in (*law.SEXES, "unknown") for race in (*law.RACES, "unknown")]
+GROUPS = [(sex, race) for sex in (*eeo1.SEXES, "unknown") for race in (*eeo1.RACES, "unknown")]
 
 
 @st.composite
