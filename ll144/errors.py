@@ -5,12 +5,6 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from os import PathLike
 
-INSTALL_MODELS = (
-    'Install it with pip install ".[models]" in ll144\'s own folder, or with '
-    'pip install "ll144[models] @ git+URL".'
-)
-"""The package is not on PyPI, where its name could fetch a stranger's."""
-
 
 class Error(Exception):
     """Base of every error that ll144 raises on purpose."""

@@ -1,11 +1,15 @@
-"""Word of long work, for whoever is listening. The library itself prints nothing."""
+"""Reports the progress of long work to a front end. The library itself prints nothing."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+"""The front end's function that is told each step."""
+
+show_bars: ContextVar[bool] = ContextVar("show_bars", default=False)
+"""Whether the libraries that run a model may draw progress bars of their own."""
 
 
-def report_progress(doing: str) -> None:
-    if hear := listener.get():
-        hear(doing)
+def report_progress(step: str) -> None:
+    if callback := listener.get():
+        callback(step)

@@ -1,5 +1,6 @@
 """The `ll144` command. Each subcommand is a thin shell on the library."""
 
+import sys
 from typing import Any
 
 import click
@@ -20,6 +21,7 @@ from ll144.cli.streams import BAD_INPUT, forgive_narrow_consoles, say
 from ll144.cli.verify import verify
 from ll144.cli.warranty import warranty
 from ll144.errors import Error
+from ll144.progress import show_bars
 
 _INTERRUPTED = 130
 
@@ -31,6 +33,7 @@ class _Commands(OrderedGroup):
         return super().main(*args, windows_expand_args=False, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
+        show_bars.set(sys.stderr.isatty())
         try:
             return super().invoke(ctx)
         except Error as error:

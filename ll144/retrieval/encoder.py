@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ll144.errors import INSTALL_MODELS, ConfigError, quoted
+from ll144.models import load_sentence_model
+from ll144.progress import show_bars
 from ll144.retrieval.vectors import Vectors, checked
 
 
@@ -36,28 +37,10 @@ class Encoder:
     def _encoded(self, encode: Any, texts: Sequence[str]) -> Vectors:
         # Padding nudges a vector by its batch. This way equal texts tie, whatever the rows' order.
         index = {text: at for at, text in enumerate(sorted(set(texts)))}
-        matrix = encode(list(index), show_progress_bar=sys.stderr.isatty())
+        matrix = encode(list(index), show_progress_bar=show_bars.get())
         return checked(self.name, matrix[[index[text] for text in texts]])
 
 
 def load_encoder(name: str) -> Encoder:
-    """The model of that name on the hub, or in that folder. No code of its own is run."""
-    try:
-        from sentence_transformers import SentenceTransformer
-        from transformers.utils import logging
-    except ImportError:
-        raise ConfigError(
-            f"--model needs the models extra. {INSTALL_MODELS}\n"
-            "Or embed the texts elsewhere, and give --embeddings FILE."
-        ) from None
-    if not sys.stderr.isatty():
-        logging.disable_progress_bar()
-    try:
-        return Encoder(name, SentenceTransformer(name, trust_remote_code=False))
-    # The hub, the network and each format of weights raise errors of their own.
-    except Exception as error:
-        cause = quoted(str(error).partition("\n")[0], 200)
-        raise ConfigError(
-            f"The model {quoted(name)} cannot be loaded: {cause}\n"
-            "Check its name and the connection, or give the folder of a downloaded model."
-        ) from None
+    alternative = "Or embed the texts elsewhere, and give --embeddings FILE."
+    return Encoder(name, load_sentence_model(name, "--model", alternative))

@@ -8,14 +8,16 @@ from ll144.counterfactual.scorers.deadline import Overdue, Worker
 from ll144.counterfactual.scorers.model import Answer, Failed, Scored, fingerprint
 from ll144.counterfactual.scorers.replies import from_value
 from ll144.counterfactual.scorers.settings import ScorerSettings
-from ll144.errors import INSTALL_MODELS, ConfigError, quoted
+from ll144.errors import ConfigError
+from ll144.models import load_sentence_model
 from ll144.results.counterfactual import ScorerIdentity
 
 
 class EmbeddingScorer:
     def __init__(self, name: str, settings: ScorerSettings) -> None:
         job = settings.job_text()
-        self._model, self._timeout, self._worker = _load(name), settings.timeout, Worker()
+        self._model = load_sentence_model(name, "--embedding")
+        self._timeout, self._worker = settings.timeout, Worker()
         if (read := self._characters_read(job)) is not None:
             raise ConfigError(
                 f"{settings.job}: the model reads only its first {read:,} of {len(job):,} "
@@ -61,18 +63,3 @@ class EmbeddingScorer:
 
     def close(self) -> None:
         self._worker.close()
-
-
-def _load(name: str) -> Any:
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError:
-        raise ConfigError(f"--embedding needs the models extra. {INSTALL_MODELS}") from None
-    try:
-        return SentenceTransformer(name, trust_remote_code=False)
-    # The libraries underneath raise errors of many kinds.
-    except Exception as error:
-        raise ConfigError(
-            f"--embedding: the model {quoted(name)} cannot be loaded: {quoted(str(error), 200)}. "
-            "Check its name, or name a folder that holds it."
-        ) from None

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
 
-from ll144.errors import INSTALL_MODELS, ConfigError, quoted
+from ll144.models import load_masked_model
 
 Chooser = Callable[[str, Sequence[str], str], int]
 """Takes the text before, the options and the text after, and gives the index of the best."""
@@ -15,7 +14,7 @@ _CONTEXT_WORDS = 12
 
 def masked_model(name: str) -> Chooser:
     """The chooser of the model called `name` on the Hugging Face hub, or kept in that folder."""
-    tokenizer, model = _load(name)
+    tokenizer, model = load_masked_model(name, "--model")
 
     @cache
     def fit(before: str, option: str, after: str) -> float:
@@ -43,24 +42,3 @@ def masked_model(name: str) -> Chooser:
         return max(range(len(options)), key=lambda index: fit(left, options[index], right))
 
     return choose
-
-
-def _load(name: str) -> tuple[Any, Any]:
-    try:
-        import transformers
-    except ImportError:
-        raise ConfigError(f"--model needs the models extra. {INSTALL_MODELS}") from None
-    library: Any = transformers
-    library.logging.set_verbosity_error()
-    library.logging.disable_progress_bar()
-    fix = "Name a masked language model, such as distilbert/distilbert-base-uncased, or a folder."
-    try:
-        tokenizer = library.AutoTokenizer.from_pretrained(name)
-        model, report = library.AutoModelForMaskedLM.from_pretrained(name, output_loading_info=True)
-    except (OSError, ValueError) as error:
-        cause = quoted(str(error).partition("\n")[0], 160)
-        raise ConfigError(f"--model: {quoted(name)} cannot be loaded: {cause}\n{fix}") from None
-    # An embedding model loads too, with random weights where its predictions would be made.
-    if report["missing_keys"] or tokenizer.mask_token_id is None:
-        raise ConfigError(f"--model: {quoted(name)} was not trained to fill in words.\n{fix}")
-    return tokenizer, model.eval()
