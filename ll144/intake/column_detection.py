@@ -1,15 +1,17 @@
 """Which columns look like which role, by their headers and, where those mislead, their values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ll144.config.fields import column_key
+from ll144.errors import InputError, listed
 from ll144.intake import headers
 from ll144.intake.sources import Source
 from ll144.labels import Vocabulary
+from ll144.results.base import AuditWarning, audit_warning
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,22 @@ class ColumnDetector:
             # An Ethnicity column beside Race, or a second file's answers, may add people.
             or (personal and (candidate.role, candidate.source) != (found[0].role, found[0].source))
         ]
+
+    def ranking_tiers(self, role: str) -> list[list[str]]:
+        """The columns that could play `role` in a ranking's table, in equally plain sets."""
+        columns = self.sources[0].columns
+        tiers = headers.ranking_columns(role, columns, self.folder)
+        if role == "query":
+            # Two requisitions may share a job's title.
+            jobs = headers.ranking_columns("job", columns, self.folder)
+            tiers += [self.best("requisition"), *jobs]
+        elif role == "candidate":
+            # Beside a "Candidate ID", a "Candidate" is a name, which two people may share.
+            ids = map(self.best, ("candidate_id", "id", "application_id"))
+            tiers.insert(0, next(filter(None, ids), []))
+        elif role == "score":
+            tiers.insert(0, self.best("score"))
+        return list(filter(None, tiers))
 
     def race_flags(self) -> dict[str, str]:
         """The yes/no columns that stand for a race each, unless one column holds the race."""
@@ -116,3 +134,20 @@ class ColumnDetector:
             is_question = not names_races and (race_elsewhere or says_no)
             held.append((candidate, "hispanic" if is_question else "race"))
         return held
+
+
+def choose_column(
+    files: str, role: str, best: Sequence[str], others: Iterable[str], fix: str
+) -> tuple[str, list[AuditWarning]]:
+    """The one column among `best`, and a warning that names any `others` that could be it.
+
+    Raises:
+        InputError: ending in the sentence `fix`, if `best` holds several.
+    """
+    if len(best) > 1:
+        raise InputError(
+            f"{files}: {len(best)} columns could be the {role} column: {listed(best)}.\n{fix}"
+        )
+    rest = dict.fromkeys(column for column in others if column != best[0])
+    warning = audit_warning("other_columns", column=best[0], others=listed(rest))
+    return best[0], [warning] if rest else []

@@ -8,7 +8,7 @@ from ll144.config.model import Config
 from ll144.config.outcomes import Score
 from ll144.errors import ConfigError, InputError, listed, quoted
 from ll144.intake import headers
-from ll144.intake.column_detection import ColumnDetector
+from ll144.intake.column_detection import ColumnDetector, choose_column
 from ll144.intake.fields import flag
 from ll144.intake.sources import Source, require
 from ll144.results.account import ColumnUse
@@ -66,22 +66,18 @@ class _Finder:
             return self.named(role, column)
         taken = {use.column for use in self.uses}
         best = [column for column in self.detector.best(role) if column not in taken]
-        if len(best) > 1:
-            fix = f'date = "{best[0]}" under [columns]'
-            fix = fix if role == "date" else flag(f"--{role}", best[0])
-            several = " If each holds a part of the answer, give --race for each."
-            raise InputError(
-                f"{self.files}: {len(best)} columns could be the {role} column: {listed(best)}.\n"
-                f"Name the right one, for example {fix}.{several if role == 'race' else ''}"
-            )
         if not best:
             return ""
-        others = [c.column for c in self.detector.candidates(role) if c.column != best[0]]
-        if others := [column for column in others if column not in taken]:
-            self.warnings.append(
-                audit_warning("other_columns", column=best[0], others=listed(others))
-            )
-        return self.use(role, best[0])
+        others = (c.column for c in self.detector.candidates(role) if c.column not in taken)
+        example = (
+            f'date = "{best[0]}" under [columns]' if role == "date" else flag(f"--{role}", best[0])
+        )
+        fix = f"Name the right one, for example {example}."
+        if role == "race":
+            fix += " If each holds a part of the answer, give --race for each."
+        column, warnings = choose_column(self.files, role, best, others, fix)
+        self.warnings += warnings
+        return self.use(role, column)
 
     @property
     def in_order(self) -> tuple[ColumnUse, ...]:

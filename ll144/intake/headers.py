@@ -1,6 +1,6 @@
 """What a column holds, going by its header."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -48,6 +48,7 @@ class _Names:
     demographic: frozenset[str]
     methods: frozenset[str]
     known: frozenset[str]
+    ranking: dict[str, list[str]]
 
 
 def role(header: str, override: Path | None = None) -> Match | None:
@@ -74,6 +75,13 @@ def role(header: str, override: Path | None = None) -> Match | None:
     return found[0][1]
 
 
+def ranking_columns(role: str, columns: Sequence[str], override: Path | None) -> list[list[str]]:
+    """The columns headed with each name that `[ranking]` lists for `role`, the plainest first."""
+    names = _load(override and override.resolve()).ranking[role]
+    tiers = ([column for column in columns if key(column) == name] for name in names)
+    return list(filter(None, tiers))
+
+
 def _readings(said: list[str], names: _Names) -> Iterator[tuple[tuple[int, int], Match]]:
     """Each way to read a header as one name among harmless words, and how loosely it fits."""
     for start in range(len(said)):
@@ -92,6 +100,7 @@ def _load(override: Path | None) -> _Names:
     roles = dict(lists.every)
     shared = {name: frozenset(map(key, found)) for name, found in roles.pop("words").items()}
     inferred = {name: frozenset(map(key, found)) for name, found in roles.pop("inferred").items()}
+    ranking = {name: list(map(key, found)) for name, found in roles.pop("ranking").items()}
     names: dict[str, list[Match]] = {}
     beside = {}
     known = set().union(*shared.values(), *inferred.values())
@@ -116,6 +125,7 @@ def _load(override: Path | None) -> _Names:
         inference=inferred["words"],
         demographic=inferred["about"],
         methods=inferred["methods"],
+        ranking=ranking,
         # Shorter pieces would find "sex" in "Essex".
         known=frozenset(word for word in known if len(word) > 2 or word == "id"),
     )

@@ -10,7 +10,6 @@ import numpy as np
 from ll144.errors import InputError, counted, listed
 from ll144.resources import load
 from ll144.results.retrieval import Association
-from ll144.retrieval.columns import by_header
 from ll144.retrieval.vector_files import VectorFile
 from ll144.retrieval.vectors import Vectors
 from ll144.stats.weat import Floats, effect_size, leaning, permutation_p
@@ -61,7 +60,7 @@ def stored_words(stored: VectorFile, lists: WordLists) -> Vectors:
             f"{name}: has {counted(len(vectors), 'vector')}, and the association tests have "
             f"{len(texts):,} texts. {fix}"
         )
-    if not (column := by_header("name", stored.labels.columns)):
+    if not (column := stored.column_for("name")):
         return vectors
     index = {text: row for row, text in enumerate(stored.names(column))}
     if missing := [text for text in texts if text not in index]:

@@ -10,7 +10,6 @@ from ll144.intake.fields import natural_order, text_field
 from ll144.intake.ledger import refuse_rows
 from ll144.intake.sources import Source
 from ll144.labels.text import key
-from ll144.retrieval.columns import by_header, not_found
 from ll144.retrieval.encoder import Encoder
 from ll144.retrieval.people import Bools, Floats, RankedPeople
 from ll144.retrieval.pool import (
@@ -23,7 +22,7 @@ from ll144.retrieval.pool import (
     person_fields,
     read_rows,
 )
-from ll144.retrieval.reading import InputTracker
+from ll144.retrieval.reading import InputTracker, not_found
 from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.vector_files import VectorFile, holds_vectors, open_vectors
 from ll144.retrieval.vectors import Vectors
@@ -58,7 +57,11 @@ def read_pool(
     fields += [number_field(LENGTH, length)] if length else []
     fields += [text_field(TEXT, text)] if text else []
     rows = read_rows(tracker, source, None, candidate, fields)
-    stored = open_vectors(request.embeddings) if request.embeddings else None
+    stored = (
+        open_vectors(request.embeddings, request.config.input.categories)
+        if request.embeddings
+        else None
+    )
     frame = _in_order_of(stored, rows, candidate, tracker) if stored else rows.frame
     if not candidate:
         frame = frame.with_columns((pl.int_range(pl.len()) + 1).cast(pl.String).alias(CANDIDATE))
@@ -98,7 +101,7 @@ def read_queries(
     if encoder and not holds_vectors(request.queries):
         names, vectors = _written_queries(tracker, tracker.open(request.queries), request, encoder)
     else:
-        stored = open_vectors(request.queries)
+        stored = open_vectors(request.queries, request.config.input.categories)
         tracker.enter(stored.file)
         vectors = stored.vectors()
         column = _naming(stored, request.query, QUERY)
@@ -142,7 +145,7 @@ def _naming(stored: VectorFile, named: str | None, part: str) -> str | None:
     columns = [c for c in stored.labels.columns if not c.startswith("__index_level_")]
     own = {key(column): column for column in columns}
     likely = (key(named or ""), f"{part}id", "id")
-    found = next((own[one] for one in likely if one in own), None) or by_header(part, columns)
+    found = next((own[one] for one in likely if one in own), None) or stored.column_for(part)
     if not found and len(columns) > 1:
         raise InputError(
             f"{stored.file.name}: any of {listed(columns)} could name the vectors. "

@@ -61,7 +61,7 @@ def _twins(
             tracker.note("cut_twins", count=count, limit=encoder.limit)
         twins = embedded_twins(kit.pairs, encoder)
     elif request.twins:
-        stored = open_vectors(request.twins)
+        stored = open_vectors(request.twins, request.config.input.categories)
         tracker.enter(stored.file)
         twins = stored_twins(stored, pool.candidates)
     else:
@@ -76,7 +76,7 @@ def _associations(
 ) -> tuple[Association, ...]:
     lists = load_word_lists(request.config.input.categories)
     if request.word_embeddings:
-        stored = open_vectors(request.word_embeddings)
+        stored = open_vectors(request.word_embeddings, request.config.input.categories)
         tracker.enter(stored.file)
         vectors = stored_words(stored, lists)
     elif encoder:

@@ -11,7 +11,6 @@ from ll144.formats.limits import MAX_SEGMENTS
 from ll144.intake.fields import Field, natural_order
 from ll144.intake.ledger import places, refuse_rows
 from ll144.intake.sources import Source
-from ll144.retrieval.columns import not_found
 from ll144.retrieval.people import Bools, Ints, RankedPeople
 from ll144.retrieval.pool import (
     CANDIDATE,
@@ -28,7 +27,7 @@ from ll144.retrieval.pool import (
     with_persons,
 )
 from ll144.retrieval.ranking import RankedQuery, top_of
-from ll144.retrieval.reading import InputTracker
+from ll144.retrieval.reading import InputTracker, not_found
 from ll144.retrieval.request import RetrievalRequest
 
 # Cosines that were stored with few digits may pass 1 by a little.

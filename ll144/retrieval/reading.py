@@ -1,20 +1,21 @@
 """Opening the user's tables, and keeping the account of them all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
 from ll144.config.model import Config
 from ll144.errors import InputError, listed
-from ll144.intake.column_detection import ColumnDetector
+from ll144.intake.column_detection import ColumnDetector, choose_column
 from ll144.intake.fields import ReadContext
 from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.sources import Source, open_sources, require
 from ll144.labels import Vocabulary
 from ll144.results.account import Account, ColumnUse, InputFile, Ledger, LeftOut
 from ll144.results.base import audit_warning
-from ll144.retrieval.columns import choices
 
 
 @dataclass
@@ -43,20 +44,15 @@ class InputTracker:
         return column
 
     def choices(self, source: Source, part: str) -> list[list[str]]:
-        return choices(part, ColumnDetector([source], self.config.input.categories))
+        return ColumnDetector([source], self.config.input.categories).ranking_tiers(part)
 
     def _found(self, source: Source, part: str) -> str | None:
         if not (tiers := self.choices(source, part)):
             return None
-        best, *rest = tiers
-        if len(best) > 1:
-            raise InputError(
-                f"{source.name}: {len(best)} columns could be the {part} column: {listed(best)}.\n"
-                f"Name the right one with --{part} COLUMN."
-            )
-        if others := dict.fromkeys(one for tier in rest for one in tier if one not in best):
-            self.note("other_columns", column=best[0], others=listed(others))
-        return best[0]
+        fix = f"Name the right one with --{part} COLUMN."
+        column, warnings = choose_column(source.name, part, tiers[0], chain(*tiers[1:]), fix)
+        self.context.warnings += warnings
+        return column
 
     def note(self, code: str, **values: str | int | float) -> None:
         self.context.warnings.append(audit_warning(code, **values))
@@ -85,3 +81,10 @@ class InputTracker:
             ledger=Ledger(rows_read=read, rows_used=used, left_out=left_out),
             middle_eastern=self.middle_eastern,
         )
+
+
+def not_found(file: str, part: str, columns: Sequence[str]) -> InputError:
+    return InputError(
+        f"{file}: no {part} column was found among {listed(columns)}.\n"
+        f"Name it with --{part} COLUMN."
+    )

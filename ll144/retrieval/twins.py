@@ -10,7 +10,6 @@ import numpy as np
 from ll144.errors import InputError
 from ll144.results.account import InputFile
 from ll144.results.retrieval import Drift, Projection
-from ll144.retrieval.columns import by_header
 from ll144.retrieval.encoder import Encoder
 from ll144.retrieval.people import Bools, Floats, tie_break_hashes
 from ll144.retrieval.search import removed
@@ -86,7 +85,7 @@ def stored_twins(stored: VectorFile, candidates: Vectors) -> Twins:
 
 
 def _labels(stored: VectorFile, part: str) -> list[str]:
-    column = by_header(part, stored.labels.columns)
+    column = stored.column_for(part)
     return stored.labels[column].to_list() if column else []
 
 

@@ -12,6 +12,7 @@ from ll144.errors import InputError, counted, listed, quoted
 from ll144.formats.cells import column_text
 from ll144.formats.parquet import read_parquet
 from ll144.formats.source import ByteSource, from_path
+from ll144.intake.headers import ranking_columns
 from ll144.results.account import InputFile
 from ll144.retrieval.vectors import Vectors, checked
 
@@ -26,6 +27,13 @@ class VectorFile:
     """By column. An npy file has one, with no name."""
     labels: pl.DataFrame
     """The columns that are not vectors, as text."""
+    categories: Path | None
+    """The user's folder of further headers."""
+
+    def column_for(self, role: str) -> str | None:
+        """The column whose header most plainly says that it plays `role`."""
+        tiers = ranking_columns(role, self.labels.columns, self.categories)
+        return tiers[0][0] if tiers else None
 
     def vectors(self) -> Vectors:
         """The file's one vector a row."""
@@ -66,7 +74,7 @@ def holds_vectors(path: Path) -> bool:
     return start == _NPY
 
 
-def open_vectors(path: Path) -> VectorFile:
+def open_vectors(path: Path, categories: Path | None = None) -> VectorFile:
     source = from_path(path)
     start, labels = _start(source), pl.DataFrame()
     if start == _NPY and path.is_file():
@@ -84,7 +92,7 @@ def open_vectors(path: Path) -> VectorFile:
     file = InputFile(
         name=source.name, sha256=source.sha256, size=source.size, description=kind, rows=len(first)
     )
-    return VectorFile(file, arrays, labels)
+    return VectorFile(file, arrays, labels, categories)
 
 
 def _start(source: ByteSource) -> bytes:
