@@ -29,4 +29,4 @@ NON_BINARY: Final = "non_binary"
 """An answer that EEO-1 has no category for. It counts with the unknown."""
 
 MENA: Final = "mena"
-"""Middle Eastern or North African: an answer that EEO-1 counts as White."""
+"""Middle Eastern or North African: no EEO-1 category, so a setting says where it counts."""

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ll144.cli.options import PATH, format_option, language_option, map_option, sheet_option
-from ll144.cli.streams import FAILED, UNSETTLED, emit, expanded, say, say_written, showing_progress
+from ll144.cli.progress import showing_progress
+from ll144.cli.streams import FAILED, UNSETTLED, emit, expanded, say, say_each, say_written, show
 
 if TYPE_CHECKING:
-    from ll144.pipeline.audit import AuditResult
-    from ll144.report.words import Words
+    from ll144.commands.audit import WrittenAudit
 
 
 @click.command()
@@ -107,54 +107,28 @@ def audit(files: tuple[Path, ...], out: Path | None, form: str | None, **flags: 
       ll144 audit export.xlsx --selected "Status=Advanced" --by "Job family"
       ll144 audit audit.toml --final
     """
-    import ll144
+    from ll144.commands.audit import run_audit
 
     with showing_progress():
-        result = ll144.audit(expanded(files), **flags)
-    report(result, out, form, configured=any(file.suffix.lower() == ".toml" for file in files))
+        written = run_audit(expanded(files), out, **flags)
+    show_audit(written, form)
 
 
-def report(
-    result: "AuditResult",
-    out: Path | None = None,
-    form: str | None = None,
-    *,
-    configured: bool = True,
-) -> None:
-    """Write the reports, print the result, and exit with the gate's code."""
+def show_audit(written: "WrittenAudit", form: str | None = None) -> None:
+    """Print an audit, and exit with its gate's code."""
     from ll144.commands.audit import printout
-    from ll144.pipeline.audit import settings_of, words_for
-    from ll144.render import terminal
-    from ll144.report.warnings import gate_text
+    from ll144.report.words import terminal_words
 
-    settings, words = settings_of(result).report, words_for(result)
-    folder, form = out or settings.out, form or settings.format
-    with showing_progress():
-        written = result.write(folder)
-    for line in printout.printed_account(result, words):
-        say(line)
+    result, words = written.result, terminal_words(written.config)
+    form = form or written.config.report.format
+    say_each(printout.printed_account(result, words))
     if form == "table":
-        terminal.show(printout.printed_results(result, words), sys.stdout)
+        show(printout.printed_results(result, words))
     else:
         emit(result.to_csv() if form == "csv" else result.to_json())
     say()
-    for line in printout.printed_warnings(result, words):
-        say(line)
-    if result.valid_until and result.valid_until < date.today():
-        say(words("terminal.warning", text=words("terminal.lapsed", date=result.valid_until)))
-    say_written(folder, written, words)
-    if settings.language.lower() != "en":
-        say(words("terminal.translated"))
-    if not result.final:
-        say(_draft_line(result, words, configured))
-    if gate := result.gate:
-        say(words("terminal.gate", text=gate_text(gate, result, words)))
-        sys.exit({"none_under": 0, "under": FAILED, "unsettled": UNSETTLED}[gate.outcome])
-
-
-def _draft_line(result: "AuditResult", words: "Words", configured: bool) -> str:
-    if not result.missing:
-        return words("terminal.draft_complete")
-    if not configured:
-        return words("terminal.draft_init")
-    return words("terminal.draft", count=len(result.missing), keys=", ".join(result.missing))
+    say_each(printout.printed_warnings(result, words, date.today()))
+    say_written(written.folder, written.files, words)
+    say_each(printout.printed_status(written, words))
+    if result.gate:
+        sys.exit({"none_under": 0, "under": FAILED, "unsettled": UNSETTLED}[result.gate.outcome])

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ll144.cli.options import PATH, format_option, sheet_option
-from ll144.cli.streams import FAILED, emit, say
+from ll144.cli.streams import FAILED, emit, say, show
 
 
 @click.command()
@@ -41,12 +41,10 @@ def check(
 
     from ll144.commands import check as command
     from ll144.commands.check.report import check_blocks, check_csv, verdicts
-    from ll144.config.method import Method
-    from ll144.render import terminal
     from ll144.render.blocks import plain
-    from ll144.report.words import load_words
+    from ll144.report.words import default_words
 
-    words = load_words(Method())
+    words = default_words()
     if table is None or (template and str(table) == "-"):
         emit(command.template(words))
         return
@@ -56,7 +54,7 @@ def check(
         return
     result = command.check_file(table, sheet=sheet, audit_date=audit_date, today=date.today())
     if form == "table":
-        terminal.show(check_blocks(result, words), sys.stdout)
+        show(check_blocks(result, words))
     else:
         emit(check_csv(result) if form == "csv" else f"{result.model_dump_json(indent=2)}\n")
         for verdict in verdicts(result, words):

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from ll144.cli.audit import report
+from ll144.cli.audit import show_audit
 from ll144.cli.options import PATH
+from ll144.cli.progress import showing_progress
 from ll144.cli.streams import say
 
 
@@ -25,10 +26,10 @@ def demo(out: Path) -> None:
     Example:
       ll144 demo
     """
-    import ll144
-    from ll144.commands.demo import copy_example, prepare
+    from ll144.commands.demo import audit_example, copy_example
 
     copy_example(out)
     say(f"Copied a synthetic example to {out}")
-    prepare(out)
-    report(ll144.audit(out / "audit.toml"))
+    with showing_progress():
+        written = audit_example(out)
+    show_audit(written)

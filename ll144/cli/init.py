@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from ll144.cli.options import PATH, sheet_option
-from ll144.cli.streams import expanded, say, showing_progress
+from ll144.cli.progress import showing_progress
+from ll144.cli.streams import expanded, say, say_each
+from ll144.errors import typed
 
 
 @click.command()
@@ -33,6 +35,7 @@ def init(files: tuple[Path, ...], sheet: str | None, out: Path) -> None:
     from ll144.commands.init import write_config
 
     with showing_progress():
-        lines = write_config(expanded(files), out, sheet)
-    for line in lines:
-        say(line)
+        tasks = write_config(expanded(files), out, sheet)
+    say(f"Wrote {out}. Open it in a text editor, and:")
+    say_each(f"  - {task}" for task in tasks)
+    say(f"Then run: ll144 audit {typed(out)}")

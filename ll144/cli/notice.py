@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ll144.cli.options import PATH, language_option
-from ll144.cli.streams import say, say_written
+from ll144.cli.streams import say, say_each, say_written
 from ll144.errors import ConfigError, printable
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def notice(config: Path | None, **facts: Any) -> None:
       ll144 notice audit.toml --audience employees
     """
     from ll144.commands import notice as command
-    from ll144.commands.notice.checklist import business_days, clash_sentences, date_cards
+    from ll144.commands.notice.printout import printed_dates, printed_notes
     from ll144.report.words import terminal_words
 
     settings = command.with_facts(command.read_settings(config), facts)
@@ -92,15 +92,9 @@ def notice(config: Path | None, **facts: Any) -> None:
     if command.missing(settings) and _on_a_terminal():
         settings = _interview(settings, words)
     written = command.write_notice(settings)
-    for card in date_cards(written.dates, words):
-        line = words(
-            "notice.printed.date", label=card.label, figure=card.figure, detail=card.detail
-        )
+    for line in printed_dates(written.dates, words):
         click.echo(printable(line))
-    if written.dates.posted_on:
-        say(" ".join(business_days(written.dates, words)))
-    for sentence in clash_sentences(written.dates, words):
-        say(words("terminal.warning", text=sentence))
+    say_each(printed_notes(written.dates, words))
     say_written(written.files[0].parent, written.files, words)
     if settings.report.language.lower() != "en":
         say(words("terminal.translated"))

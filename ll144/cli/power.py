@@ -1,11 +1,11 @@
 """`ll144 power`."""
 
-import sys
 from typing import Any
 
 import click
 
 from ll144.cli.options import Option, ShareType
+from ll144.cli.streams import show
 
 
 def _share(name: str, help: str, **settings: Any) -> Option:
@@ -37,6 +37,5 @@ def power(applicants: int | None, **figures: Any) -> None:
       ll144 power --rate 30% --share 8% --reference-share 45% --applicants 1200
     """
     from ll144.commands.power import PowerRequest, answer
-    from ll144.render import terminal
 
-    terminal.show(answer(PowerRequest(**figures), applicants), sys.stdout)
+    show(answer(PowerRequest(**figures), applicants))

@@ -1,13 +1,12 @@
 """`ll144 retrieval`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ll144.cli.options import PATH, Option, format_option, map_option, sheet_option
-from ll144.cli.streams import emit, say, say_written
+from ll144.cli.streams import emit, say, say_each, say_written, show
 
 _AUDIT_FLAGS = ("sex", "race", "hispanic", "map", "sheet")
 
@@ -96,7 +95,6 @@ def retrieval(
         raise click.UsageError("Name a TABLE and a cut, as in: scores.csv --depth 200")
 
     from ll144.commands import retrieval as command
-    from ll144.render import terminal
     from ll144.report.csv_files import results_csv
     from ll144.report.words import terminal_words
     from ll144.retrieval.associations import load_word_lists
@@ -113,10 +111,9 @@ def retrieval(
     )
     results = command.audit_ranking(request)
     written = command.write_ranking(results, settings, out)
-    for line in printed_account(results, words):
-        say(line)
+    say_each(printed_account(results, words))
     if form == "table":
-        terminal.show(printed(results, words), sys.stdout)
+        show(printed(results, words))
     else:
         emit(results_csv(results.measures) if form == "csv" else results.to_json())
     say()

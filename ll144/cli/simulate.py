@@ -1,14 +1,14 @@
 """`ll144 simulate`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ll144.cli.options import PATH, ShareType
+from ll144.cli.progress import showing_calls
 from ll144.cli.scorer_options import scorer_options
-from ll144.cli.streams import say
+from ll144.cli.streams import say, say_each, show
 from ll144.errors import typed
 
 if TYPE_CHECKING:
@@ -61,35 +61,23 @@ def simulate(scorer: "ScorerSettings", **flags: Any) -> None:
       ll144 simulate --from-kit kit --shortlist 0.3
     """
     from ll144.commands import simulate as command
-    from ll144.commands.simulate.files import CONFIG_FILE, POOL_FILE, simulation_files
-    from ll144.config.method import Method
-    from ll144.render import terminal
-    from ll144.report.output_folder import write_together
-    from ll144.report.words import load_words
+    from ll144.commands.simulate.printout import printed_figures, printed_notes
+    from ll144.report.words import default_words
 
-    _check(flags | {"scorer": scorer != type(scorer)()})
-    words, spec, out = load_words(Method()), flags["spec"], flags["out"] or Path("simulated")
-    lower = flags["lower_is_better"]
-    if kit := flags["score_kit"]:
-        sheet = command.score_kit(spec, kit)
+    flags["scorer"] = None if scorer == type(scorer)() else scorer
+    _check(flags)
+    words = default_words()
+    if kit := flags.pop("score_kit"):
+        sheet = command.score_kit_by_rules(flags["spec"], kit)
         analyze = f"ll144 counterfactual analyze {typed(kit)} {typed(sheet)}"
         say(words("simulate.scored_kit", sheet=str(sheet), command=analyze))
         return
-    if kit := flags["from_kit"]:
-        given = (flags["scores"], flags["perturbation"], flags["shortlist"])
-        made = command.from_kit(kit, *given, words, lower_is_better=lower)
-    elif scorer != type(scorer)():
-        made = command.by_scorer(spec, flags["by"], scorer, out, words, say, lower_is_better=lower)
-    else:
-        made = command.by_rules(spec, flags["by"], words)
-    write_together(out, simulation_files(made, words), manifest=".written.json")
-    terminal.show(command.printed_figures(made, words), sys.stdout)
+    request = command.SimulationRequest(out=flags.pop("out") or Path("simulated"), **flags)
+    with showing_calls(words) as callbacks:
+        made = command.simulate(request, callbacks)
+    show(printed_figures(made, words))
     say()
-    for line in made.warnings:
-        say(line)
-    say(words("simulate.wrote", count=len(made.pool), pool=str(out / POOL_FILE)))
-    audit = f"ll144 audit {typed(out / CONFIG_FILE)}"
-    say(words("simulate.next", config=str(out / CONFIG_FILE), command=audit))
+    say_each(printed_notes(made, request.out, words))
 
 
 def _check(flags: dict[str, Any]) -> None:

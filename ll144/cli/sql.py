@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ll144.cli.options import PATH
-from ll144.cli.streams import emit, expanded, say
+from ll144.cli.streams import emit, expanded, say_each
 
 
 @click.command()
@@ -63,5 +63,4 @@ def sql(
 
     query = warehouse_query(config, dialect, table, column, scores, expanded(after))
     emit(query.text)
-    for note in query.notes:
-        say(note)
+    say_each(query.notes)

@@ -4,23 +4,19 @@ import codecs
 import io
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from threading import Event, Thread
-from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
 
 from ll144.errors import printable
-from ll144.progress import listener
 
 if TYPE_CHECKING:
+    from ll144.render.blocks import Block
     from ll144.report.words import Words
 
 FAILED, BAD_INPUT, UNSETTLED = 1, 2, 3
-_REDRAW_SECONDS, _LOG_SECONDS = 0.5, 10
 
 _PLAIN = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "“": '"', "”": '"', "’": "'", "·": "-", "…": "...", "≥": ">="}
@@ -46,6 +42,18 @@ def say(text: str = "") -> None:
     click.echo(printable(text), err=True)
 
 
+def say_each(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
+
+
+def show(blocks: Iterable["Block"]) -> None:
+    """Draw a result's headings, sentences and tables on standard output."""
+    from ll144.render import terminal
+
+    terminal.show(blocks, sys.stdout)
+
+
 def say_written(folder: Path, files: Iterable[Path], words: "Words") -> None:
     say(words("terminal.wrote", folder=str(folder)))
     for path in files:
@@ -64,31 +72,3 @@ def expanded(files: Iterable[Path]) -> list[Path]:
         for file in files
         for match in ("*" in file.name and sorted(file.parent.glob(file.name))) or [file]
     ]
-
-
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    """Say what is going on once it has taken a while: in place on a terminal, else line by line."""
-    started, doing, finished = monotonic(), ["Starting"], Event()
-    on_terminal = sys.stderr.isatty()
-
-    def keep_saying() -> None:
-        width = 0
-        while not finished.wait(_REDRAW_SECONDS if on_terminal else _LOG_SECONDS):
-            line = f"{printable(doing[0])[:65]} ({monotonic() - started:.0f} s)"
-            click.echo(f"\r{line:<{width}}" if on_terminal else line, err=True, nl=not on_terminal)
-            width = len(line)
-        if on_terminal and width:
-            click.echo(f"\r{'':<{width}}\r", err=True, nl=False)
-
-    def hear(text: str) -> None:
-        doing[0] = text
-
-    thread, token = Thread(target=keep_saying, daemon=True), listener.set(hear)
-    thread.start()
-    try:
-        yield
-    finally:
-        listener.reset(token)
-        finished.set()
-        thread.join()

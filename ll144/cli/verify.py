@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from ll144.cli.options import PATH
-from ll144.cli.streams import FAILED, UNSETTLED, expanded, showing_progress
+from ll144.cli.progress import showing_progress
+from ll144.cli.streams import FAILED, UNSETTLED, expanded, show
 
 
 @click.command()
@@ -31,11 +32,9 @@ def verify(files: tuple[Path, ...], sheet: str | None) -> None:
     from ll144.commands.verify import verify as check
     from ll144.commands.verify.findings import outcome
     from ll144.commands.verify.printout import printed_findings
-    from ll144.config.method import Method
-    from ll144.render import terminal
-    from ll144.report.words import load_words
+    from ll144.report.words import default_words
 
     with showing_progress():
         findings = check(expanded(files), sheet)
-    terminal.show(printed_findings(findings, load_words(Method())), sys.stdout)
+    show(printed_findings(findings, default_words()))
     sys.exit({"agrees": 0, "differs": FAILED, "unchecked": UNSETTLED}[outcome(findings)])

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from ll144.cli.options import PATH, format_option
-from ll144.cli.streams import FAILED, UNSETTLED, emit, say, say_written, showing_progress
+from ll144.cli.progress import showing_progress
+from ll144.cli.streams import FAILED, UNSETTLED, emit, say, say_each, say_written, show
 
 
 @click.command()
@@ -58,7 +59,6 @@ def warranty(
         raise click.UsageError("Name an audit.toml, or give --published TABLE or --template.")
 
     from ll144.commands import warranty as command
-    from ll144.render import terminal
     from ll144.warranty.report.verdict_sentences import in_brief
 
     if template:
@@ -67,11 +67,10 @@ def warranty(
         checked = command.check_warranty(config, published, sheet)
     result, words = checked.result, checked.words
     written = command.write_papers(checked, out) if out else []
-    for note in checked.notes:
-        say(note)
+    say_each(checked.notes)
     say()
     if form == "table":
-        terminal.show(command.printed(result, words), sys.stdout)
+        show(command.printed(result, words))
     else:
         emit(result.to_json())
         say(words("warranty.terminal.verdict", text=in_brief(result, words)))

@@ -1,1 +1,6 @@
-"""What each command beyond the audit does, between the command line and the layers below."""
+"""The jobs: one module or folder for each command, with all that only it uses.
+
+A job takes values and returns values, so that any front end can call it. It may read and write
+files, and it reports progress through callbacks. It never prints, prompts or exits. A `printed_`
+function returns the blocks or lines for a front end to show.
+"""

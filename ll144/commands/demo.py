@@ -3,6 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ll144.commands.audit import WrittenAudit, run_audit
 from ll144.commands.counterfactual.analyze import ANALYSIS_FILE
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.effects import judge
@@ -37,6 +38,12 @@ def copy_example(folder: Path) -> None:
         if file.is_file() and "__pycache__" not in file.parts
     }
     write_together(folder, files, _MANIFEST)
+
+
+def audit_example(folder: Path) -> WrittenAudit:
+    """Audit the example that `copy_example` put in `folder`."""
+    prepare(folder)
+    return run_audit([folder / "audit.toml"])
 
 
 def prepare(folder: Path) -> None:

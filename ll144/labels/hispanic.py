@@ -5,7 +5,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ll144 import eeo1
-from ll144.eeo1 import UNKNOWN
 from ll144.labels.lexicon import Lexicon, Unclear
 from ll144.labels.race import RaceReader
 from ll144.labels.text import key
@@ -31,7 +30,7 @@ class HispanicReader:
         if digit := _ZERO_OR_ONE.fullmatch(label.strip()):
             answer = "yes" if digit[1] == "1" else "no"
             return answer if _zeros_and_ones(column) else Unclear(answer)
-        found = {self._answer(part) for part in self.races.answers.parts(label)} or {UNKNOWN}
+        found = {self._answer(part) for part in self.races.answers.parts(label)} or {eeo1.UNKNOWN}
         only = found.pop()
         return only if only and not found else Unclear(self.lexicon.hints.get(key(label)))
 
@@ -48,7 +47,7 @@ class HispanicReader:
             return None if isinstance(listed, Unclear) else listed
         if _NO_OR.match(text):
             return None  # "No/Unknown" is one box for two answers.
-        return UNKNOWN if self.races.answers.declined(text) else None
+        return eeo1.UNKNOWN if self.races.answers.declined(text) else None
 
     def _statement(self, text: str) -> str | None:
         """The answer in "Puerto Rican" or "Not Hispanic or Latino"."""

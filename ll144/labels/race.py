@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Final
 
 from ll144 import eeo1
-from ll144.eeo1 import UNKNOWN
 from ll144.labels.answers import Answers
 from ll144.labels.lexicon import Lexicon, Term, Unclear
 from ll144.labels.lists import Lists
@@ -50,7 +49,7 @@ class RaceReader:
     def read(self, label: str, column: Collection[str]) -> frozenset[str] | Unclear:
         """Every category that `label` names."""
         if own := self.lexicon.own.get(key(label)):
-            return frozenset({own}) - {UNKNOWN}
+            return frozenset({own}) - {eeo1.UNKNOWN}
         if label.upper() == "NA" and any(map(self._is_letter_code, column)):
             return Unclear()  # Among other initials it may be Native American.
         said = [self.mentions(part) for part in self.answers.parts(label)]
@@ -78,11 +77,11 @@ class RaceReader:
         if listed := self.lexicon.whole(form):
             return None if isinstance(listed, Unclear) else _only(listed)
         if self.answers.declined(form):
-            return _only(UNKNOWN)
+            return _only(eeo1.UNKNOWN)
         if len(key(form)) <= _LONGEST_INITIALS and key(form) not in self.lexicon.phrases:
             return None  # "Lt" is Latino only within a longer label.
         found = mentions(self.lexicon.scan(form))
-        if found and UNKNOWN in found.named:
+        if found and eeo1.UNKNOWN in found.named:
             return Mentions(_NOBODY, found.denied) if len(found.named) == 1 else None
         if found and (found.named or (found.denied and self.answers.declined(found.rest))):
             return found
@@ -164,4 +163,4 @@ class RaceReader:
 
 
 def _only(category: str) -> Mentions:
-    return Mentions(frozenset({category}) - {UNKNOWN}, _NOBODY)
+    return Mentions(frozenset({category}) - {eeo1.UNKNOWN}, _NOBODY)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ll144.eeo1 import UNKNOWN
+from ll144 import eeo1
 from ll144.labels.answers import Answers
 from ll144.labels.lexicon import Lexicon, Term, Unclear
 from ll144.labels.text import fold, key
@@ -25,7 +25,7 @@ class SexReader:
         parts = self.answers.parts(label)
         if any(self._is_m(part) for part in parts) and self._m_may_be_mujer(column):
             return Unclear("female" if any(fold(other) == "h" for other in column) else None)
-        found = {self._answer(part) for part in parts} or {UNKNOWN}
+        found = {self._answer(part) for part in parts} or {eeo1.UNKNOWN}
         only = found.pop()
         return only if only and not found else Unclear(self.lexicon.hints.get(key(label)))
 
@@ -34,7 +34,7 @@ class SexReader:
             if listed := self.lexicon.whole(form):
                 return None if isinstance(listed, Unclear) else listed
             if self.answers.declined(form):
-                return UNKNOWN
+                return eeo1.UNKNOWN
             if _is_complete(self.lexicon.scan(form)):
                 # Over the whole part, lest "(including non-binary)" be dropped as an aside.
                 named = {term.meaning for term in self.lexicon.scan(part) if term.names_category}

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
-from ll144.eeo1 import UNKNOWN
+from ll144 import eeo1
 from ll144.labels.answers import Answers
 from ll144.labels.hispanic import HispanicReader
 from ll144.labels.lexicon import Lexicon, Unclear
@@ -85,7 +85,7 @@ class Vocabulary:
         found = self._races.read(label, ())
         if isinstance(found, Unclear) or len(found) > 1:
             return None
-        return min(found, default=UNKNOWN)
+        return min(found, default=eeo1.UNKNOWN)
 
     def _yes_or_no(self, label: str) -> str | None:
         found = self._outcomes.read(label)

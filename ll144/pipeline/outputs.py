@@ -1,22 +1,24 @@
 """Every file of an audit's report, by its path within the report's folder."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ll144.config.model import Report
+from ll144.config.model import Config
+from ll144.intake.ledger import LedgerBuilder
 from ll144.pipeline.features import APPENDIX
 from ll144.render import html
 from ll144.render.pdf import render
 from ll144.render.theme import theme_of
 from ll144.report.appendix import appendix
-from ll144.report.csv_files import results_csv
+from ll144.report.csv_files import csv_text, results_csv
 from ll144.report.summary import summary
-from ll144.report.words import Words
+from ll144.report.words import document_words
 from ll144.report.workpapers import workpapers
 from ll144.results.audit import Results, public_part
 
 
-def report_files(results: Results, words: Words, settings: Report) -> dict[str, bytes]:
-    theme = theme_of(settings)
+def report_files(results: Results, config: Config, left_out: bytes | None) -> dict[str, bytes]:
+    words, theme = document_words(config, results.method), theme_of(config.report)
     public = public_part(results)
     front, back = summary(public, words), appendix(results, words, APPENDIX)
     files = {
@@ -29,7 +31,14 @@ def report_files(results: Results, words: Words, settings: Report) -> dict[str, 
         "confidential/results.csv": results_csv(results.measures + results.segments).encode(),
         "confidential/workpapers.xlsx": workpapers(results, words, theme),
     }
-    if settings.bind:
+    if config.report.bind:
         bound = replace(back, title=front.title, blocks=front.blocks + back.blocks)
         files["confidential/report.pdf"] = render(bound, theme)
+    if left_out is not None:
+        files["confidential/left-out.csv"] = left_out
     return files
+
+
+def left_out_csv(ledgers: Sequence[LedgerBuilder]) -> bytes:
+    rows = (row for ledger in ledgers for row in ledger.lines().iter_rows())
+    return csv_text(("file", "line", "reason", "detail"), rows).encode()

@@ -128,6 +128,11 @@ def load_words(
     return Words(*translated(sentences, language, templates), method)
 
 
+def default_words() -> Words:
+    """The bundled English under the default method, for a command that has no config."""
+    return load_words(Method())
+
+
 def terminal_words(config: Config, method: Method | None = None) -> Words:
     """The words of what is printed, which are always English."""
     return load_words(method or config.method, config.report.templates, config.input.categories)

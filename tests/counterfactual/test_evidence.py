@@ -11,8 +11,8 @@ from ll144.counterfactual.evidence import joint_reading, read_analysis
 from ll144.counterfactual.log import read_log
 from ll144.counterfactual.report import appendix
 from ll144.errors import Error
-from ll144.pipeline.audit import words_for
 from ll144.render.blocks import Callout, Interval, Paragraph, Table, plain
+from ll144.report.words import default_words
 from ll144.resources import bundled
 from ll144.results.counterfactual import ComparedGroup, Effect
 from tests.counterfactual.rig import small_kit
@@ -57,7 +57,7 @@ def test_both_either_or_neither(selected, size, ratios):
     for verdict, twins in seen.items():
         reading = joint_reading("sex", [effect(verdict)], results)
         assert (reading.ratios, reading.twins) == (ratios, twins)
-        assert f"counterfactual.together.reading.{ratios}_{twins}" in words_for(results).sentences
+        assert f"counterfactual.together.reading.{ratios}_{twins}" in default_words().sentences
     assert joint_reading("race", [effect("sensitive")], results) is None
 
 
@@ -88,7 +88,7 @@ def test_the_demo_is_a_real_run_of_a_toy_and_repeats_exactly(tmp_path):
         assert found.difference == pytest.approx(planted[found.family], abs=0.5)
         assert found.verdict == ("sensitive" if planted[found.family] else "equivalent")
 
-    words = words_for(results)
+    words = default_words()
     blocks = list(appendix.section(results, words))
     prose = " ".join(plain(block.text) for block in blocks if isinstance(block, Paragraph))
     assert "does not replace the audit" in prose

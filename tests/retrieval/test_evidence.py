@@ -9,8 +9,8 @@ from pypdf import PdfReader
 import ll144
 from ll144.config.loading import load_config
 from ll144.errors import Error
-from ll144.pipeline.audit import words_for
 from ll144.render.terminal import show
+from ll144.report.words import default_words
 from ll144.results.tally import Count, Group
 from ll144.retrieval.evidence import ranked_counts, ranked_tally
 from ll144.retrieval.report import appendix
@@ -107,7 +107,7 @@ def test_the_sample_of_version_1_opens_and_makes_a_section(write, tmp_path):
     result = ll144.audit(write("audit.toml", lines))
     assert result.retrieval.results.people == 40
     page = io.StringIO()
-    show(appendix.section(result, words_for(result)), page)
+    show(appendix.section(result, default_words()), page)
     text = " ".join(page.getvalue().split())
     assert "Local Law 144 does not reach such sourcing (DCWP FAQ I.6)" in text
     assert "How far twins drift" in text

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ll144.cli.options import PATH, format_option, sheet_option
-from ll144.cli.streams import FAILED, UNSETTLED, emit, say
+from ll144.cli.streams import FAILED, UNSETTLED, emit, say, show
 
 _COLUMN_FLAGS = ("resume", "group", "score", "by", "baseline", "sheet", "decimal")
 
@@ -81,23 +81,20 @@ def analyze(scores: tuple[Path, ...], out: Path | None, form: str, **flags: Any)
       ll144 counterfactual analyze kit filled-sheet.xlsx
       ll144 counterfactual analyze scores.csv --baseline men --max-gap 2
     """
-    from ll144.commands.counterfactual import analyze as counterfactual_analyze
-    from ll144.config.method import Method
+    from ll144.commands.counterfactual import analyze as command
     from ll144.counterfactual.matched import AnalysisSettings
     from ll144.counterfactual.report.analysis import analysis_blocks, gate_sentence
     from ll144.counterfactual.score_table import TableColumns
-    from ll144.render import terminal
-    from ll144.report.words import load_words
+    from ll144.report.words import default_words
 
     columns = TableColumns(**{name: given for name in _COLUMN_FLAGS if (given := flags.pop(name))})
-    analysis, usual = counterfactual_analyze.analyze(scores, columns, AnalysisSettings(**flags))
-    counterfactual_analyze.write_analysis(analysis, out or usual)
-    words = load_words(Method())
+    analysis, path = command.analyze(scores, columns, AnalysisSettings(**flags), out)
+    words = default_words()
     if form == "table":
-        terminal.show(analysis_blocks(analysis, words, charted=False), sys.stdout)
+        show(analysis_blocks(analysis, words, charted=False))
     else:
-        emit(counterfactual_analyze.effects_csv(analysis) if form == "csv" else analysis.to_json())
-    say(words("counterfactual.wrote", file=str(out or usual)))
+        emit(command.effects_csv(analysis) if form == "csv" else analysis.to_json())
+    say(words("counterfactual.wrote", file=str(path)))
     if analysis.gate:
         say(gate_sentence(analysis.gate, words))
         sys.exit({"within": 0, "exceeded": FAILED, "unsettled": UNSETTLED}[analysis.gate.outcome])

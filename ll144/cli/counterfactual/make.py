@@ -1,6 +1,5 @@
 """`ll144 counterfactual make`."""
 
-import sys
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 import click
 
 from ll144.cli.options import PATH, ShareType
-from ll144.cli.streams import expanded, say
+from ll144.cli.progress import progress_bar
+from ll144.cli.streams import expanded, say, say_each, show
 
 
 def _price(_: click.Context, __: click.Parameter, text: str | None) -> Decimal | None:
@@ -107,7 +107,7 @@ def _price(_: click.Context, __: click.Parameter, text: str | None) -> Decimal |
 @click.option(
     "--out", metavar="DIR", type=PATH, default="kit", help="The folder to write to.  [default: kit]"
 )
-def make(resumes: tuple[Path, ...], out: Path, **flags: Any) -> None:
+def make(resumes: tuple[Path, ...], price: Decimal | None, **flags: Any) -> None:
     """Make a kit of matched twins, with its controls.
 
     RESUMES are folders or files of résumés (txt, md, docx, text PDF), or files of records (CSV,
@@ -119,52 +119,18 @@ def make(resumes: tuple[Path, ...], out: Path, **flags: Any) -> None:
       ll144 counterfactual make resumes --perturb names=black_female --perturb colleges
       ll144 counterfactual make pool.csv --field "Sex=Male,Female" --weaken "Experience=0"
     """
-    from rich.console import Console
-    from rich.progress import Progress
-
     from ll144.commands.counterfactual import make as command
-    from ll144.config.method import Method
-    from ll144.counterfactual.twins.assembly import Design, make_kit
-    from ll144.counterfactual.twins.catalog import load_catalog
-    from ll144.counterfactual.twins.files import HASHES, kit_files
-    from ll144.counterfactual.twins.masked_model import masked_model
-    from ll144.counterfactual.twins.resumes import read_resumes, sampled
-    from ll144.counterfactual.twins.swaps import Swapper
-    from ll144.render import terminal
-    from ll144.report.output_folder import write_together
-    from ll144.report.words import load_words
+    from ll144.commands.counterfactual.make_printout import printed_kit
+    from ll144.report.words import default_words
 
-    words, catalog = load_words(Method()), load_catalog(flags["categories"])
-    collection = command.without_fields(read_resumes(expanded(resumes)), flags["drop"])
-    if flags["unnamed"]:
-        collection = command.with_name_field(collection, catalog)
-    if flags["sample"]:
-        collection = sampled(collection, flags["sample"], flags["seed"])
-    if flags["vary_layout"] and collection.fields:
-        raise click.UsageError("Records have no layout to vary. Use --requisitions instead.")
-    plain = ("seed", "variants", "tolerance", "requisitions", "vary_layout", "unnamed")
-    model = flags["model"]
-    design = Design(
-        command.perturbations(catalog, collection, flags["perturb"], flags["field"]),
-        weaken=command.weak_values(collection, flags["weaken"]),
-        model=Path(model).resolve().name if model and Path(model).is_dir() else model,
-        **{name: flags[name] for name in plain},
-    )
-    swapper = Swapper(catalog, masked_model(model) if model else None)
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task(words("kit.progress"), total=len(collection.resumes))
-        made = make_kit(collection, design, swapper, lambda: progress.advance(task))
-    command.refuse_empty(made, collection, words)
-    if not flags["dry_run"]:
-        files = kit_files(made, collection, command.instructions(words), flags["file_type"])
-        write_together(out, files, manifest=HASHES)
-    terminal.show(command.printed_kit(made.kit, flags["price"], words), sys.stdout)
+    words, request = default_words(), command.KitRequest(resumes=expanded(resumes), **flags)
+    with progress_bar(words("kit.progress")) as on_progress:
+        kit, warnings = command.make(request, on_progress)
+    show(printed_kit(kit, price, words))
     say()
-    for line in command.warnings(made, collection, design, words):
-        say(line)
-    if flags["dry_run"]:
+    say_each(warnings)
+    if request.dry_run:
         say(words("kit.dry_run"))
     else:
-        say(words("kit.wrote", folder=str(out)))
+        say(words("kit.wrote", folder=str(request.out)))
         say(words("kit.read_it"))

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ll144.cli.options import PATH
+from ll144.cli.progress import showing_calls
 from ll144.cli.scorer_options import scorer_options
-from ll144.cli.streams import say
+from ll144.cli.streams import say, say_each
 
 if TYPE_CHECKING:
     from ll144.counterfactual.scorers import ScorerSettings
@@ -44,15 +45,16 @@ def run(
       ll144 counterfactual run kit --url https://ats.example.com/score --key-env ATS_KEY --rate 30
       ll144 counterfactual run kit --embedding sentence-transformers/all-MiniLM-L6-v2 --job job.txt
     """
-    from ll144.commands.counterfactual import run as counterfactual_run
-    from ll144.config.method import Method
-    from ll144.report.words import load_words
+    from ll144.commands.counterfactual.run import printed_run, score_kit
+    from ll144.report.words import default_words
 
-    words = load_words(Method())
+    words = default_words()
     try:
-        counterfactual_run.run(
-            kit, scorer, log, words, say, repeats=repeats, retry_failed=retry_failed
-        )
+        with showing_calls(words) as callbacks:
+            done = score_kit(
+                kit, scorer, log, repeats=repeats, retry_failed=retry_failed, callbacks=callbacks
+            )
     except KeyboardInterrupt:
         say(words("counterfactual.run.stopped"))
         raise
+    say_each(printed_run(done, words))

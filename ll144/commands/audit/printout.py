@@ -1,14 +1,16 @@
 """What `ll144 audit` prints: the tables for standard output, the notes for standard error."""
 
 from collections.abc import Iterator
+from datetime import date
 
+from ll144.commands.audit import WrittenAudit
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.appendix.labels import meaning_text
 from ll144.report.appendix.ledger import join_summary, ledger_sum, reason_text
 from ll144.report.findings import findings, overview
 from ll144.report.segments import chance_sentence
 from ll144.report.summary.opening import measure_blocks
-from ll144.report.warnings import measure_title, warning_text
+from ll144.report.warnings import gate_text, measure_title, warning_text
 from ll144.report.words import Words
 from ll144.results.account import Ledger
 from ll144.results.audit import Results
@@ -83,6 +85,27 @@ def _ledger(name: str, ledger: Ledger, words: Words) -> Iterator[str]:
         yield f"  {reason_text(entry, words)}: {words.figures.number(entry.rows)}"
 
 
-def printed_warnings(results: Results, words: Words) -> Iterator[str]:
+def printed_warnings(results: Results, words: Words, today: date) -> Iterator[str]:
     for warning in results.notices:
         yield words("terminal.warning", text=warning_text(warning, results, words))
+    if results.valid_until and results.valid_until < today:
+        yield words("terminal.warning", text=words("terminal.lapsed", date=results.valid_until))
+
+
+def printed_status(written: WrittenAudit, words: Words) -> Iterator[str]:
+    """The closing lines: what to know of a translation or a draft, and the gate's outcome."""
+    result = written.result
+    if written.config.report.language.lower() != "en":
+        yield words("terminal.translated")
+    if not result.final:
+        yield _draft_line(written, words)
+    if result.gate:
+        yield words("terminal.gate", text=gate_text(result.gate, result, words))
+
+
+def _draft_line(written: WrittenAudit, words: Words) -> str:
+    if not (missing := written.result.missing):
+        return words("terminal.draft_complete")
+    if not written.has_config_file:
+        return words("terminal.draft_init")
+    return words("terminal.draft", count=len(missing), keys=", ".join(missing))

@@ -34,10 +34,24 @@ _FIGURES = (
 
 
 def analyze(
+    given: Sequence[Path],
+    columns: TableColumns,
+    settings: AnalysisSettings,
+    out: Path | None = None,
+) -> tuple[Analysis, Path]:
+    """Analyze the scores in `given`, and write the analysis. Returns it, and where it went."""
+    analysis, usual = _analysis(given, columns, settings)
+    path = out or usual
+    files = {path.name: analysis.to_json().encode()}
+    write_together(path.parent, files, manifest=f".{path.name}.manifest")
+    return analysis, path
+
+
+def _analysis(
     given: Sequence[Path], columns: TableColumns, settings: AnalysisSettings
 ) -> tuple[Analysis, Path]:
     """The analysis of a kit, a kit and its scores, or a table; and where it is kept by default."""
-    kit_folder, path = _sorted(given)
+    kit_folder, path = _kit_and_scores(given)
     if kit_folder is None:
         stem = "scores" if path == Path("-") else path.stem
         analysis = judge(read_score_table(path, columns, settings), settings)
@@ -63,7 +77,7 @@ def analyze(
     return judge(match_kit(scored, settings), settings), kit_folder / name
 
 
-def _sorted(given: Sequence[Path]) -> tuple[Path | None, Path]:
+def _kit_and_scores(given: Sequence[Path]) -> tuple[Path | None, Path]:
     """The kit's folder, if there is one, and the file of scores."""
     kits = [p if p.is_dir() else p.parent for p in given if p.is_dir() or p.name == KIT_FILE]
     files = [p for p in given if not p.is_dir() and p.name != KIT_FILE]
@@ -91,11 +105,6 @@ def _scores_of(kit: Path) -> Path:
         f"{kit}: has no scores yet. Score it with ll144 counterfactual run, or name the filled-in "
         "sheet after it."
     )
-
-
-def write_analysis(analysis: Analysis, path: Path) -> None:
-    files = {path.name: analysis.to_json().encode()}
-    write_together(path.parent, files, manifest=f".{path.name}.manifest")
 
 
 def effects_csv(analysis: Analysis) -> str:

@@ -1,29 +1,95 @@
-"""`ll144 counterfactual make`: the flags to a design, and the kit to files and a printout."""
+"""`ll144 counterfactual make`: builds a kit of matched twins from résumés, and writes it."""
 
 import textwrap
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from decimal import Decimal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
 
-from babel.numbers import format_currency
-
+from ll144.commands.counterfactual.make_printout import kit_warnings, skipped_lines
 from ll144.counterfactual.kit import Kit
-from ll144.counterfactual.twins.assembly import BuiltKit, Design
-from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog, chosen
+from ll144.counterfactual.twins.assembly import BuiltKit, Design, make_kit
+from ll144.counterfactual.twins.catalog import (
+    Perturbation,
+    PerturbationCatalog,
+    chosen,
+    load_catalog,
+)
+from ll144.counterfactual.twins.files import HASHES, FileType, kit_files
+from ll144.counterfactual.twins.masked_model import masked_model
 from ll144.counterfactual.twins.originals import field_roles
-from ll144.counterfactual.twins.resumes import Collection
-from ll144.counterfactual.twins.swaps import field_named, field_swap
+from ll144.counterfactual.twins.resumes import Collection, read_resumes, sampled
+from ll144.counterfactual.twins.swaps import Swapper, field_named, field_swap
 from ll144.errors import ConfigError, InputError, quoted
-from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table, plain
-from ll144.report.words import Words
-
-_NAMED = 10
-"""How many files a warning names before it only counts them."""
-_CONTROLS = ("original", "placebo", "identical", "respaced", "weakened", "probe")
+from ll144.report.output_folder import write_together
+from ll144.report.words import Words, default_words
 
 
-def without_fields(collection: Collection, names: Sequence[str]) -> Collection:
+@dataclass(frozen=True, kw_only=True)
+class KitRequest:
+    """Each field is the argument or flag of that name."""
+
+    resumes: Sequence[Path]
+    out: Path
+    perturb: Sequence[str] = ()
+    field: Sequence[str] = ()
+    weaken: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    sample: int | None = None
+    variants: int = Design.variants
+    unnamed: bool = False
+    tolerance: float = Design.tolerance
+    model: str = ""
+    categories: Path | None = None
+    requisitions: int = Design.requisitions
+    vary_layout: bool = False
+    file_type: FileType = "txt"
+    dry_run: bool = False
+    seed: int = Design.seed
+
+
+def make(
+    request: KitRequest, on_progress: Callable[[int, int], None] = lambda done, total: None
+) -> tuple[Kit, list[str]]:
+    """Build the kit and, unless it is a dry run, write it. Returns it, and the warnings."""
+    words, catalog = default_words(), load_catalog(request.categories)
+    collection = _resumes(request, catalog)
+    design = _design(request, catalog, collection)
+    swapper = Swapper(catalog, masked_model(request.model) if request.model else None)
+    done, total = count(1), len(collection.resumes)
+    built = make_kit(collection, design, swapper, lambda: on_progress(next(done), total))
+    _refuse_empty(built, collection, words)
+    if not request.dry_run:
+        files = kit_files(built, collection, _instructions(words), request.file_type)
+        write_together(request.out, files, manifest=HASHES)
+    return built.kit, list(kit_warnings(built, collection, design, words))
+
+
+def _resumes(request: KitRequest, catalog: PerturbationCatalog) -> Collection:
+    collection = _without_fields(read_resumes(request.resumes), request.drop)
+    if request.unnamed:
+        collection = _with_name_field(collection, catalog)
+    return sampled(collection, request.sample, request.seed) if request.sample else collection
+
+
+def _design(request: KitRequest, catalog: PerturbationCatalog, collection: Collection) -> Design:
+    if request.vary_layout and collection.fields:
+        raise ConfigError("Records have no layout to vary. Use --requisitions instead.")
+    model = request.model
+    return Design(
+        _perturbations(catalog, collection, request.perturb, request.field),
+        seed=request.seed,
+        variants=request.variants,
+        tolerance=request.tolerance,
+        requisitions=request.requisitions,
+        vary_layout=request.vary_layout,
+        unnamed=request.unnamed,
+        weaken=_weak_values(collection, request.weaken),
+        model=Path(model).resolve().name if model and Path(model).is_dir() else model,
+    )
+
+
+def _without_fields(collection: Collection, names: Sequence[str]) -> Collection:
     dropped = {field_named("--drop", name, collection.fields) for name in names}
     if not dropped:
         return collection
@@ -33,7 +99,7 @@ def without_fields(collection: Collection, names: Sequence[str]) -> Collection:
     return replace(collection, fields=kept, resumes=tuple(resumes))
 
 
-def with_name_field(collection: Collection, catalog: PerturbationCatalog) -> Collection:
+def _with_name_field(collection: Collection, catalog: PerturbationCatalog) -> Collection:
     """Records that have no field for a name get one. A document gets its name later."""
     roles = field_roles(dict.fromkeys(collection.fields, ""), catalog).values()
     if not collection.fields or {"name", "first", "last"}.intersection(roles):
@@ -42,7 +108,7 @@ def with_name_field(collection: Collection, catalog: PerturbationCatalog) -> Col
     return replace(collection, fields=("name", *collection.fields), resumes=tuple(resumes))
 
 
-def perturbations(
+def _perturbations(
     catalog: PerturbationCatalog,
     collection: Collection,
     requests: Sequence[str],
@@ -58,7 +124,7 @@ def perturbations(
     return named | swaps
 
 
-def weak_values(collection: Collection, requests: Sequence[str]) -> dict[str, str]:
+def _weak_values(collection: Collection, requests: Sequence[str]) -> dict[str, str]:
     values = {}
     for request in requests:
         name, equals, value = request.partition("=")
@@ -70,104 +136,15 @@ def weak_values(collection: Collection, requests: Sequence[str]) -> dict[str, st
     return values
 
 
-def refuse_empty(made: BuiltKit, collection: Collection, words: Words) -> None:
+def _refuse_empty(made: BuiltKit, collection: Collection, words: Words) -> None:
     if not made.kit.contrasts:
-        reasons = "\n".join(f"  {line}" for line in _skipped(made.kit, collection, words))
+        reasons = "\n".join(f"  {line}" for line in skipped_lines(made.kit, collection, words))
         raise InputError(
             f"No twins could be made, so nothing was written.\n\n{reasons}\n\n"
             "Choose another perturbation with --perturb, or another field of a record with --field."
         )
 
 
-def instructions(words: Words) -> str:
+def _instructions(words: Words) -> str:
     keys = ("purpose", "submit", "record", "missing", "afterwards")
     return "\n\n".join(textwrap.fill(words(f"kit.sheet.{key}"), 88) for key in keys) + "\n"
-
-
-def printed_kit(kit: Kit, price: Decimal | None, words: Words) -> Iterator[Block]:
-    """What was made, and what it will take to score."""
-
-    def cost(calls: int) -> tuple[str, ...]:
-        return () if price is None else (_dollars(price * calls, words),)
-
-    number = words.figures.number
-    rows = []
-    for name in dict.fromkeys(contrast.perturbation for contrast in kit.contrasts):
-        twins = [item for item in kit.items if (item.role, item.perturbation) == ("twin", name)]
-        each = Counter(item.resume for item in twins)
-        sizes = "–".join(map(number, sorted({min(each.values()), max(each.values())})))
-        rows.append((name, number(len(each)), sizes, number(len(twins)), *cost(len(twins))))
-    for role in _CONTROLS:
-        if items := [item for item in kit.items if item.role == role]:
-            resumes = number(len({item.resume for item in items}))
-            rows.append(
-                (words(f"kit.role.{role}"), resumes, "", number(len(items)), *cost(len(items)))
-            )
-    calls = len(kit.items)
-    rows.append((words("kit.table.all"), number(len(kit.resumes)), "", number(calls), *cost(calls)))
-    headers = ("resumes", "each", "calls", *(() if price is None else ("cost",)))
-    columns = (Column(words(f"kit.table.{key}"), align="right") for key in headers)
-    yield Heading(words("kit.heading", count=len(kit.resumes)))
-    yield Table((Column(words("kit.table.item")), *columns), tuple(rows), total=True)
-    if price is None:
-        yield Paragraph(words("kit.calls", count=calls))
-    else:
-        each_call, total = _dollars(price, words), _dollars(price * calls, words)
-        yield Paragraph(words("kit.cost", count=calls, price=each_call, cost=total))
-    if kit.no_signal and any(contrast.perturbation == "names" for contrast in kit.contrasts):
-        yield Note(words("kit.no_signal", groups=words.series(map(words.people, kit.no_signal))))
-
-
-def warnings(made: BuiltKit, collection: Collection, design: Design, words: Words) -> Iterator[str]:
-    kit = made.kit
-    yield from _skipped(kit, collection, words)
-    doubtful = [o for o in made.originals if o.real_name and not o.real_name.confirmed]
-    if doubtful:
-        found = [f"{quoted(str(o.real_name))} ({o.resume.origin})" for o in doubtful]
-        yield words("kit.unconfirmed", count=len(found), names=_some(found, words))
-    if collection.fields and (nameless := sum(not o.real_name for o in made.originals)):
-        yield words("kit.nameless", count=nameless)
-    if collection.id_fields:
-        fields = plain(words.series(map(quoted, collection.id_fields)))
-        yield words("kit.id_fields", count=len(collection.id_fields), fields=fields)
-    if collection.blank_rows:
-        yield words("kit.blank_rows", count=collection.blank_rows)
-    if collection.not_sampled:
-        yield words("kit.not_sampled", count=collection.not_sampled)
-    compared = {(contrast.perturbation, contrast.group) for contrast in kit.contrasts}
-    for name, perturbation in design.perturbations.items():
-        lacking = [
-            k for k, s in perturbation.groups.items() if s.baseline and (name, k) not in compared
-        ]
-        if lacking and any(name == other for other, _ in compared):
-            yield words("kit.no_twins", perturbation=name, groups=words.series(lacking))
-    roles = {item.role for item in kit.items}
-    yield from (words(f"kit.lacks.{role}") for role in ("weakened", "placebo") if role not in roles)
-    twins = Counter(item.resume for item in kit.items if item.role == "twin")
-    if 1 < design.requisitions < max(twins.values()):
-        yield words("kit.few_requisitions", twins=max(twins.values()), count=design.requisitions)
-
-
-def _skipped(kit: Kit, collection: Collection, words: Words) -> Iterator[str]:
-    origins = {resume.id: resume.origin for resume in collection.resumes}
-    files: dict[tuple[str, str], list[str]] = {}
-    for one in kit.skipped:
-        files.setdefault((one.perturbation, one.reason), []).append(origins[one.resume])
-    for (name, reason), named in sorted(files.items()):
-        yield words(
-            "kit.no_twins_for" if name else "kit.left_out",
-            count=len(named),
-            perturbation=name,
-            reason=words(f"kit.reason.{reason}"),
-            files=_some(named, words, 3 if name else _NAMED),
-        )
-
-
-def _some(texts: Sequence[str], words: Words, limit: int = _NAMED) -> str:
-    more = [words("kit.more", count=len(texts) - limit)] if len(texts) > limit else []
-    return "; ".join((*texts[:limit], *more))
-
-
-def _dollars(amount: Decimal, words: Words) -> str:
-    amount = amount.normalize()
-    return format_currency(amount, "USD", locale=words.locale, decimal_quantization=False)

@@ -1,46 +1,61 @@
-"""`ll144 counterfactual run`: score a kit, and tell the user how it goes."""
+"""`ll144 counterfactual run`: scores a kit with the tool under test."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from ll144.commands.watching import Say, watching
 from ll144.counterfactual.kit import read_kit
 from ll144.counterfactual.log import LOG_FILE
-from ll144.counterfactual.runner import run_kit
+from ll144.counterfactual.runner import RunCallbacks, RunSummary, run_kit
 from ll144.counterfactual.scorers import ScorerSettings, open_scorer
 from ll144.errors import typed
 from ll144.report.words import Words
 
 
-def run(
+@dataclass(frozen=True)
+class ScoringRun:
+    summary: RunSummary
+    kit_folder: Path
+    log: Path
+
+
+def score_kit(
     kit_path: Path,
     settings: ScorerSettings,
-    log: Path | None,
-    words: Words,
-    say: Say,
+    log: Path | None = None,
     *,
-    repeats: int,
-    retry_failed: bool,
-) -> None:
+    repeats: int = 1,
+    retry_failed: bool = False,
+    callbacks: RunCallbacks | None = None,
+) -> ScoringRun:
+    """Make the calls that `log`, or else the kit's own log, does not hold yet."""
     settings.check()
     kit = read_kit(kit_path)
     folder = kit_path if kit_path.is_dir() else kit_path.parent
-    path = log or folder / LOG_FILE
-    with open_scorer(settings) as scorer, watching(words, say) as callbacks:
+    log = log or folder / LOG_FILE
+    with open_scorer(settings) as scorer:
         summary = run_kit(
             kit,
             scorer,
             settings,
-            path,
+            log,
             repeats=repeats,
             retry_failed=retry_failed,
             callbacks=callbacks,
         )
-    say(words("counterfactual.run.made", count=summary.made, scored=summary.scored, log=str(path)))
+    return ScoringRun(summary, folder, log)
+
+
+def printed_run(run: ScoringRun, words: Words) -> Iterator[str]:
+    summary, log = run.summary, run.log
+    yield words("counterfactual.run.made", count=summary.made, scored=summary.scored, log=str(log))
     if summary.failures:
         reasons = ", ".join(f"{reason} ({n:,})" for reason, n in sorted(summary.failures.items()))
         failed = sum(summary.failures.values())
-        say(words("counterfactual.run.failed", count=failed, reasons=reasons))
+        yield words("counterfactual.run.failed", count=failed, reasons=reasons)
     if summary.cut_off:
-        say(words("counterfactual.run.cut_off", count=summary.cut_off))
-    named = " ".join(typed(path) for path in (folder, log) if path)
-    say(words("counterfactual.run.next", command=f"ll144 counterfactual analyze {named}"))
+        yield words("counterfactual.run.cut_off", count=summary.cut_off)
+    command = f"ll144 counterfactual analyze {typed(run.kit_folder)}"
+    if log != run.kit_folder / LOG_FILE:
+        command += f" {typed(log)}"
+    yield words("counterfactual.run.next", command=command)

@@ -1,39 +1,70 @@
-"""`ll144 simulate`: from assumptions or a scored kit to test data, and what is printed of it."""
+"""`ll144 simulate`: makes test data from declared assumptions, or from a scored kit."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from ll144 import eeo1, law
+from ll144 import eeo1
 from ll144.commands.simulate import explanation, kits
 from ll144.commands.simulate.breakdown import GroupFigures, breakdown
-from ll144.commands.simulate.files import Simulated
+from ll144.commands.simulate.files import Simulated, simulation_files
 from ll144.commands.simulate.loading import demographics, load_spec
 from ll144.commands.simulate.pool import draw_pool, holds, score, shortlisted
 from ll144.commands.simulate.spec import BASE, ID, SCORE, SHORTLISTED, Rule, Spec
-from ll144.commands.watching import Say, watching
 from ll144.config.fields import exact
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.kit import read_kit
 from ll144.counterfactual.kit_scores import read_kit_scores, usual_scores
 from ll144.counterfactual.log import LOG_FILE
 from ll144.counterfactual.matched import AnalysisSettings
-from ll144.counterfactual.runner import run_kit
+from ll144.counterfactual.runner import RunCallbacks, run_kit
 from ll144.counterfactual.scorers import ScorerSettings, open_scorer
 from ll144.errors import ConfigError, InputError, did_you_mean, listed, quoted
 from ll144.labels import Vocabulary
-from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table
 from ll144.report.csv_files import csv_text
 from ll144.report.output_folder import write_together
-from ll144.report.words import Words
+from ll144.report.words import Words, default_words
 
 RULES_SHEET = "rules-sheet.csv"
 
 
-def by_rules(path: Path, by: Sequence[str], words: Words) -> Simulated:
+@dataclass(frozen=True, kw_only=True)
+class SimulationRequest:
+    """Each field is the argument or flag of that name. It needs `spec` or `from_kit`."""
+
+    out: Path
+    spec: Path | None = None
+    by: Sequence[str] = ()
+    scorer: ScorerSettings | None = None
+    from_kit: Path | None = None
+    scores: Path | None = None
+    perturbation: str | None = None
+    shortlist: float | None = None
+    lower_is_better: bool = False
+
+
+def simulate(request: SimulationRequest, callbacks: RunCallbacks | None = None) -> Simulated:
+    """Make the test data, and write it with an `audit.toml` that says how it was made."""
+    words, spec, out, lower = default_words(), request.spec, request.out, request.lower_is_better
+    if request.from_kit:
+        given = request.scores, request.perturbation, request.shortlist
+        made = _from_kit(request.from_kit, *given, words, lower_is_better=lower)
+    elif spec is None:
+        raise ConfigError("Name a file of assumptions, or a scored kit.")
+    elif request.scorer:
+        made = _by_scorer(
+            spec, request.by, request.scorer, out, words, callbacks, lower_is_better=lower
+        )
+    else:
+        made = _by_rules(spec, request.by, words)
+    write_together(out, simulation_files(made, words), manifest=".written.json")
+    return made
+
+
+def _by_rules(path: Path, by: Sequence[str], words: Words) -> Simulated:
     spec = _with_base(path)
     groupings = _groupings(spec, by)
     pool = draw_pool(spec).with_columns(score(spec.rules).alias(SCORE))
@@ -50,13 +81,13 @@ def by_rules(path: Path, by: Sequence[str], words: Words) -> Simulated:
     )
 
 
-def by_scorer(
+def _by_scorer(
     path: Path,
     by: Sequence[str],
     settings: ScorerSettings,
     out: Path,
     words: Words,
-    say: Say,
+    callbacks: RunCallbacks | None,
     *,
     lower_is_better: bool,
 ) -> Simulated:
@@ -66,7 +97,7 @@ def by_scorer(
     groupings = _groupings(spec, by)
     pool = draw_pool(spec).drop(BASE, strict=False)
     kit, log = kits.as_kit(spec, pool), out / LOG_FILE
-    with open_scorer(settings) as scorer, watching(words, say) as callbacks:
+    with open_scorer(settings) as scorer:
         summary = run_kit(kit, scorer, settings, log, retry_failed=True, callbacks=callbacks)
     scored = read_kit_scores(kit, log, None)
     scores = pl.Series(SCORE, [scored.means.get(key) for key in pool[ID]], pl.Float64)
@@ -88,7 +119,7 @@ def by_scorer(
     )
 
 
-def from_kit(
+def _from_kit(
     folder: Path,
     scores: Path | None,
     perturbation: str | None,
@@ -130,38 +161,12 @@ def from_kit(
     )
 
 
-def score_kit(path: Path, folder: Path) -> Path:
+def score_kit_by_rules(path: Path, folder: Path) -> Path:
     """Write a filled-in sheet of the scores that the spec's rules give the kit's records."""
     scores = kits.scores_by_rules(_with_base(path), read_kit(folder), str(folder))
     sheet = csv_text(("id", "score"), scores.items()).encode()
     folder = folder if folder.is_dir() else folder.parent
     return write_together(folder, {RULES_SHEET: sheet}, f".{RULES_SHEET}.manifest")[0]
-
-
-def printed_figures(simulated: Simulated, words: Words) -> Iterator[Block]:
-    figures, rules = words.figures, simulated.rules
-    for number, rule in enumerate(rules, 1):
-        yield Paragraph(explanation.rule_text(number, rule, words))
-    parts = [words("simulate.table.rule", number=n) for n in range(1, len(rules) + 1)]
-    parts = [words("simulate.table.base"), *parts] if rules else []
-    last = (words(f"simulate.table.{key}") for key in ("score", "shortlisted", "ratio"))
-    headers = (words("simulate.table.applicants"), *parts, *last)
-    for attribute, groups in groupby(simulated.figures, key=lambda group: group.attribute):
-        rows = tuple(
-            (
-                group.group or words("simulate.table.blank"),
-                figures.number(group.applicants),
-                *map(figures.decimal, (group.base, *group.rules) if rules else ()),
-                figures.decimal(group.score),
-                figures.percent(group.rate),
-                figures.ratio(group.impact_ratio),
-            )
-            for group in groups
-        )
-        yield Heading(attribute)
-        yield Table((Column(""), *(Column(header, align="right") for header in headers)), rows)
-    if rules:
-        yield Note(words("simulate.table.note"))
 
 
 def _with_base(path: Path) -> Spec:

@@ -16,7 +16,8 @@ from ll144.commands.verify.report_folder import SUMMARY, check_report, is_report
 from ll144.commands.verify.summary import check_summary, prints
 from ll144.config.flags import Flags
 from ll144.errors import InputError
-from ll144.pipeline.audit import audit, sort_arguments
+from ll144.pipeline.arguments import split_arguments
+from ll144.pipeline.audit import audit
 from ll144.results.audit import Results, public_part
 from ll144.results.summary import summary_figures
 
@@ -40,7 +41,7 @@ def verify(paths: Sequence[Path], sheet: str | None = None) -> list[VerifyFindin
     if len(folders) > 1:
         raise InputError(f"{folders[1]}: is a second report. Verify one at a time.")
     if sources and not folders:
-        usual = sort_arguments(sources, None)[0].report.out
+        usual = split_arguments(sources, None)[0].report.out
         if is_report(usual):
             folders = [usual]
         elif not summaries:

@@ -12,7 +12,8 @@ from ll144.commands.verify.posted_pdf import read_posted
 from ll144.commands.verify.rerun import as_typed, audit_again
 from ll144.commands.verify.summary import check_summary
 from ll144.errors import Error, InputError, OutputError
-from ll144.pipeline.audit import AuditResult, sort_arguments
+from ll144.pipeline.arguments import split_arguments
+from ll144.pipeline.audit import AuditResult
 from ll144.report.output_folder import MANIFEST, read_manifest, sha256
 from ll144.results.account import InputFile
 from ll144.results.audit import Results, public_part
@@ -178,7 +179,7 @@ def _stored_tests(stored: Results, sources: Sequence[Path]) -> Iterator[VerifyFi
 
 def _changed_on_disk(sources: Sequence[Path], stored: Results) -> Iterator[VerifyFinding]:
     """For data that can no longer be audited: the files that are not those that were."""
-    config, files, _ = sort_arguments(sources, None)
+    config, files, _ = split_arguments(sources, None)
     audited = stored.account.inputs
     for path in (*(files or config.input.files), *(join.file for join in config.joins)):
         hashes = [file.sha256 for file in audited if Path(file.name).name == path.name]

@@ -10,7 +10,8 @@ from typing import Any
 from ll144.config.intake import NONE
 from ll144.config.model import Config
 from ll144.errors import Error, quoted
-from ll144.pipeline.audit import AuditResult, audit, sort_arguments
+from ll144.pipeline.arguments import split_arguments
+from ll144.pipeline.audit import AuditResult, audit
 from ll144.report.catalog import language_tagged
 from ll144.results.audit import Results
 
@@ -26,7 +27,7 @@ def audit_again(
 
     `tag` is the language tag of the report's summary, since results have no language.
     """
-    config = sort_arguments(sources, None)[0]
+    config = split_arguments(sources, None)[0]
     options, wanted = _settings(config, stored, left_out), _reading(stored)
     language = language_tagged(tag, config.report.templates)
     if language and language.lower() != config.report.language.lower():

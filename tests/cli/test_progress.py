@@ -2,7 +2,7 @@ from threading import Event
 
 import click
 
-from ll144.cli import streams
+from ll144.cli import progress
 from ll144.progress import report_progress
 
 
@@ -15,10 +15,10 @@ def test_long_work_says_what_it_is_doing_and_short_work_is_silent(monkeypatch):
             heard.set()
 
     monkeypatch.setattr(click, "echo", echo)
-    with streams.showing_progress():
+    with progress.showing_progress():
         report_progress("Reading a.csv")
     assert lines == []
-    monkeypatch.setattr(streams, "_LOG_SECONDS", 0.001)
-    with streams.showing_progress():
+    monkeypatch.setattr(progress, "_LOG_SECONDS", 0.001)
+    with progress.showing_progress():
         report_progress("Reading a.csv")
         assert heard.wait(60)

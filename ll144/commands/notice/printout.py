@@ -1,0 +1,19 @@
+"""What `ll144 notice` prints: the dates for standard output, the notes for standard error."""
+
+from collections.abc import Iterator
+
+from ll144.commands.notice.checklist import business_days, clash_sentences, date_cards
+from ll144.commands.notice.dates import PostingDates
+from ll144.report.words import Words
+
+
+def printed_dates(dates: PostingDates, words: Words) -> Iterator[str]:
+    for card in date_cards(dates, words):
+        yield words("notice.printed.date", label=card.label, figure=card.figure, detail=card.detail)
+
+
+def printed_notes(dates: PostingDates, words: Words) -> Iterator[str]:
+    if dates.posted_on:
+        yield " ".join(business_days(dates, words))
+    for sentence in clash_sentences(dates, words):
+        yield words("terminal.warning", text=sentence)
