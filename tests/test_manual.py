@@ -23,7 +23,7 @@ from ll144.config.loading import keys
 from tests.making import run
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -60,7 +60,7 @@ def test_the_commands_run(page, tmp_path, monkeypatch):
 
 
 def test_the_recipe_for_the_fingerprint_gives_the_stored_one():
-    ((_, recipe),), names = blocks(ROOT / "docs" / "verify.md", "python"), {}
+    ((_, recipe),), names = blocks(ROOT / "docs" / "stored-formats.md", "python"), {}
     exec(recipe, names)
     text = (ROOT / "fixtures" / "formats" / "summary-v1.json").read_text("utf-8")
     assert names["fingerprint"](text) == json.loads(text)["fingerprint"]
@@ -107,7 +107,7 @@ def test_every_key_and_public_name_is_documented():
         name for _, name, _ in keys(ll144.Config) if not re.search(rf"\b{name}\b", manual)
     ]
     assert undocumented == []
-    library = (ROOT / "docs" / "library.md").read_text("utf-8")
+    library = (ROOT / "docs" / "reference" / "library.md").read_text("utf-8")
     assert [
         name for name in (*ll144.__all__, *Flags.__annotations__) if f"`{name}" not in library
     ] == []

@@ -30,7 +30,7 @@ def helps(command: click.Command, name: str, parent: click.Context | None) -> It
 
 def pages() -> dict[Path, str]:
     head = "# Commands\n\nWritten from `--help` by `python -m tools.update_reference`.\n"
-    texts = {DOCS / "commands.md": "\n".join([head, *helps(main, "ll144", None)])}
+    texts = {DOCS / "reference" / "commands.md": "\n".join([head, *helps(main, "ll144", None)])}
     for name, home in SCHEMAS.items():
         module, _, model = home.partition(":")
         schema = getattr(import_module(module), model).model_json_schema()

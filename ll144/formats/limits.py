@@ -1,4 +1,4 @@
-"""Limits on input, each well above real use. docs/formats.md has the same table."""
+"""Limits on input, each well above real use. docs/reference/formats.md has the same table."""
 
 MAX_COLUMNS = 5_000
 MAX_FIELD_LENGTH = 1_000_000

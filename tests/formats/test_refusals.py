@@ -88,7 +88,7 @@ def test_files_that_unpack_beyond_reason(refusal, zipped, monkeypatch):
 
 
 def test_the_manual_gives_each_limit():
-    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "formats.md").read_text("utf-8")
     table = manual.partition("## Limits")[2]
     units = {"": 1, " MB": 10**6, " GB": 10**9}
     stated = {

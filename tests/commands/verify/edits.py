@@ -64,7 +64,7 @@ def carried(path):
 
 
 def fingerprint_of(figures):
-    """As docs/verify.md describes it."""
+    """As docs/stored-formats.md describes it."""
     derived = {"rate", "impact_ratio", "ratio_to_large", "ci_low", "ci_high", "reading"}
     basis = json.loads(
         json.dumps(figures), object_hook=lambda d: {k: d[k] for k in d if k not in derived}
