@@ -1,4 +1,4 @@
-"""The errors that a user can mend. Each message names the file, the place, the cause, the mend."""
+"""The errors that a user can fix. Each message names the file, the place, the cause and the fix."""
 
 import re
 from collections.abc import Iterable

@@ -46,7 +46,7 @@ def _parse(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path}: not valid TOML: {error}. Mend that line.") from None
+        raise ConfigError(f"{path}: not valid TOML: {error}. Fix that line.") from None
 
 
 def _overlay(base: dict[str, Any], changes: dict[str, Any], path: Path) -> None:

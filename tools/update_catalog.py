@@ -1,7 +1,7 @@
-"""Bring a language's catalogue up to date with the English wording, or start one.
+"""Bring a language's catalog up to date with the English wording, or start one.
 
 What is left to translate is printed as TOML. Put the translations in place of the English and
-give that file to --take, or edit the catalogue itself. Exits 1 while anything is left.
+give that file to --take, or edit the catalog itself. Exits 1 while anything is left.
 """
 
 import json
@@ -90,7 +90,7 @@ def update(language: str, templates: Path | None, take: Path | None) -> Catalog:
     if unknown := sorted(taken.keys() - wanted.keys()):
         raise click.UsageError(f"{take}: no document has wording called {', '.join(unknown)}.")
     if templates and ours.exists():
-        # A catalogue that lies over a bundled one holds only what differs.
+        # A catalog that lies over a bundled one holds only what differs.
         base = read_catalog(ours)
         old = old if path.exists() else replace(base, path=path, entries={})
         own = old.entries.keys() | taken.keys()

@@ -25,7 +25,7 @@ _JSON_RECORD = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _FOOTER_BYTES = 10_000
 _QUOTE_FIX = (
     'A cell that holds a quote must stand in quotes, with its own quote doubled: "5\'11"" tall". '
-    "Mend that line, or export the data again."
+    "Fix that line, or export the data again."
 )
 
 
@@ -262,7 +262,7 @@ def _ragged(layout: _Layout, line: int, fields: int) -> str:
         cause = "A cell is missing, the row is broken over two lines, or the file is truncated."
     return (
         f"{layout.name}, line {line:,}: this row has {counted(fields, 'cell')} where {where} "
-        f"{due:,}. {cause} Mend or delete that line, or export the data again."
+        f"{due:,}. {cause} Fix or delete that line, or export the data again."
     )
 
 

@@ -139,7 +139,7 @@ def _grid_rows(name: str, place: str, records: _Numbered) -> Iterator[SheetRow]:
         if not isinstance(values, list) or len(values) != (width := width or len(values)):
             raise InputError(
                 f"{name}, {place} {line:,}: this is not a list as long as the first one. "
-                "Mend it, or export the data again."
+                "Fix it, or export the data again."
             )
         cells = [LIST_JOINER.join(_flatten(name, {"": value}, set()).values()) for value in values]
         yield SheetRow(line, cells, [at for at, v in enumerate(values) if type(v) in (int, float)])
@@ -154,7 +154,7 @@ def _read_records(name: str, kind: str, place: str, records: _Numbered) -> RawTa
         if record is not None and not isinstance(record, dict):
             raise InputError(
                 f'{where}: this is not a record such as {{"sex": "F", "selected": true}}. '
-                "Mend it, or export the data again."
+                "Fix it, or export the data again."
             )
         for key, text in _flatten(where, record or {}, numeric).items():
             if (column := columns.get(key)) is None:
@@ -241,7 +241,7 @@ def _malformed(name: str, text: str, error: json.JSONDecodeError) -> InputError:
         )
     return InputError(
         f"{name}, line {error.lineno:,}: the JSON is malformed at character {error.colno:,} "
-        f"({error.msg}). Mend it, or export the data again."
+        f"({error.msg}). Fix it, or export the data again."
     )
 
 

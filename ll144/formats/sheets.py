@@ -134,7 +134,7 @@ def _batch(
             line,
             tuple(rows[line]),
             f"{name}, {place} {line:,}: there is a value in column {width + 1}, which has no "
-            "header, so the row's cells may have shifted. Mend the row, or give that column a "
+            "header, so the row's cells may have shifted. Fix the row, or give that column a "
             "header.",
         )
         for line in shifted

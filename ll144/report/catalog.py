@@ -1,4 +1,4 @@
-"""The documents' sentences in another language, from a gettext catalogue in `locale/`.
+"""The documents' sentences in another language, from a gettext catalog in `locale/`.
 
 An entry's context is the wording's key, and its id is the English that it translates, so a
 translation whose English has since changed is known to be stale.
@@ -107,7 +107,7 @@ def read_catalog(path: Path) -> Catalog:
         c2py(parsed.plural_expr)
     except (PoFileError, ValueError, LookupError) as error:
         raise ConfigError(
-            f"{path}: is not a valid gettext catalogue: {printable(str(error))}. Mend that line."
+            f"{path}: is not a valid gettext catalog: {printable(str(error))}. Fix that line."
         ) from None
     entries = {}
     for message in parsed:
@@ -155,8 +155,8 @@ def translated(
     paths = [path for path in _files(templates) if _code(path.stem) == _code(language)]
     if not paths:
         raise ConfigError(
-            f"There is no catalogue for the language {quoted(language)}. Choose one of "
-            f"{', '.join(languages(templates))}, or put its catalogue in the folder locale "
+            f"There is no catalog for the language {quoted(language)}. Choose one of "
+            f"{', '.join(languages(templates))}, or put its catalog in the folder locale "
             "within your templates folder."
         )
     catalogs, wanted = [read_catalog(path) for path in paths], to_translate(sentences)
@@ -190,7 +190,7 @@ def _check_keys(catalog: Catalog, wanted: Mapping[str, Forms]) -> None:
 
 
 def _locale(catalogs: list[Catalog]) -> Locale:
-    """That of the first catalogue's header, which may add a region to the file's name."""
+    """That of the first catalog's header, which may add a region to the file's name."""
     first = catalogs[0]
     name = first.path.stem
     try:

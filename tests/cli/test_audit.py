@@ -99,7 +99,7 @@ def test_a_draft_says_how_to_go_on(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "name", "mend"),
+    ("command", "name", "fix"),
     [("verify", "a.html", "summary.pdf"), ("check", "a.pdf", "--template")],
 )
 def test_the_wrong_kind_of_report_is_pointed_to_the_right_one(tmp_path, command, name, fix):

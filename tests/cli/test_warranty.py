@@ -268,7 +268,7 @@ def test_a_column_that_may_hold_outcomes_is_not_passed_over(run, header, value):
     ("segments", "near"),
     [('"Salse"', True), ('["Sale", "Legal"]', True), ('["Sale", "Sales"]', False), ('"IT"', False)],
 )
-def test_a_misspelt_segment(run, segments, near):
+def test_a_misspelled_segment(run, segments, near):
     text = flat(run(f"segments = {segments}").output)
     assert "Segments with no data" in text
     assert ("(but the data has “Sales”" in text) == near

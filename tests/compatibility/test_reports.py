@@ -44,7 +44,7 @@ def verified(*paths):
     return done.exit_code, said
 
 
-def mend_manifest(file, before):
+def fix_manifest(file, before):
     old, new = (hashlib.sha256(content).hexdigest() for content in (before, file.read_bytes()))
     MANIFEST.write_bytes(MANIFEST.read_bytes().replace(old.encode(), new.encode()))
 
@@ -95,7 +95,7 @@ def test_a_count_edited_along_with_the_manifest_fails(source):
     results = json.loads(before)
     results["measures"][0]["tables"][0]["rows"][0]["selected"] += 1
     RESULTS.write_text(json.dumps(results), "utf-8")
-    mend_manifest(RESULTS, before)
+    fix_manifest(RESULTS, before)
     code, said = verified(source, "report")
     assert (code, "differs.figure" in said, "differs.edited" in said) == (1, True, False)
 

@@ -48,7 +48,7 @@ def test_a_single_other_value_is_a_rejection_and_a_doubtful_one_is_pointed_out()
     assert notices(result)["taken_as_rejected"]["label"] == "Withdrawn"
 
 
-def test_a_misspelt_selected_value_is_not_read_as_nobody_selected():
+def test_a_misspelled_selected_value_is_not_read_as_nobody_selected():
     with pytest.raises(ll144.InputError, match='Did you mean "Hired"'):
         ll144.audit(STATUSES, selected="status=Hierd")
 

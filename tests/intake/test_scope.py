@@ -22,7 +22,7 @@ def test_labels_in_rows_that_are_filtered_out_need_no_explaining():
     assert (counts(result, "race"), left_out(result)) == ({"white": (1, 1)}, {"filtered": 1})
 
 
-def test_a_misspelt_filter_is_caught():
+def test_a_misspelled_filter_is_caught():
     data = frame("sex,selected,city\nF,1,New York")
     with pytest.raises(ll144.InputError, match='Did you mean "New York"'):
         ll144.audit(data, config(scope={"filters": [{"column": "city", "keep": "New Yrok"}]}))

@@ -44,7 +44,7 @@ def test_what_is_not_stored_results_is_refused(tmp_path, text, cause):
         ll144.AuditResult.load(write(tmp_path, "results.json", text))
 
 
-def test_a_misspelt_keyword_is_not_ignored():
+def test_a_misspelled_keyword_is_not_ignored():
     with pytest.raises(TypeError, match='Did you mean "selected"'):
         ll144.audit(pl.DataFrame(DATA), selcted="selected")
 

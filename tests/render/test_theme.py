@@ -12,14 +12,14 @@ ROBOTO = resources.bundled("report_templates") / "fonts" / "Roboto-Regular.ttf"
 
 
 @pytest.mark.parametrize(
-    ("colour", "ratio"),
+    ("color", "ratio"),
     [("#000000", 21), ("#ffffff", 1), ("#767676", 4.54), ("#ff0000", 4.0), ("#0000ff", 8.59)],
 )
 def test_contrast_on_white_is_that_of_wcag(color, ratio):
     assert contrast(color) == pytest.approx(ratio, abs=0.005)
 
 
-def test_a_tint_runs_from_white_to_its_colour():
+def test_a_tint_runs_from_white_to_its_color():
     assert [tint("#0033ff", part) for part in (0, 0.2, 1)] == ["#ffffff", "#ccd6ff", "#0033ff"]
 
 
@@ -57,7 +57,7 @@ def test_an_override_changes_only_its_keys_and_an_argument_beats_it(tmp_path):
         ("[sizes]\nbody = true", "not a number"),
     ],
 )
-def test_a_bad_override_names_its_file_and_the_mend(tmp_path, text, message):
+def test_a_bad_override_names_its_file_and_the_fix(tmp_path, text, message):
     (tmp_path / "theme.toml").write_text(text)
     with pytest.raises(ConfigError, match=re.escape(message)) as raised:
         load_theme(tmp_path)

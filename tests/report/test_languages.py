@@ -190,7 +190,7 @@ PAGE = "Page {page} of {pages}"
         (entry("common.draft", "DRAFT", "****"), "common.draft has an empty form"),
         (entry("common.drafts", "DRAFT", "x"), "no document has wording called common.drafts"),
         ('msgid "DRAFT"\nmsgstr "x"', "needs a msgctxt"),
-        ("draft = 1", "not a valid gettext catalogue"),
+        ("draft = 1", "not a valid gettext catalog"),
     ],
 )
 def test_a_faulty_entry_is_named(tmp_path, text, message):
@@ -214,12 +214,12 @@ def test_reworded_english_needs_its_own_spanish(tmp_path):
     assert 'fuzzy: "PRELIMINAR"' in CliRunner().invoke(UPDATE, flags).stdout
 
 
-def test_a_language_without_a_catalogue_is_refused_with_the_choices():
-    with pytest.raises(ConfigError, match=r"no catalogue .*Spanish.* Choose one of en, es"):
+def test_a_language_without_a_catalog_is_refused_with_the_choices():
+    with pytest.raises(ConfigError, match=r"no catalog .*Spanish.* Choose one of en, es"):
         load_words(Method(), language="Spanish")
 
 
-def test_another_language_needs_only_a_catalogue(tmp_path):
+def test_another_language_needs_only_a_catalog(tmp_path):
     """Polish has three plural forms and a decimal comma. Each made-up form ends in its number."""
     assert CliRunner().invoke(UPDATE, ["pl", "--templates", str(tmp_path)]).exit_code == 1
     with pytest.raises(ConfigError, match=f"{len(WANTED):,} sentences cannot be put"):

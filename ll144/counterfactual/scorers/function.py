@@ -60,7 +60,7 @@ class FunctionScorer:
                 )
         except (Exception, SystemExit) as error:
             raise ConfigError(
-                f"{place}: cannot be imported: {quoted(_told(error), 200)}. Mend that, or name "
+                f"{place}: cannot be imported: {quoted(_told(error), 200)}. Fix that, or name "
                 "another --function."
             ) from None
 

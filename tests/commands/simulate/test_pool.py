@@ -103,6 +103,6 @@ RULE = '[[rules]]\nname = "r"\npoints = 1\n'
         (HEAD + 'resume = "{Sx}"\n' + SEX, 'Did you mean "Sex"'),
     ],
 )
-def test_a_faulty_spec_names_the_place_and_the_mend(spec, text, message):
+def test_a_faulty_spec_names_the_place_and_the_fix(spec, text, message):
     with pytest.raises(ConfigError, match=f"(?s)pool.toml: .*{message}"):
         spec(text)

@@ -135,7 +135,7 @@ def in_segments(segments, **terms):
 
 
 @pytest.mark.parametrize(
-    ("segments", "wrong", "mend"),
+    ("segments", "wrong", "fix"),
     [(["A", "B"], "together", "separately"), ([""], "separately", "together")],
 )
 def test_a_binding_verdict_needs_the_segments_as_the_clause_cuts_them(segments, wrong, fix):

@@ -119,7 +119,7 @@ def test_placeholders_are_filled_in(original):
     )
 
 
-def test_a_misspelt_placeholder_stops_the_run(original):
+def test_a_misspelled_placeholder_stops_the_run(original):
     with pytest.raises(InputError, match=r'cv.txt, line 2: .*Did you mean "college"'):
         original("{{name}}\n{{colege}}")
 

@@ -131,7 +131,7 @@ def test_the_logo_stands_by_the_first_title_only(tmp_path, kind):
 
 
 @pytest.mark.parametrize(
-    ("mode", "colour", "printed"),
+    ("mode", "color", "printed"),
     [("RGBA", (0, 0, 0, 0), 255), ("LA", (0, 255), 0), ("1", 0, 0), ("I;16", 0x4000, 64)],
 )
 def test_an_image_prints_as_it_looks_on_white(mode, color, printed):
@@ -141,7 +141,7 @@ def test_an_image_prints_as_it_looks_on_white(mode, color, printed):
     assert image.image.getpixel((4, 4)) == (printed,) * 3
 
 
-def test_a_damaged_signature_image_is_an_error_to_mend():
+def test_a_damaged_signature_image_is_an_error_to_fix():
     with pytest.raises(OutputError, match="signature image is damaged"):
         drawn(Signature("Alex", "", picture()[:200]))
 

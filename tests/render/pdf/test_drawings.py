@@ -97,7 +97,7 @@ def test_crowded_ticks_give_way_to_the_threshold():
     assert [line.runs[0].text for _, line in labels] == ["0.80"]
 
 
-def test_eight_lines_differ_without_colour():
+def test_eight_lines_differ_without_color():
     _, *keys = chart_drawings(chart(8))
     assert len({outline(key.shapes[1]) for key in keys}) == 8
     assert len({key.shapes[0].dash for key in keys}) == 4

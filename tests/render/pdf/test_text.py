@@ -71,7 +71,7 @@ def test_accents_are_composed_and_control_characters_are_harmless():
         Table((Column("Name"),), (("Audited by 王 Example",),)),
     ],
 )
-def test_a_missing_glyph_is_named_with_its_place_and_the_mend(block):
+def test_a_missing_glyph_is_named_with_its_place_and_the_fix(block):
     with pytest.raises(OutputError) as raised:
         drawn(block)
     for part in ("U+738B", '"Audited by 王 Example"', 'font = "..." under [report] in audit.toml'):
@@ -85,7 +85,7 @@ def test_what_is_no_character_is_refused(char):
 
 
 @pytest.mark.parametrize("name", ["שרה", "ليلى", "किरण"])
-def test_scripts_that_would_come_out_misspelt_are_refused(name):
+def test_scripts_that_would_come_out_misspelled_are_refused(name):
     with pytest.raises(OutputError, match="Latin letters"):
         drawn(Paragraph(f"Signed by {name}"))
 
