@@ -99,7 +99,7 @@ def test_condensing_a_large_file_changes_nothing(tmp_path_factory, rows, random,
     chosen = WINDOW.model_copy(update={"input": config(input={"row_per_race": by_race}).input})
     plain = ll144.audit(files, chosen, repeats=rule)
     with pytest.MonkeyPatch.context() as small:
-        small.setattr(sources, "CONDENSE_FROM_BYTES", 0)
+        small.setattr(sources, "AGGREGATE_FROM_BYTES", 0)
         small.setattr(aggregation, "MERGE_EVERY_ROWS", random.choice([5, 40, 1000]))
         small.setattr(source, "BLOCK_BYTES", 400)
         small.setattr(non_data_rows, "MOST_FOOTER_ROWS", 3)
@@ -112,7 +112,7 @@ def test_condensing_gives_up_on_continuous_scores_and_changes_nothing(tmp_path, 
     rows = [f"{i},{random.choice('FM')},{random.choice('01')},{random.random()}" for i in ids]
     file = write(tmp_path, "a.csv", "\n".join(["id,sex,selected,score", *rows]))
     plain = ll144.audit(file, repeats="best")
-    monkeypatch.setattr(sources, "CONDENSE_FROM_BYTES", 0)
+    monkeypatch.setattr(sources, "AGGREGATE_FROM_BYTES", 0)
     monkeypatch.setattr(aggregation, "MERGE_EVERY_ROWS", 200)
     monkeypatch.setattr(source, "BLOCK_BYTES", 4000)
     (held,) = (
