@@ -12,7 +12,9 @@ from ll144.cli.streams import FAILED, UNSETTLED, expanded, show
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=PATH)
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook, if the audit named one.")
+@click.option(
+    "--sheet", metavar="NAME", help="The sheet of a workbook. Only a report by 0.1.0 needs it."
+)
 def verify(files: tuple[Path, ...], sheet: str | None) -> None:
     """Recompute a posted summary or a whole report, and name what differs.
 

@@ -1,8 +1,13 @@
-"""The flags of `ll144 audit`, which are the keywords of `ll144.audit`, laid over a config."""
+"""The flags of `ll144 audit`, which are the keywords of `ll144.audit`, and their config keys."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, cast
+
+from pydantic import TypeAdapter
+
+# Before Python 3.12, pydantic cannot validate the standard one.
+from typing_extensions import TypedDict
 
 from ll144.config.fields import column_key
 from ll144.config.loading import validated
@@ -36,7 +41,7 @@ class Flags(TypedDict, total=False):
     fail_under: float
 
 
-_TWINS = {
+_CONFIG_KEYS = {
     "sex": ("columns", "sex"),
     "race": ("columns", "race"),
     "hispanic": ("columns", "hispanic"),
@@ -58,13 +63,13 @@ _TWINS = {
 
 
 def with_flags(config: Config, flags: Mapping[str, Any], files: Sequence[Path] = ()) -> Config:
-    """`config`, with each flag that was given in place of its twin."""
+    """`config`, with each flag that was given in place of the same setting."""
     for name in flags:
         if name not in Flags.__annotations__:
             raise TypeError(
                 f"audit() has no keyword {name!r}.{did_you_mean(name, Flags.__annotations__)}"
             )
-    given = {name: value for name, value in flags.items() if value is not None and value != ()}
+    given = _given(flags)
     if not str(given.get("exclude_small", "none given")).strip():
         raise ConfigError(
             "--exclude-small needs the auditor's justification, which the summary must print. "
@@ -74,14 +79,14 @@ def with_flags(config: Config, flags: Mapping[str, Any], files: Sequence[Path] =
     values["auditor"]["signature"] = config.auditor.signature
     if files:
         values["input"]["files"] = list(files)
-    for name, (table, key) in _TWINS.items():
+    for name, (table, key) in _CONFIG_KEYS.items():
         if name in given:
             # As a list, "" is the blank cell and not a key left unfilled.
             values[table][key] = _each(given[name]) if table == "selection" else given[name]
     if "selected" in given:
-        _lay_selected(values, _each(given["selected"]))
+        _apply_selected(values, _each(given["selected"]))
     if "score" in given or "cutoff" in given:
-        _lay_scores(values, _each(given.get("score", ())), given.get("cutoff"))
+        _apply_scores(values, _each(given.get("score", ())), given.get("cutoff"))
     for entry in _each(given.get("map", ())):
         field, label, meaning = _split_map(entry)
         values["labels"][field].pop(label, None)
@@ -89,11 +94,58 @@ def with_flags(config: Config, flags: Mapping[str, Any], files: Sequence[Path] =
     return validated(values, "The options given")
 
 
+def as_flags(config: Config) -> Flags:
+    """The settings of `config` that flags can give, as those flags."""
+    values, defaults = config.model_dump(), Config().model_dump()
+    flags = {
+        name: values[table][key]
+        for name, (table, key) in _CONFIG_KEYS.items()
+        if values[table][key] != defaults[table][key]
+    }
+    if column := config.selection.column:
+        flags["selected"] = [f"{column}={value}" for value in config.selection.selected] or column
+    flags["score"] = tuple(score.column for score in config.scores if score.column)
+    flags["cutoff"] = config.scores[0].cutoff if len(config.scores) == 1 else None
+    flags["map"] = tuple(
+        f"{field}:{label}={meaning}"
+        for field, meanings in values["labels"].items()
+        for label, meaning in meanings.items()
+    )
+    return storable(flags)
+
+
+def storable(flags: Mapping[str, Any]) -> Flags:
+    """The flags that were given, in their usual order and in the types that JSON has."""
+    given = _given(flags)
+    stored: dict[str, Any] = {}
+    for name, kind in Flags.__annotations__.items():
+        if name not in given:
+            continue
+        value = given[name]
+        if kind in (bool, float):
+            # A blank leaves such a setting unfilled.
+            if str(value).strip():
+                stored[name] = TypeAdapter(kind).validate_python(value)
+        elif isinstance(value, str) or not isinstance(value, Iterable):
+            stored[name] = _text(value)
+        else:
+            stored[name] = list(map(_text, value))
+    return cast(Flags, stored)
+
+
+def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None and value != ()}
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else str(value)
+
+
 def _each(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def _lay_selected(values: dict[str, Any], entries: list[str]) -> None:
+def _apply_selected(values: dict[str, Any], entries: list[str]) -> None:
     parts = [entry.partition("=") for entry in entries]
     if len({column_key(column) for column, _, _ in parts}) > 1:
         raise ConfigError(
@@ -111,7 +163,7 @@ def _lay_selected(values: dict[str, Any], entries: list[str]) -> None:
         values["selection"]["selected"] = chosen
 
 
-def _lay_scores(values: dict[str, Any], columns: list[str], cutoff: float | None) -> None:
+def _apply_scores(values: dict[str, Any], columns: list[str], cutoff: float | None) -> None:
     known = {column_key(score["column"]): score for score in values["scores"]}
     scores = [known.get(column_key(name), {"column": name}) for name in columns]
     values["scores"] = scores or list(values["scores"]) or [{}]

@@ -1,30 +1,57 @@
 """Tells apart the config, data files and data frame among the arguments of `audit`."""
 
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from ll144.config.flags import as_flags, storable
 from ll144.config.loading import load_config
 from ll144.config.model import Config
 from ll144.errors import ConfigError
+from ll144.results.audit import RunOptions
 
 FilePath = str | PathLike[str]
 
 
+class Arguments(NamedTuple):
+    config: Config
+    """The defaults, if none was given."""
+    has_config: bool
+    config_path: Path | None
+    files: list[Path]
+    frame: Any
+    flags: dict[str, Any]
+
+
 def split_arguments(
-    source: Any, config: Config | FilePath | None
-) -> tuple[Config, list[Path], Any]:
-    """The settings, the data files and the frame among what the caller gave."""
+    source: Any, config: Config | FilePath | None = None, /, **flags: Any
+) -> Arguments:
     given = list(source) if isinstance(source, list | tuple) else [source]
     paths = [Path(one) for one in given if isinstance(one, str | PathLike)]
     files = [path for path in paths if path.suffix.lower() != ".toml"]
-    configs = [one for one in (*given, config) if isinstance(one, Config)]
-    configs += [load_config(path) for path in paths if path not in files]
+    config_paths = [path for path in paths if path not in files]
     if isinstance(config, str | PathLike):
-        configs.append(load_config(config))
+        config_paths.append(Path(config))
+    configs = [one for one in (*given, config) if isinstance(one, Config)]
+    configs += map(load_config, config_paths)
     if len(configs) > 1:
         raise ConfigError("More than one config was given. An audit takes one.")
     frames = [one for one in given if not isinstance(one, str | PathLike | Config)]
     if frames and (files or len(frames) > 1 or not hasattr(type(frames[0]), "columns")):
         raise TypeError("source must be a path, a list of paths, a Config, or one data frame")
-    return configs[0] if configs else Config(), files, frames[0] if frames else None
+    return Arguments(
+        config=configs[0] if configs else Config(),
+        has_config=bool(configs),
+        config_path=next(iter(config_paths), None),
+        files=files,
+        frame=next(iter(frames), None),
+        # They are read twice: to apply them, and to record them.
+        flags={k: list(v) if isinstance(v, Iterator) else v for k, v in flags.items()},
+    )
+
+
+def run_options(given: Arguments, settings: Config) -> RunOptions:
+    """What to record of a run whose flags and config together came to `settings`."""
+    without_config = as_flags(settings) if given.has_config else None
+    return RunOptions(flags=storable(given.flags), without_config=without_config)

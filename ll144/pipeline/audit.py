@@ -7,7 +7,7 @@ from pydantic import PrivateAttr
 
 from ll144.config.flags import Flags, with_flags
 from ll144.config.model import Config
-from ll144.pipeline.arguments import FilePath, split_arguments
+from ll144.pipeline.arguments import FilePath, run_options, split_arguments
 from ll144.pipeline.inputs import read_inputs
 from ll144.pipeline.preloading import preloading
 from ll144.progress import report_progress
@@ -32,12 +32,12 @@ def audit(
     Raises:
         Error: if the settings or the data are wrong or ambiguous.
     """
-    settings, files, frame = split_arguments(source, config)
-    settings = with_flags(settings, flags, files)
+    given = split_arguments(source, config, **flags)
+    settings = with_flags(given.config, given.flags, given.files)
 
     # Loading the statistics libraries takes as long as reading millions of rows.
     with preloading("ll144.analysis.audit", "ll144.pipeline.outputs"):
-        inputs = read_inputs(settings, frame)
+        inputs = read_inputs(settings, given.frame)
     from ll144.analysis.audit import analyze
     from ll144.pipeline.features import add_features
     from ll144.pipeline.outputs import left_out_csv
@@ -46,6 +46,7 @@ def audit(
     results = analyze(settings, inputs.tally, inputs.account, inputs.warnings)
     results = add_features(settings, inputs, results)
 
+    results = results.model_copy(update={"options": run_options(given, settings)})
     result = AuditResult(**dict(results))
     result._config = settings
     result._left_out = left_out_csv(inputs.ledgers) if settings.report.list_left_out else None
@@ -80,8 +81,9 @@ class AuditResult(Results):
         return results_csv(self.measures + self.segments)
 
     def __eq__(self, other: object) -> bool:
-        """Results are equal when their figures are, wherever they are to be written."""
-        return isinstance(other, Results) and dict(self) == dict(other)
+        """Results are equal when their figures are, whether flags or a config gave them."""
+        aside = {"options": None}
+        return isinstance(other, Results) and dict(self) | aside == dict(other) | aside
 
     def __repr__(self) -> str:
         keys = [result.measure.key for result in self.measures]

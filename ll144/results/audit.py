@@ -3,6 +3,9 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
+from ll144.config.flags import Flags
 from ll144.config.intake import Scope
 from ll144.config.method import Method
 from ll144.config.statements import Audit, Auditor, Data, Tool
@@ -42,7 +45,7 @@ class CommonResults(Frozen):
     """What the summary and the appendix both tell."""
 
     format: Literal["ll144-results"] = "ll144-results"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     ll144_version: str
     final: bool
     missing: tuple[str, ...]
@@ -76,6 +79,15 @@ class PublicResult(CommonResults):
     """The columns of filters that name people. `scope` is without those filters."""
 
 
+class RunOptions(Frozen):
+    """The options that an audit was run with, so that `ll144 verify` can run it again."""
+
+    flags: Flags
+    """The flags of `ll144 audit`, or the keywords of `ll144.audit`."""
+    without_config: Flags | None = None
+    """If it had a config too: the flags that come nearest to both together."""
+
+
 class Results(CommonResults, Stored):
     published_segments: SegmentFindings | None
     """The tally of findings among the segments' tables that the summary shows, if it shows any."""
@@ -88,6 +100,8 @@ class Results(CommonResults, Stored):
     record: AuditRecord | None = None
     counterfactual: CounterfactualEvidence | None = None
     retrieval: RetrievalEvidence | None = None
+    options: RunOptions | None = Field(default=None, exclude_if=lambda options: options is None)
+    """Absent from version 1."""
 
     def table(self, table: str, measure: str | None = None, segment: str = "") -> ImpactTable:
         """One table: `sex`, `race`, `intersectional` or a further attribute.

@@ -281,6 +281,10 @@ class MeasureChange(Frozen):
     rows: tuple[ChangeRow, ...]
 
 
+RELEASE_KEY = "ll144"
+"""The key of the `SettingChange` that says that another release made the earlier audit."""
+
+
 class SettingChange(Frozen):
     """A setting that differs, by its key in `audit.toml`."""
 

@@ -41,7 +41,7 @@ def verify(paths: Sequence[Path], sheet: str | None = None) -> list[VerifyFindin
     if len(folders) > 1:
         raise InputError(f"{folders[1]}: is a second report. Verify one at a time.")
     if sources and not folders:
-        usual = split_arguments(sources, None)[0].report.out
+        usual = split_arguments(sources).config.report.out
         if is_report(usual):
             folders = [usual]
         elif not summaries:

@@ -15,8 +15,10 @@ from ll144.errors import Error, InputError, OutputError
 from ll144.pipeline.arguments import split_arguments
 from ll144.pipeline.audit import AuditResult
 from ll144.report.output_folder import MANIFEST, read_manifest, sha256
+from ll144.report.words import default_words
 from ll144.results.account import InputFile
 from ll144.results.audit import Results, public_part
+from ll144.results.diagnostics import RELEASE_KEY
 from ll144.results.storage import read_results
 from ll144.results.summary import summary_figures
 
@@ -70,11 +72,15 @@ def _check(
     except Error as error:
         changed = list(_changed_on_disk(sources, stored))
         if not changed and all(one.kind != "differs" for one in findings):
+            if _lacks_its_config(stored, sources):
+                raise InputError(f"{folder}: {default_words()('verify.note.no_config')}") from None
             raise
         return [*changed, *findings, finding("unchecked.recompute", "", reason=str(error))], stored
     if options:
         findings.append(finding("note.flags", "", flags=as_typed(options)))
     figures = list(_figures(stored, result))
+    if figures and _lacks_its_config(stored, sources):
+        findings.append(finding("note.no_config", ""))
     findings = [
         *_inputs(stored, result),
         *_stored_tests(stored, sources),
@@ -122,6 +128,11 @@ def _summary(folder: Path, stored: Results) -> Iterator[VerifyFinding]:
     if posted.record:
         for one in differences(posted.record.figures, summary_figures(public_part(stored))):
             yield finding("differs.not_results", SUMMARY, **one._asdict())
+
+
+def _lacks_its_config(stored: Results, sources: Sequence[Path]) -> bool:
+    had_one = stored.options is not None and stored.options.without_config is not None
+    return had_one and not split_arguments(sources).has_config
 
 
 def _language_tag(folder: Path) -> str:
@@ -179,20 +190,30 @@ def _stored_tests(stored: Results, sources: Sequence[Path]) -> Iterator[VerifyFi
 
 def _changed_on_disk(sources: Sequence[Path], stored: Results) -> Iterator[VerifyFinding]:
     """For data that can no longer be audited: the files that are not those that were."""
-    config, files, _ = split_arguments(sources, None)
-    audited = stored.account.inputs
-    for path in (*(files or config.input.files), *(join.file for join in config.joins)):
+    given = split_arguments(sources)
+    config, audited = given.config, stored.account.inputs
+    for path in (*(given.files or config.input.files), *(join.file for join in config.joins)):
         hashes = [file.sha256 for file in audited if Path(file.name).name == path.name]
         if hashes and path.is_file() and (found := sha256(path)) not in hashes:
             yield finding("differs.input", path.name, found=found, expected=hashes[0])
 
 
 def _figures(stored: Results, result: Results) -> Iterator[VerifyFinding]:
-    """The input files and the release are spoken of elsewhere."""
+    """Where the stored figures differ from the fresh ones. Input files are compared apart."""
     account = result.account.model_copy(update={"inputs": stored.account.inputs})
-    fresh = result.model_copy(update={"account": account, "ll144_version": stored.ll144_version})
-    for one in differences(stored, fresh):
+    fresh = result.model_copy(update={"account": account})
+    for one in differences(_without_run(stored), _without_run(fresh)):
         yield finding("differs.figure", RESULTS, **one._asdict())
+
+
+def _without_run(results: Results) -> Results:
+    """`results` without what they say of the release and the options that computed them."""
+    update: dict[str, object] = {"version": 1, "ll144_version": "", "options": None}
+    if (diagnostics := results.diagnostics) and (change := diagnostics.change):
+        method = tuple(setting for setting in change.method if setting.key != RELEASE_KEY)
+        change = change.model_copy(update={"method": method})
+        update["diagnostics"] = diagnostics.model_copy(update={"change": change})
+    return results.model_copy(update=update)
 
 
 def _rebuilt(folder: Path, result: AuditResult) -> Iterator[VerifyFinding]:

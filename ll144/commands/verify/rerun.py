@@ -1,115 +1,49 @@
-"""Running an audit again with the options that its report was made with.
-
-A report does not list its options, but its results show what each came to, except the sheet.
-"""
+"""Runs an audit again with the options that its report was made with."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from ll144.config.intake import NONE
-from ll144.config.model import Config
-from ll144.errors import Error, quoted
+from ll144.commands.verify.inferred_options import Options, audit_as_inferred
+from ll144.errors import quoted
 from ll144.pipeline.arguments import split_arguments
 from ll144.pipeline.audit import AuditResult, audit
 from ll144.report.catalog import language_tagged
 from ll144.results.audit import Results
 
-Options = dict[str, Any]
-
-_OUTCOMES = ("selected", "score", "class_")
-
 
 def audit_again(
     sources: Sequence[Path], stored: Results, sheet: str | None, *, left_out: bool, tag: str
 ) -> tuple[AuditResult, Options]:
-    """The audit of `sources`, and the options that had to be laid over them to match `stored`.
+    """The audit of `sources`, and the options that it was run with.
 
-    `tag` is the language tag of the report's summary, since results have no language.
+    `left_out` is whether the report lists the rows left out, and `tag` is its summary's language.
+    They overrule the recorded options, since stored results can be written again without either.
     """
-    config = split_arguments(sources, None)[0]
-    options, wanted = _settings(config, stored, left_out), _reading(stored)
+    given = split_arguments(sources)
+    config, known = given.config, Options()
+    if left_out and not config.report.list_left_out:
+        known["list_left_out"] = True
     language = language_tagged(tag, config.report.templates)
     if language and language.lower() != config.report.language.lower():
-        options["language"] = language
+        known["language"] = language
     if sheet:
-        options["sheet"] = sheet
-    if config.columns.race_flags:
-        del wanted["race"]
-    done: tuple[AuditResult, Options] | None = None
-    errors = []
-    while True:
-        unused = {name: value for name, value in wanted.items() if value and name not in options}
-        try:
-            done = audit(sources, **options), options
-        except Error as error:
-            # Options may be what made the data readable.
-            errors.append(error)
-        else:
-            found = _reading(done[0])
-            unused = {name: value for name, value in unused.items() if value != found[name]}
-        # Saying that a column is absent comes last: naming one outcome already hides the others.
-        more = {name: value for name, value in unused.items() if value != NONE} or {
-            name: value for name, value in unused.items() if name not in _OUTCOMES
-        }
-        if not more:
-            if done is None:
-                raise errors[0]
-            return done
-        options = options | more
+        known["sheet"] = sheet
+    if stored.options is None:
+        return audit_as_inferred(sources, config, stored, known)
+    recorded = Options(stored.options.flags)
+    if not given.has_config and stored.options.without_config is not None:
+        recorded = Options(stored.options.without_config)
+    recorded.pop("list_left_out", None)
+    if language:
+        recorded.pop("language", None)
+    options = recorded | known
+    return audit(sources, **options), options
 
 
 def as_typed(options: Options) -> str:
     typed = []
     for name, value in options.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
-        for one in value if isinstance(value, tuple) else (value,):
+        for one in value if isinstance(value, list | tuple) else (value,):
             typed.append(flag if one is True else f"{flag} {quoted(str(one))}")
     return " ".join(typed)
-
-
-def _settings(config: Config, stored: Results, left_out: bool) -> Options:
-    """The options that are stored just as they were given."""
-    pairs = {
-        "final": (stored.final, config.report.final),
-        "list_left_out": (left_out, config.report.list_left_out),
-        "exclude_small": (stored.method.exclude_small, config.method.exclude_small),
-        "fail_under": (stored.method.fail_under, config.method.fail_under),
-    }
-    return {name: used for name, (used, own) in pairs.items() if used and used != own}
-
-
-def _reading(results: Results) -> Options:
-    """The options under which the data would be read as it was for `results`."""
-    account = results.account
-
-    def columns(role: str) -> str | tuple[str, ...] | None:
-        """Nothing for a column that was found by its header, since it will be found again."""
-        uses = [use for use in account.columns if use.role == role]
-        named = tuple(use.column for use in uses if not use.found)
-        return NONE if not uses else named[0] if len(named) == 1 else named or None
-
-    def outcomes(meaning: str) -> tuple[str, ...]:
-        given = (use for use in account.labels if use.role == "selected" and use.given)
-        return tuple(sorted(use.label for use in given if use.meaning == meaning))
-
-    roles = ("sex", "race", "hispanic", "id", "by", "count", "selected_count", "score")
-    selected = columns("selected")
-    cutoffs = [m.measure.cutoff for m in results.measures if m.measure.kind == "cutoff"]
-    one_score = not isinstance(columns("score"), tuple)
-    labels = (
-        f"{use.role}:{use.label}={use.meaning}"
-        for use in account.labels
-        if use.given and use.role in ("sex", "race", "hispanic")
-    )
-    return {
-        **{role: columns(role) for role in roles},
-        "selected": tuple(f"{selected}={v}" for v in outcomes("selected") if selected) or selected,
-        "rejected": outcomes("rejected"),
-        "undecided": outcomes("undecided"),
-        # As text, so that a cutoff of 0 is not taken for none.
-        "cutoff": repr(cutoffs[0]) if cutoffs and one_score else None,
-        "class_": columns("class"),
-        "map": tuple(sorted(labels)),
-        "repeats": account.repeats,
-    }

@@ -13,7 +13,14 @@ from ll144.diagnostics.analysis.ratios import Counts, compared, firm_reference
 from ll144.diagnostics.counts import DiagnosticCounts, Earlier
 from ll144.errors import ConfigError
 from ll144.results.audit import Results
-from ll144.results.diagnostics import AuditChange, ChangeRow, MeasureChange, Samples, SettingChange
+from ll144.results.diagnostics import (
+    RELEASE_KEY,
+    AuditChange,
+    ChangeRow,
+    MeasureChange,
+    Samples,
+    SettingChange,
+)
 from ll144.results.impact import MeasureResult
 from ll144.results.record import Role, ToolFile
 from ll144.stats.significance import change_p
@@ -128,7 +135,7 @@ def _method(results: Results) -> dict[str, object]:
         settings[f"lower_is_better ({measure.key})"] = measure.lower_is_better
     for use in results.account.labels:
         settings[f"{use.column}: {use.label}"] = use.meaning
-    return settings | {"ll144": results.ll144_version}
+    return settings | {RELEASE_KEY: results.ll144_version}
 
 
 def _tool(results: Results, version: str) -> dict[str, object]:

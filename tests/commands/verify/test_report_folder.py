@@ -3,6 +3,7 @@ import json
 import random
 import shutil
 import zlib
+from decimal import Decimal
 
 import pytest
 import xlsxwriter
@@ -10,7 +11,7 @@ from pypdf.generic import ArrayObject, NameObject, NumberObject
 
 import ll144
 from tests.commands.verify.edits import drop_metadata, forge_text, page_saying, reprint, rewritten
-from tests.making import run, write
+from tests.making import complete, run, write
 from tests.report.audits import COUNTS, counted, demo, reported, write_rows
 
 
@@ -200,6 +201,10 @@ def test_another_release_is_no_difference(work, verify):
     assert "written by ll144 0.0.0.1" in said
 
 
+def as_version_1(result):
+    return result.model_copy(update={"version": 1, "options": None})
+
+
 @pytest.fixture
 def people(tmp_path):
     chance = random.Random(144)
@@ -220,20 +225,95 @@ def people(tmp_path):
         {"class_": "Site", "sex": "none", "id": "Person", "repeats": "keep_all"},
     ],
 )
-def test_a_run_with_options_and_no_config_verifies(people, verify, flags):
-    ll144.audit(people, **flags).write(people.parent / "out")
+@pytest.mark.parametrize("recorded", [True, False], ids=["recorded", "inferred"])
+def test_a_run_with_options_and_no_config_verifies(people, verify, flags, recorded):
+    result = ll144.audit(people, **flags)
+    (result if recorded else as_version_1(result)).write(people.parent / "out")
     code, said = verify(people, people.parent / "out")
     assert code == 0, said
     assert ("made with options" in said) == bool(flags)
 
 
-def test_the_sheet_is_given_again(tmp_path, verify):
+def test_options_are_stored_as_plain_values_and_are_no_part_of_the_figures(people):
+    flags = {"score": iter(["Score"]), "cutoff": Decimal(3), "by": "Site", "fail_under": ""}
+    result = ll144.audit(people, **flags)
+    stored = json.loads(result.to_json())
+    assert stored["version"] == 2
+    assert stored["options"]["flags"] == {"score": ["Score"], "cutoff": 3.0, "by": "Site"}
+    tables = {"scores": [{"column": "Score", "cutoff": 3}], "columns": {"by": "Site"}}
+    assert ll144.audit(people, ll144.Config.model_validate(tables)) == result
+
+
+def test_a_config_that_was_edited_since_is_not_made_up_for_with_options(people, verify):
+    config = people.with_name("mine.toml")
+    config.write_text('input.files = "people.csv"\ncolumns.by = "Site"\n')
+    ll144.audit(config, selected="Selected").write()
+    assert verify(config)[0] == 0
+    replace(config, 'columns.by = "Site"', "")
+    code, said = verify(config)
+    assert (code, "segments" in said) == (1, True)
+
+
+def test_a_config_that_flags_could_stand_for_need_not_be_named(people, verify):
+    tables = {
+        "columns": {"race": "Origin", "by": "Site"},
+        "labels": {"race": {"W": "white", "B": "black"}},
+        "selection": {"column": "Step", "selected": "On", "rejected": "Out", "undecided": "Left"},
+        "scores": [{"column": "Score", "cutoff": 0}],
+    }
+    out = people.parent / "out"
+    ll144.audit(people, ll144.Config.model_validate(tables), fail_under=0.7).write(out)
+    assert verify(people, out)[0] == 0
+    ll144.audit(people, ll144.Config.model_validate(tables | {"tool": {"name": "T"}})).write(out)
+    code, said = verify(people, out)
+    assert (code, "made with a config" in said) == (1, True)
+
+
+def test_a_final_report_asks_for_its_config(people, verify):
+    ll144.audit(people, complete(), final=True).write(people.parent / "out")
+    code, said = verify(people, people.parent / "out")
+    assert (code, "made with a config" in said) == (2, True)
+
+
+def test_results_that_were_written_again_in_english_verify(people, verify):
+    out = people.parent / "out"
+    ll144.audit(people, language="es", list_left_out=True).write(out)
+    ll144.AuditResult.load(out / "confidential/results.json").write(out)
+    assert verify(people, out)[0] == 0
+
+
+@pytest.mark.parametrize("flags", [{"colour": "red"}, {"selected": 5}, {"cutoff": "high"}])
+def test_recorded_options_that_are_none_of_ours_are_damage(people, flags):
+    stored = json.loads(ll144.audit(people).to_json())
+    stored["options"]["flags"] = flags
+    (path := people.with_name("results.json")).write_text(json.dumps(stored))
+    with pytest.raises(ll144.InputError, match=r"is damaged at .options\.flags"):
+        ll144.AuditResult.load(path)
+
+
+def test_a_comparison_with_an_earlier_audit_verifies_under_a_later_release(
+    people, verify, monkeypatch
+):
+    earlier, config = people.with_name("earlier.json"), people.with_name("audit.toml")
+    config.write_text('input.files = "people.csv"\ndiagnostics.earlier_results = "earlier.json"\n')
+    with monkeypatch.context() as patch:
+        patch.setattr("ll144.analysis.audit.__version__", "0.0.1")
+        earlier.write_text(ll144.audit(people).to_json(), "utf-8")
+        ll144.audit(config).write()
+    code, said = verify(config)
+    assert code == 0, said
+
+
+def test_the_sheet_is_recorded_and_is_given_again_only_for_version_1(tmp_path, verify):
     with xlsxwriter.Workbook(tmp_path / "people.xlsx") as book:
         for name in ("One", "Two"):
             sheet = book.add_worksheet(name)
             for at, row in enumerate((("Sex", "Selected"), ("Male", "Yes"), ("Female", "No"))):
                 sheet.write_row(at, 0, row)
-    ll144.audit(tmp_path / "people.xlsx", sheet="Two").write(tmp_path / "out")
+    result = ll144.audit(tmp_path / "people.xlsx", sheet="Two")
+    result.write(tmp_path / "out")
+    assert verify(tmp_path / "people.xlsx", tmp_path / "out")[0] == 0
+    as_version_1(result).write(tmp_path / "out")
     code, said = verify(tmp_path / "people.xlsx", tmp_path / "out")
     assert code == 2
     assert "--sheet" in said
@@ -248,4 +328,4 @@ def test_the_demo_verifies_when_options_made_it_final(tmp_path, verify):
     reported(tmp_path / "audit.toml", final=True, cutoff=60)
     code, said = verify(tmp_path / "audit.toml")
     assert code == 0, said
-    assert '--final --cutoff "60.0"' in said
+    assert '--cutoff "60.0" --final' in said
