@@ -1,9 +1,13 @@
 """The errors that a user can fix. Each message names the file, the place, the cause and the fix."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from os import PathLike
+
+_config_name = ContextVar("config_name", default="audit.toml")
 
 
 class Error(Exception):
@@ -20,6 +24,21 @@ class InputError(Error):
 
 class OutputError(Error):
     """The reports cannot be written. Any earlier report is as it was."""
+
+
+def config_name() -> str:
+    """The config file that a message should tell the user to edit."""
+    return _config_name.get()
+
+
+@contextmanager
+def naming_config(path: PathLike[str] | None) -> Iterator[None]:
+    """Within this block, `config_name` is `path`, if there is one."""
+    token = _config_name.set(config_name() if path is None else str(path))
+    try:
+        yield
+    finally:
+        _config_name.reset(token)
 
 
 def printable(text: str) -> str:

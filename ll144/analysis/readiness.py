@@ -7,7 +7,7 @@ from ll144 import law
 from ll144.config.fields import exact
 from ll144.config.method import Method
 from ll144.config.model import Config
-from ll144.errors import ConfigError, counted
+from ll144.errors import ConfigError, config_name, counted
 from ll144.results.account import Account
 from ll144.results.base import AuditWarning, audit_warning
 from ll144.results.impact import ImpactTable, MeasureResult
@@ -50,8 +50,8 @@ def refuse_unfinished(missing: Sequence[str]) -> None:
         items = "\n".join(f"  {key:<28} {law.REQUIRED_ITEMS[key]}" for key in missing)
         raise ConfigError(
             f"The report cannot be final: it lacks {counted(len(missing), 'required item')}."
-            f"\n\n{items}\n\nGive each in audit.toml, which ll144 init starts for you, or leave "
-            "out --final for a draft."
+            f"\n\n{items}\n\nGive each in {config_name()}, which ll144 init starts for you, or "
+            "leave out --final for a draft."
         )
 
 

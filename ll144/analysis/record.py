@@ -9,7 +9,7 @@ from ll144.config.loading import problems_in
 from ll144.config.method import Method
 from ll144.config.model import Config
 from ll144.config.record import Record, Response
-from ll144.errors import did_you_mean, listed, quoted
+from ll144.errors import config_name, did_you_mean, listed, quoted
 from ll144.results.audit import Results
 from ll144.results.impact import Row
 from ll144.results.record import AuditRecord, RecordedResponse, RecordFinding, ToolFile
@@ -130,7 +130,7 @@ def _refuse_strays(responses: Sequence[Response], cases: Sequence[RecordFinding]
             f"{place}.measure", [response.measure] * bool(response.measure), measures
         )
     if problems:
-        raise problems_in("audit.toml", problems)
+        raise problems_in(config_name(), problems)
 
 
 def _recorded(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ll144.cli.options import PATH, language_option
+from ll144.cli.options import PATH, language_option, name_config
 from ll144.cli.streams import say, say_each, say_written
 from ll144.errors import ConfigError, printable
 
@@ -18,7 +18,7 @@ _AUDIENCES = click.Choice(["candidates", "employees"])
 
 
 @click.command()
-@click.argument("config", required=False, type=PATH)
+@click.argument("config", required=False, type=PATH, callback=name_config)
 @click.option(
     "--audience",
     type=_AUDIENCES,

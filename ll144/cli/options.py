@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from ll144.errors import naming_config
+
 Option = Callable[[Callable[..., None]], Callable[..., None]]
 
 # Click is not to check a path: the readers say better what is wrong with one.
@@ -24,6 +26,12 @@ map_option = click.option(
     multiple=True,
     help="What a label of sex, race or hispanic means, as in race:B=black. Repeatable.",
 )
+
+
+def name_config(ctx: click.Context, _: click.Parameter, path: Path | None) -> Path | None:
+    """The callback of a parameter that is a config: the command's errors then name that file."""
+    ctx.with_resource(naming_config(path))
+    return path
 
 
 def format_option(*, csv: bool = True, default: str | None = "table") -> Option:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ll144.cli.options import PATH, Option, format_option, map_option, sheet_option
+from ll144.cli.options import PATH, Option, format_option, map_option, name_config, sheet_option
 from ll144.cli.streams import emit, say, say_each, say_written, show
 
 _AUDIT_FLAGS = ("sex", "race", "hispanic", "map", "sheet")
@@ -60,7 +60,13 @@ def _file(name: str, text: str) -> Option:
     multiple=True,
     help="A rule of thumb: p_value, wasserstein, anisotropy, drift, target_ratio or twin_variance.",
 )
-@_file("config", "An audit.toml whose method, labels, language and look to use.")
+@click.option(
+    "--config",
+    metavar="FILE",
+    type=PATH,
+    callback=name_config,
+    help="An audit.toml whose method, labels, language and look to use.",
+)
 @click.option(
     "--out",
     metavar="DIR",

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from ll144.cli.options import PATH
+from ll144.cli.options import PATH, name_config
 from ll144.cli.streams import emit, expanded, say_each
 
 
 @click.command()
-@click.argument("config", type=PATH)
+@click.argument("config", type=PATH, callback=name_config)
 @click.option(
     "--dialect",
     required=True,

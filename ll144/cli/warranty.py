@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from ll144.cli.options import PATH, format_option
+from ll144.cli.options import PATH, format_option, name_config
 from ll144.cli.progress import showing_progress
 from ll144.cli.streams import FAILED, UNSETTLED, emit, say, say_each, say_written, show
 
 
 @click.command()
-@click.argument("config", required=False, type=PATH)
+@click.argument("config", required=False, type=PATH, callback=name_config)
 @click.option(
     "--template",
     is_flag=True,

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from ll144.config.fields import column_key
 from ll144.config.loading import validated
 from ll144.config.model import Config
-from ll144.errors import ConfigError, did_you_mean, quoted
+from ll144.errors import ConfigError, config_name, did_you_mean, quoted
 
 Names = str | Sequence[str]
 
@@ -150,7 +150,7 @@ def _apply_selected(values: dict[str, Any], entries: list[str]) -> None:
     if len({column_key(column) for column, _, _ in parts}) > 1:
         raise ConfigError(
             "--selected names more than one column. Name one; for a column a stage, "
-            "describe a [funnel] in audit.toml."
+            f"describe a [funnel] in {config_name()}."
         )
     for column, equals, value in parts:
         if not column.strip() or (equals and not value.strip()):
@@ -171,7 +171,7 @@ def _apply_scores(values: dict[str, Any], columns: list[str], cutoff: float | No
         if len(values["scores"]) > 1:
             raise ConfigError(
                 "--cutoff goes with one score, and there are several. "
-                "Give each its own cutoff under [[scores]] in audit.toml."
+                f"Give each its own cutoff under [[scores]] in {config_name()}."
             )
         values["scores"][0]["cutoff"] = cutoff
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 
-from ll144.errors import InputError, quoted
+from ll144.errors import InputError, config_name, quoted
 from ll144.formats.cells import trim
 from ll144.formats.header import known_names
 from ll144.formats.limits import MAX_COLUMNS, MAX_TITLE_ROWS
@@ -65,7 +65,7 @@ def find_separator(name: str, text: str, options: ReadOptions) -> str:
     if fits[best] == fits[second] and fits[best][1]:
         raise InputError(
             f"{name}: its columns could be separated by {SEPARATORS[best]} or by "
-            f"{SEPARATORS[second]}. Say which in audit.toml under [input], for example: "
+            f"{SEPARATORS[second]}. Say which in {config_name()} under [input], for example: "
             f'separator = "{SEPARATORS[second][:-1]}"'
         )
     return best

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 
-from ll144.errors import InputError, quoted
+from ll144.errors import InputError, config_name, quoted
 from ll144.formats.source import ByteSource
 
 _BY_MARK = (
@@ -16,7 +16,6 @@ _BY_MARK = (
 )
 # An accented Latin letter or a typographic sign in UTF-8: in Windows-1252, "Ã©" or "â€™".
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
-_FIX = 'Save it as "CSV UTF-8", or name its encoding in audit.toml under [input]: encoding = "…"'
 
 
 def find_encoding(source: ByteSource, named: str | None) -> str:
@@ -120,5 +119,6 @@ def _undecodable(source: ByteSource, codec: str) -> InputError:
         )
     return InputError(
         f"{source.name}, line {line:,}: this is not {encoding_name(codec)} text. "
-        f"The file is in another encoding, or in a mix of two. {_FIX}"
+        'The file is in another encoding, or in a mix of two. Save it as "CSV UTF-8", or name its '
+        f'encoding in {config_name()} under [input]: encoding = "…"'
     )

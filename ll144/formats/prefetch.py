@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,8 +13,14 @@ _ITEMS_AHEAD = 3
 
 def prefetch(items: Iterator[Item]) -> Iterator[Item]:
     """`items`, none of which may be None, in order. An error is raised in its turn."""
+    # In the caller's context, where errors find the config's name.
+    context = copy_context()
+
+    def fetch() -> Item | None:
+        return context.run(next, items, None)
+
     with ThreadPoolExecutor(1) as worker:
-        coming = deque(worker.submit(next, items, None) for _ in range(_ITEMS_AHEAD))
+        coming = deque(worker.submit(fetch) for _ in range(_ITEMS_AHEAD))
         while (item := coming.popleft().result()) is not None:
-            coming.append(worker.submit(next, items, None))
+            coming.append(worker.submit(fetch))
             yield item

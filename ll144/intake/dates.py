@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
+from ll144.errors import config_name
 from ll144.formats import InputTable, Rows
 from ll144.intake.bad_values import bad_values, is_no_value
 
@@ -127,7 +128,9 @@ def _settle(
     if order is not None:
         if len(against := parts.filter(pl.col(order).is_null())["text"]):
             problem = f'has dates that are impossible with date_order = "{order}"'
-            fix = "Correct them, or change or remove that setting under [input] in audit.toml."
+            fix = (
+                f"Correct them, or change or remove that setting under [input] in {config_name()}."
+            )
             raise bad_values(rows, column, table, against, problem, fix)
         return order
     only_day = parts.filter(pl.col("month_first").is_null())["text"]
@@ -136,7 +139,7 @@ def _settle(
         problem = "mixes day-first with month-first dates. These are of the rarer kind"
         rarer = min(only_day, only_month, key=len)
         raise bad_values(rows, column, table, rarer, problem, "Write them all like 2025-03-31.")
-    fix = 'Say which in audit.toml under [input]: date_order = "month_first" or "day_first"'
+    fix = f'Say which in {config_name()} under [input]: date_order = "month_first" or "day_first"'
     either = parts.filter(pl.col("day_first") != pl.col("month_first"))["text"]
     if len(either) and not len(only_day) and not len(only_month):
         problem = "has dates that could be month first or day first"

@@ -11,7 +11,7 @@ import polars as pl
 
 from ll144 import eeo1
 from ll144.config.intake import Labels
-from ll144.errors import InputError, quoted
+from ll144.errors import InputError, config_name, quoted
 from ll144.intake.column_plan import ColumnPlan
 from ll144.intake.fields import (
     Field,
@@ -169,7 +169,8 @@ def _ask(
         "could mean more than one category",
         lines,
         f"Say what each means and run again, with the right category after each =\n  {flags}\n"
-        f"or do so under [labels.{role}] in audit.toml.\nCategories: {', '.join(choices(role))}",
+        f"or do so under [labels.{role}] in {config_name()}.\n"
+        f"Categories: {', '.join(choices(role))}",
     )
 
 

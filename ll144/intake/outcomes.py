@@ -7,7 +7,7 @@ import polars as pl
 
 from ll144.config.model import Config
 from ll144.config.outcomes import Classes, Score, Selection
-from ll144.errors import InputError, did_you_mean, listed, quoted
+from ll144.errors import InputError, config_name, did_you_mean, listed, quoted
 from ll144.formats.limits import MAX_CLASSES
 from ll144.intake.column_plan import ColumnPlan
 from ll144.intake.fields import (
@@ -130,7 +130,7 @@ def _question_blanks(
         ]
         fix = (
             f"If these mean not selected, run again with {flags[0]}; if they mean no decision, "
-            f"with {flags[1]}. In audit.toml, add them to that list under [selection]."
+            f"with {flags[1]}. In {config_name()}, add them to that list under [selection]."
         )
         cause = "may mean not selected, since nobody is marked as rejected"
         raise unmapped_labels(data, column, cause, blanks, fix)
@@ -195,7 +195,7 @@ def _ask(
         cause,
         labels,
         "Place each with --selected COLUMN=VALUE, --rejected VALUE or --undecided VALUE (left "
-        "out of the rate), or under [selection] in audit.toml. For example:\n  "
+        f"out of the rate), or under [selection] in {config_name()}. For example:\n  "
         + " ".join(dict.fromkeys(map(example, labels[:12])))
         + ("\nIf these are numbers of people, use --count and --selected-count." * numbers),
     )

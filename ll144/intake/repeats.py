@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from ll144.errors import InputError, counted, listed
+from ll144.errors import InputError, config_name, counted, listed
 from ll144.formats import LINE
 from ll144.formats.aggregation import UNREPEATED
 from ll144.formats.model import ROWS
@@ -108,5 +108,5 @@ def refuse_repeats(
             "key: --id CANDIDATE --id REQUISITION.\n"
             "Otherwise choose which row counts: --repeats first, latest, best or keep_all.\n"
             "If the file has one row for each race that a person gave, set row_per_race = true "
-            "under [input] in audit.toml."
+            f"under [input] in {config_name()}."
         )

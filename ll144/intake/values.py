@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ll144.errors import config_name
 from ll144.formats import InputTable, Rows
 from ll144.intake.bad_values import bad_values, is_no_value
 from ll144.intake.dates import dates
@@ -10,7 +11,6 @@ __all__ = ["counts", "dates", "numbers"]
 
 _LARGEST_COUNT = 10**12
 _POINT_OR_THOUSANDS = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
-_DECIMAL_FIX = 'Say which mark is the decimal one in audit.toml under [input]: decimal = "." or ","'
 
 
 def numbers(rows: Rows, column: str, table: InputTable, decimal: str | None = None) -> pl.Series:
@@ -119,7 +119,9 @@ def _settle(
         against = readings.filter(pl.col(reading).is_null())["text"]
         if len(against):
             problem = f'has values that do not fit decimal = "{decimal}"'
-            fix = "Correct them, or change or remove that setting under [input] in audit.toml."
+            fix = (
+                f"Correct them, or change or remove that setting under [input] in {config_name()}."
+            )
             raise bad_values(rows, column, table, against, problem, fix)
         return reading
     only_point = readings.filter(pl.col("comma").is_null())["text"]
@@ -134,7 +136,11 @@ def _settle(
     usual = _by_custom(either, rows.separator, whole=whole) if len(either) else "point"
     if usual is None:
         problem = "has numbers in which the mark could set off decimals or thousands"
-        raise bad_values(rows, column, table, either, problem, _DECIMAL_FIX)
+        fix = (
+            f"Say which mark is the decimal one in {config_name()} under [input]: "
+            'decimal = "." or ","'
+        )
+        raise bad_values(rows, column, table, either, problem, fix)
     return usual
 
 

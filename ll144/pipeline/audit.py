@@ -7,6 +7,7 @@ from pydantic import PrivateAttr
 
 from ll144.config.flags import Flags, with_flags
 from ll144.config.model import Config
+from ll144.errors import naming_config
 from ll144.pipeline.arguments import FilePath, run_options, split_arguments
 from ll144.pipeline.inputs import read_inputs
 from ll144.pipeline.preloading import preloading
@@ -33,22 +34,23 @@ def audit(
         Error: if the settings or the data are wrong or ambiguous.
     """
     given = split_arguments(source, config, **flags)
-    settings = with_flags(given.config, given.flags, given.files)
+    with naming_config(given.config_path):
+        settings = with_flags(given.config, given.flags, given.files)
 
-    # Loading the statistics libraries takes as long as reading millions of rows.
-    with preloading("ll144.analysis.audit", "ll144.pipeline.outputs"):
-        inputs = read_inputs(settings, given.frame)
-    from ll144.analysis.audit import analyze
-    from ll144.pipeline.features import add_features
-    from ll144.pipeline.outputs import left_out_csv
+        # Loading the statistics libraries takes as long as reading millions of rows.
+        with preloading("ll144.analysis.audit", "ll144.pipeline.outputs"):
+            inputs = read_inputs(settings, given.frame)
+        from ll144.analysis.audit import analyze
+        from ll144.pipeline.features import add_features
+        from ll144.pipeline.outputs import left_out_csv
 
-    report_progress("Computing the tables")
-    results = analyze(settings, inputs.tally, inputs.account, inputs.warnings)
-    results = add_features(settings, inputs, results)
+        report_progress("Computing the tables")
+        results = analyze(settings, inputs.tally, inputs.account, inputs.warnings)
+        results = add_features(settings, inputs, results)
 
     results = results.model_copy(update={"options": run_options(given, settings)})
     result = AuditResult(**dict(results))
-    result._config = settings
+    result._config, result._config_path = settings, given.config_path
     result._left_out = left_out_csv(inputs.ledgers) if settings.report.list_left_out else None
     return result
 
@@ -57,6 +59,7 @@ class AuditResult(Results):
     """Every figure of an audit. Its fields are those of `results.json`."""
 
     _config: Config = PrivateAttr(default_factory=Config)
+    _config_path: Path | None = PrivateAttr(default=None)
     _left_out: bytes | None = PrivateAttr(default=None)
 
     def write(self, out: FilePath | None = None) -> list[Path]:
@@ -68,7 +71,8 @@ class AuditResult(Results):
         from ll144.pipeline.outputs import report_files
 
         report_progress("Writing the reports")
-        files = report_files(self, self._config, self._left_out)
+        with naming_config(self._config_path):
+            files = report_files(self, self._config, self._left_out)
         return write_together(self._config.report.out if out is None else Path(out), files)
 
     @classmethod

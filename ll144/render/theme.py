@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from ll144 import resources
 from ll144.config.model import Report
-from ll144.errors import ConfigError, did_you_mean, quoted
+from ll144.errors import ConfigError, config_name, did_you_mean, quoted
 from ll144.render.blocks import Tone
 
 LEAST_CONTRAST = 4.5
@@ -139,7 +139,7 @@ def load_theme(
         try:
             content["colours"]["accent"] = _ink(accent)
         except ValueError as error:
-            raise ConfigError(f"accent under [report] in audit.toml: {error}") from None
+            raise ConfigError(f"accent under [report] in {config_name()}: {error}") from None
 
     known = ("colours", "sizes")
     problems = [
@@ -187,7 +187,8 @@ def _read(path: Path, key: str) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise ConfigError(
-            f"{path}: cannot be read ({error.strerror}). Check {key} under [report] in audit.toml."
+            f"{path}: cannot be read ({error.strerror}). "
+            f"Check {key} under [report] in {config_name()}."
         ) from None
 
 
@@ -206,7 +207,7 @@ def _font(path: Path, key: str) -> bytes:
             cause = "it is damaged, or not a TrueType font"
         raise ConfigError(
             f"{path}: cannot be put in a PDF: {cause}. "
-            f"Name another TrueType (.ttf) file as {key} under [report] in audit.toml."
+            f"Name another TrueType (.ttf) file as {key} under [report] in {config_name()}."
         ) from None
     return content
 
@@ -221,6 +222,6 @@ def _logo(path: Path) -> bytes:
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise ConfigError(
             f"{path}: damaged, too large, or not a PNG or JPEG image. "
-            "Save the logo as one, and name it as logo under [report] in audit.toml."
+            f"Save the logo as one, and name it as logo under [report] in {config_name()}."
         ) from None
     return content

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ll144.errors import ConfigError, did_you_mean
+from ll144.errors import ConfigError, config_name, did_you_mean
 from ll144.render.blocks import Span, Text, spans
 from ll144.resources import bundled, load
 
@@ -22,7 +22,7 @@ def load_sentences(templates: Path | None, categories: Path | None) -> dict[str,
     """Every sentence by its key: the file's name, then the path of tables within it."""
     for folder in (templates, categories):
         if folder is not None and not folder.is_dir():
-            raise ConfigError(f"{folder}: no such folder. Correct its name in audit.toml.")
+            raise ConfigError(f"{folder}: no such folder. Correct its name in {config_name()}.")
     files = [("categories", "eeo1.toml", categories)] + [
         ("report_templates", f"wording/{file.name}", templates)
         for file in sorted((bundled("report_templates") / "wording").glob("*.toml"))

@@ -2,7 +2,7 @@
 
 from ll144.config.fields import column_key
 from ll144.config.model import Config
-from ll144.errors import ConfigError, quoted
+from ll144.errors import ConfigError, config_name, quoted, typed
 from ll144.intake.fields import flag
 from ll144.results.account import Account
 from ll144.results.audit import Results
@@ -76,7 +76,8 @@ def _evidence(config: Config) -> RetrievalEvidence:
     if differing := [name for name, value in method if value != getattr(stored.method, name)]:
         raise ConfigError(
             f"{settings.results}: was computed with another {', '.join(differing)} than this "
-            "audit has under [method].\nRun ll144 retrieval again with --config audit.toml."
+            f"audit has under [method].\n"
+            f"Run ll144 retrieval again with --config {typed(config_name())}."
         )
     if not settings.depth and len(stored.cuts) > 1:
         raise ConfigError(

@@ -153,6 +153,6 @@ def _check_settings(name: str, parts: Mapping[str, Sequence[CountsRow]], config:
     ]:
         raise InputError(
             f"{name}: these counts come from a query that was written with other settings under "
-            f"{', '.join(changed)}.\nGive the audit.toml that ll144 sql was given, or write the "
+            f"{', '.join(changed)}.\nGive the config that ll144 sql was given, or write the "
             "query anew and have it run again."
         )

@@ -10,7 +10,7 @@ from ll144.config.intake import Filter
 from ll144.config.model import Config
 from ll144.config.outcomes import Score
 from ll144.diagnostics.counting import diagnostic_fields
-from ll144.errors import ConfigError, InputError, listed
+from ll144.errors import ConfigError, InputError, config_name, listed
 from ll144.intake.column_plan import ColumnPlan, make_plan
 from ll144.intake.demographics import DEMOGRAPHICS, demographic_fields
 from ll144.intake.fields import Field, text_field, yes_no_field
@@ -120,7 +120,7 @@ class QueryLayout:
 
 def columns_by_table(config: Config, placed: Mapping[int, Sequence[str]]) -> list[list[str]]:
     """Each table's columns. One that is `placed` in no table stands in the applicants'."""
-    named = [synthetic_source("audit.toml", dict.fromkeys(named_columns(config), ()), ())]
+    named = [synthetic_source(config_name(), dict.fromkeys(named_columns(config), ()), ())]
     tables = range(len(config.joins) + 1)
     held = [[require(column, named) for column in placed.get(at, ())] for at in tables]
     elsewhere = {column for columns in held[1:] for column in columns}
@@ -130,7 +130,7 @@ def columns_by_table(config: Config, placed: Mapping[int, Sequence[str]]) -> lis
 
 def make_layout(config: Config, held: Sequence[Sequence[str]]) -> QueryLayout:
     refuse_inexpressible(config)
-    sources = [synthetic_source("audit.toml", dict.fromkeys(columns, ()), ()) for columns in held]
+    sources = [synthetic_source(config_name(), dict.fromkeys(columns, ()), ()) for columns in held]
     plan = make_plan(config, sources)
     oriented_score = (
         funnel_tie_break_order(config.funnel) if config.funnel else {}

@@ -5,7 +5,7 @@ import json
 
 from ll144.config.intake import NONE
 from ll144.config.model import Config
-from ll144.errors import ConfigError
+from ll144.errors import ConfigError, config_name
 from ll144.intake.fields import value_key
 
 
@@ -72,7 +72,8 @@ def refuse_inexpressible(config: Config) -> None:
         )
     if unnamed := [f"  {key}" for key, found in _unnamed(config).items() if found]:
         raise ConfigError(
-            "A query cannot look for columns by their headers, so audit.toml has to name them:\n\n"
+            f"A query cannot look for columns by their headers, "
+            f"so {config_name()} has to name them:\n\n"
             + "\n".join(unnamed)
             + f'\n\nUnder [columns], "{NONE}" says that the table has no such column.'
         )
@@ -93,7 +94,7 @@ def _faults(config: Config) -> dict[str, object]:
         "list_left_out. No row leaves the warehouse, so only the ledger's counts can be given. "
         "Remove it.": config.report.list_left_out,
         "A period under [warranty] other than that under [scope]. Make the two the same, with a "
-        "second audit.toml and query if need be.": (
+        "second config and query if need be.": (
             terms and terms.dated and (terms.start, terms.end) != (scope.start, scope.end)
         ),
     }

@@ -12,7 +12,7 @@ from ll144.commands.notice.dates import PostingDates
 from ll144.config.loading import describe, load_config, problems_in
 from ll144.config.model import Config
 from ll144.config.notice import Notice
-from ll144.errors import ConfigError, counted
+from ll144.errors import ConfigError, config_name, counted
 from ll144.report.output_folder import write_together
 from ll144.report.wording import ENGLISH
 from ll144.report.words import Words, document_words, terminal_words
@@ -146,6 +146,6 @@ def _lacking(names: list[str], words: Words) -> ConfigError:
     )
     return ConfigError(
         f"The notice lacks {counted(len(names), 'fact')} that only the employer can give.\n\n"
-        f"{lines}\n\nGive each as a flag, or under the key in brackets in an audit.toml. "
+        f"{lines}\n\nGive each as a flag, or under the key in parentheses in {config_name()}. "
         "In a terminal, ll144 notice asks for them."
     )

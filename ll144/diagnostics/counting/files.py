@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ll144.config.record import Record
 from ll144.diagnostics.counts import Earlier
-from ll144.errors import InputError
+from ll144.errors import InputError, config_name
 from ll144.results.audit import Results
 from ll144.results.record import Role, ToolFile
 from ll144.results.storage import read_results
@@ -44,4 +44,4 @@ def _digest(path: Path, key: str) -> tuple[str, int]:
             cause = "is a folder, not a file" if path.is_dir() else "no such file"
     except OSError as error:
         cause = f"cannot be read ({error.strerror})"
-    raise InputError(f"{path}: {cause}. Correct {key} in audit.toml.")
+    raise InputError(f"{path}: {cause}. Correct {key} in {config_name()}.")

@@ -8,7 +8,7 @@ from typing import Literal
 from reportlab.pdfbase.ttfonts import TTFont
 
 from ll144 import resources
-from ll144.errors import OutputError, quoted
+from ll144.errors import OutputError, config_name, quoted
 from ll144.render.characters import NO_BREAK_SPACE, needs_shaping
 from ll144.render.theme import Theme
 
@@ -54,7 +54,7 @@ class Fonts:
             raise OutputError(
                 f"The PDF cannot show {_located(text, index)}: its script runs from right to left "
                 "or joins its letters, and would come out misspelt. Write this text in Latin "
-                "letters, in audit.toml or in the data."
+                f"letters, in {config_name()} or in the data."
             )
         # A private-use character means nothing to a screen reader, whatever a font draws for it.
         if unicodedata.category(char) != "Co":
@@ -64,7 +64,7 @@ class Fonts:
                     return face, face.font.face.charWidths[code] / 1000
         raise OutputError(
             f"The PDF's font has no {_located(text, index)}. Change the text, or name a TrueType "
-            'font that has this character, with font = "..." under [report] in audit.toml.'
+            f'font that has this character, with font = "..." under [report] in {config_name()}.'
         )
 
     def _roboto(self, weight: str) -> Face:
