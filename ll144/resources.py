@@ -2,6 +2,7 @@
 
 import codecs
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +35,22 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def load(folder: str, name: str, override: Path | None = None) -> dict[str, Any]:
-    """The TOML file `name` of a bundled folder, under the keys of its twin in `override`."""
+def load(
+    folder: str, name: str, override: Path | None = None, renamed: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """The bundled TOML file `name`, overridden by the file of that name in the folder `override`.
+
+    `renamed` gives the present name of each table that the user's file may have by an older one.
+    """
     content = _parse(bundled(folder) / name)
-    if override is not None and (override / name).is_file():
-        _overlay(content, _parse(override / name), override / name)
+    if override is not None and (path := override / name).is_file():
+        changes = _parse(path)
+        for old, new in (renamed or {}).items():
+            if old in changes and new in changes:
+                raise ConfigError(f"{path}: has both [{old}] and [{new}]. Put them together.")
+            if old in changes:
+                changes[new] = changes.pop(old)
+        _overlay(content, changes, path)
     return content
 
 

@@ -18,7 +18,8 @@ from ll144.results.audit import Results, public_part
 
 
 def report_files(results: Results, config: Config, left_out: bytes | None) -> dict[str, bytes]:
-    words, theme = document_words(config, results.method), theme_of(config.report)
+    words = document_words(config, results.method, results.ll144_version)
+    theme = theme_of(config.report)
     public = public_part(results)
     front, back = summary(public, words), appendix(results, words, APPENDIX)
     files = {

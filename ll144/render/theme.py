@@ -48,7 +48,7 @@ def _luminance(color: str) -> float:
 
 def _color(value: str) -> str:
     if not re.fullmatch("#[0-9a-fA-F]{6}", value):
-        raise ValueError(f'{quoted(value)} is not a colour. Write it as "#rrggbb", like "#16365c".')
+        raise ValueError(f'{quoted(value)} is not a color. Write it as "#rrggbb", like "#16365c".')
     return value.lower()
 
 
@@ -59,7 +59,7 @@ def _ink(value: str) -> str:
         shown = int(contrast(color) * 10) / 10
         raise ValueError(
             f"{quoted(value)} is too pale to read: its contrast on white is {shown}, "
-            f"and text needs {LEAST_CONTRAST}. Choose a darker colour."
+            f"and text needs {LEAST_CONTRAST}. Choose a darker color."
         )
     return color
 
@@ -134,23 +134,25 @@ def load_theme(
     logo: Path | None = None,
 ) -> Theme:
     """The bundled theme, under the theme.toml of the folder `override`, under the arguments."""
-    content = resources.load("report_templates", "theme.toml", override)
+    content = resources.load(
+        "report_templates", "theme.toml", override, renamed={"colours": "colors"}
+    )
     if accent is not None:
         try:
-            content["colours"]["accent"] = _ink(accent)
+            content["colors"]["accent"] = _ink(accent)
         except ValueError as error:
             raise ConfigError(f"accent under [report] in {config_name()}: {error}") from None
 
-    known = ("colours", "sizes")
+    known = ("colors", "sizes")
     problems = [
         f"{quoted(key)} is not a section.{did_you_mean(key, known)} Sections: {', '.join(known)}."
         for key in content
         if key not in known
     ]
-    colors = _section(Colors, "colours", content["colours"], problems)
+    colors = _section(Colors, "colors", content["colors"], problems)
     sizes = _section(Sizes, "sizes", content["sizes"], problems)
     if colors and contrast(colors.text, colors.panel) < LEAST_CONTRAST:
-        problems.append("panel under [colours]: too dark for text on it. Choose a paler colour.")
+        problems.append("panel under [colors]: too dark for text on it. Choose a paler color.")
     if problems or colors is None or sizes is None:
         source = (override or resources.bundled("report_templates")) / "theme.toml"
         raise ConfigError("\n".join(f"{source}: {problem}" for problem in problems))
@@ -202,7 +204,7 @@ def _font(path: Path, key: str) -> bytes:
         if content.startswith(b"OTTO"):
             cause = "it has PostScript outlines"
         elif "does not allow" in str(error):
-            cause = "its licence does not allow embedding"
+            cause = "its license does not allow embedding"
         else:
             cause = "it is damaged, or not a TrueType font"
         raise ConfigError(

@@ -5,7 +5,7 @@ translation whose English has since changed is known to be stale.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from gettext import c2py
 from io import StringIO
 from pathlib import Path
@@ -14,10 +14,17 @@ from babel import Locale, UnknownLocaleError
 from babel.messages.pofile import PoFileError, escape, read_po
 
 from ll144.errors import ConfigError, counted, did_you_mean, printable, quoted
-from ll144.report.wording import ENGLISH, holders_text, placeholders
+from ll144.report.wording import (
+    ENGLISH,
+    earlier_spellings,
+    holders_text,
+    load_sentences,
+    placeholders,
+)
 from ll144.resources import bundled, read_text
 
-# Wording that no document holds. Another language's words lack it, so it cannot slip into one.
+# Wording that only the terminal shows, and so is not translated. Documents may not use it:
+# another language's words lack it, so it cannot slip into one.
 _TERMINAL = (
     "check.",
     "counterfactual.run.",
@@ -164,6 +171,7 @@ def translated(
         _check_keys(catalogs[-1], wanted)
     sources = {key: catalog for catalog in catalogs for key in catalog.entries}
     entries = {key: catalog.entries[key] for key, catalog in sources.items()}
+    entries |= _respelled(entries, wanted)
     faults = {key: why for key in wanted if (why := fault(wanted[key], entries.get(key)))}
     if faults:
         home = templates / "locale" / paths[-1].name if templates else paths[-1]
@@ -178,6 +186,21 @@ def translated(
         else:
             found.update(_plurals(key, sources[key], samples))
     return found, locale
+
+
+def _respelled(
+    entries: Mapping[str, CatalogEntry], wanted: Mapping[str, Forms]
+) -> dict[str, CatalogEntry]:
+    """The entries that translate an earlier spelling of our English, with the present one."""
+    releases = [to_translate(sentences) for sentences in earlier_spellings().values()]
+    keys = [
+        key
+        for key, entry in entries.items()
+        # The user may have kept the earlier English too, in a wording file of their own.
+        if entry.english != wanted.get(key) and any(r.get(key) == entry.english for r in releases)
+    ]
+    ours = to_translate(load_sentences(None, None)) if keys else {}
+    return {key: replace(entries[key], english=ours[key]) for key in keys}
 
 
 def _check_keys(catalog: Catalog, wanted: Mapping[str, Forms]) -> None:

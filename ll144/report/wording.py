@@ -18,8 +18,13 @@ ENGLISH = "en"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-def load_sentences(templates: Path | None, categories: Path | None) -> dict[str, str]:
-    """Every sentence by its key: the file's name, then the path of tables within it."""
+def load_sentences(
+    templates: Path | None, categories: Path | None, release: str = ""
+) -> dict[str, str]:
+    """Every sentence by its key: the file's name, then the path of tables within it.
+
+    Those that the user has not overridden are spelled as `release` spelled them.
+    """
     for folder in (templates, categories):
         if folder is not None and not folder.is_dir():
             raise ConfigError(f"{folder}: no such folder. Correct its name in {config_name()}.")
@@ -28,14 +33,20 @@ def load_sentences(templates: Path | None, categories: Path | None) -> dict[str,
         for file in sorted((bundled("report_templates") / "wording").glob("*.toml"))
     ]
     sentences: dict[str, str] = {}
+    earlier = earlier_spellings().get(release, {})
     for home, name, override in files:
         own = dict(_flattened(load(home, name), Path(name).stem))
+        changed = own
         if override is not None:
             changed = dict(_flattened(load(home, name, override), Path(name).stem))
             _check_override(own, changed, override / name)
-            own = changed
-        sentences |= own
+        sentences |= {k: earlier.get(k, s) if s == own[k] else s for k, s in changed.items()}
     return sentences
+
+
+def earlier_spellings() -> dict[str, dict[str, str]]:
+    """For each earlier release, the sentences that it spelled differently, by their keys."""
+    return load("report_templates", "respelled.toml")
 
 
 def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:

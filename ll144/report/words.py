@@ -1,4 +1,4 @@
-"""The voice of a report: its sentences, its figures, and the names of things."""
+"""`Words`: fills in a report's sentences, and names its categories, tables and measures."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -27,6 +27,8 @@ _SOUND_OF_I = re.compile(r"\W*h?(í|i(?![aeoáéó]))", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Words:
+    """The sentences of one language. Call it with a wording key and the placeholders' values."""
+
     sentences: Mapping[str, str]
     locale: Locale
     method: Method
@@ -119,13 +121,13 @@ def load_words(
     templates: Path | None = None,
     categories: Path | None = None,
     language: str = ENGLISH,
+    release: str = "",
 ) -> Words:
-    sentences = load_sentences(templates, categories)
     if language.lower() == ENGLISH:
-        return Words(sentences, Locale.parse("en_US"), method)
+        return Words(load_sentences(templates, categories, release), Locale.parse("en_US"), method)
     from ll144.report.catalog import translated
 
-    return Words(*translated(sentences, language, templates), method)
+    return Words(*translated(load_sentences(templates, categories), language, templates), method)
 
 
 def default_words() -> Words:
@@ -133,14 +135,14 @@ def default_words() -> Words:
     return load_words(Method())
 
 
-def terminal_words(config: Config, method: Method | None = None) -> Words:
-    """The words of what is printed, which are always English."""
-    return load_words(method or config.method, config.report.templates, config.input.categories)
+def terminal_words(config: Config) -> Words:
+    """The wording of what is printed, which is always English."""
+    return load_words(config.method, config.report.templates, config.input.categories)
 
 
-def document_words(config: Config, method: Method | None = None) -> Words:
-    """The words of documents, in the config's language."""
-    report = config.report
+def document_words(config: Config, method: Method | None = None, release: str = "") -> Words:
+    """The wording of documents in the config's language, spelled as `release` spelled it."""
+    templates, language = config.report.templates, config.report.language
     return load_words(
-        method or config.method, report.templates, config.input.categories, report.language
+        method or config.method, templates, config.input.categories, language, release
     )

@@ -61,14 +61,10 @@ def test_the_posted_summary_verifies_alone():
     assert {"agrees.recomputed", "agrees.fingerprint", "agrees.rows.other", "agrees.text"} <= said
 
 
-def test_every_figure_is_what_the_data_still_gives(release, source):
+def test_every_figure_and_file_is_what_the_data_still_gives(source):
     code, said = verified(source, "report")
-    assert {"agrees.input", "agrees.results"} <= said
-    if release.name != ll144.__version__ and code == 3:
-        # A later release may word or draw a file differently, and then says only that.
-        assert {key for key in said if key.startswith("unchecked.")} == {"unchecked.other_release"}
-    else:
-        assert code == 0, "if the reports were changed on purpose, raise ll144.__version__"
+    assert {"agrees.input", "agrees.results", "agrees.rebuilt"} <= said
+    assert code == 0
 
 
 def test_the_results_load_whole_and_are_written_again():

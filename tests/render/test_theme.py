@@ -35,8 +35,9 @@ def test_an_accent_is_six_hex_digits(accent):
         load_theme(accent=accent)
 
 
-def test_an_override_changes_only_its_keys_and_an_argument_beats_it(tmp_path):
-    (tmp_path / "theme.toml").write_text('[colours]\naccent = "#004400"\n[sizes]\nbody = 11')
+@pytest.mark.parametrize("table", ["colors", "colours"])
+def test_an_override_changes_only_its_keys_and_an_argument_beats_it(tmp_path, table):
+    (tmp_path / "theme.toml").write_text(f'[{table}]\naccent = "#004400"\n[sizes]\nbody = 11')
     theme = load_theme(tmp_path)
     assert (theme.colors.accent, theme.sizes.body) == ("#004400", 11)
     assert theme.colors.alert == load_theme().colors.alert
@@ -46,11 +47,12 @@ def test_an_override_changes_only_its_keys_and_an_argument_beats_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('[colors]\naccent = "#004400"', 'Did you mean "colours"?'),
-        ('[colours]\nacent = "#004400"', 'Did you mean "accent"?'),
-        ('[colours]\nmuted = "#cccccc"', "too pale"),
-        ('[colours]\npanel = "#222222"', "too dark"),
-        ("[colours]\nrule = 5", "rule has another form"),
+        ('[color]\naccent = "#004400"', 'Did you mean "colors"?'),
+        ("[colours]\n[colors]", "has both"),
+        ('[colors]\nacent = "#004400"', 'Did you mean "accent"?'),
+        ('[colors]\nmuted = "#cccccc"', "too pale"),
+        ('[colors]\npanel = "#222222"', "too dark"),
+        ("[colors]\nrule = 5", "rule has another form"),
         ("[sizes]\nbody = 90", "Give 8 to 13 points"),
         ("[sizes]\nbody = nan", "Give 8 to 13 points"),
         ('[sizes]\nbody = "10"', "not a number"),
@@ -65,7 +67,7 @@ def test_a_bad_override_names_its_file_and_the_fix(tmp_path, text, message):
 
 
 def test_all_problems_are_listed_at_once(tmp_path):
-    (tmp_path / "theme.toml").write_text('x = 1\n[colours]\nrule = "grey"\n[sizes]\nbdy = 9')
+    (tmp_path / "theme.toml").write_text('x = 1\n[colors]\nrule = "grey"\n[sizes]\nbdy = 9')
     with pytest.raises(ConfigError) as raised:
         load_theme(tmp_path)
     assert len(str(raised.value).splitlines()) == 3

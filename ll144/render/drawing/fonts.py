@@ -53,8 +53,8 @@ class Fonts:
         if needs_shaping(char):
             raise OutputError(
                 f"The PDF cannot show {_located(text, index)}: its script runs from right to left "
-                "or joins its letters, and would come out misspelt. Write this text in Latin "
-                f"letters, in {config_name()} or in the data."
+                "or joins its letters, and would come out misspelled. Write this text in "
+                f"Latin letters, in {config_name()} or in the data."
             )
         # A private-use character means nothing to a screen reader, whatever a font draws for it.
         if unicodedata.category(char) != "Co":
