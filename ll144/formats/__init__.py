@@ -1,4 +1,8 @@
-"""Files and data frames as tables of text, with every record accounted for."""
+"""Reads CSV, Excel, ODS, JSON, Parquet and data frames as tables of text.
+
+Start at `open_table`, which detects the format, and `InputTable.read`, which returns the rows.
+Every record under the header is either returned as data or listed as skipped, with a reason.
+"""
 
 from ll144.formats.model import LINE, ReadOptions, Rows, SkippedRows
 from ll144.formats.opening import TableSource, open_table

@@ -1,7 +1,9 @@
-"""A large table in little memory: rows that are alike become one row and their number.
+"""Saves memory on large inputs by merging identical rows into one row with a count.
 
-IDs make every row different, but an audit needs them only to find repeats. So each key is
-hashed and set aside, and only rows whose hash is known to recur keep their own.
+Intake uses this from 10 MB of input on (`intake.sources.AGGREGATE_FROM_BYTES`). IDs make every row
+different, but an audit needs them only to find repeats. So each ID is kept as an 8-byte hash and
+its cell is replaced by a placeholder. If a hash recurs, the input is read a second time, and the
+rows with that hash keep their real IDs.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,11 +16,11 @@ from numpy.typing import NDArray
 from ll144.formats.model import LINE, ROWS
 
 UNREPEATED = "\t"
-"""Stands for an ID that no other row has. No trimmed cell can be this."""
+"""The placeholder for an ID that no other row has. No trimmed cell can be this."""
 
 MERGE_EVERY_ROWS = 1_000_000
 # Past this share of different rows, as with continuous scores, merging costs more than it saves.
-_WORTH_MERGING = 0.5
+_MAX_DISTINCT_SHARE = 0.5
 _FEW_VALUES = 0.1
 
 _HASHES = ("\thash", "\tcheck")
@@ -32,9 +34,9 @@ class Keys:
 
     columns: tuple[str, ...] = ()
     dispensable: tuple[str, ...] = ()
-    """Those of the columns that serve no other purpose."""
+    """The key columns that serve no other purpose, so a placeholder can replace their values."""
     recurring: Hashes | None = None
-    """The hashes of rows to keep whole, once a first reading has found them."""
+    """The hashes that the first read saw more than once. Their rows keep their IDs."""
     seen: list[Hashes] = field(default_factory=list)
 
     def renamed(self, names: Mapping[str, str]) -> "Keys":
@@ -44,6 +46,7 @@ class Keys:
         return replace(self, columns=columns, dispensable=dispensable)
 
     def set_aside(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Replace IDs with UNREPEATED unless blank or recurring. A first read records hashes."""
         if not self.dispensable:
             return frame
         first = self.columns[0]
@@ -61,7 +64,7 @@ class Keys:
         )
 
     def repeated(self) -> Hashes:
-        """The hashes seen more than once, in order. It empties `seen` as it goes, to save room."""
+        """The hashes seen more than once, sorted. It empties `seen` as it goes, to save memory."""
         hashes = np.empty(sum(map(len, self.seen)), np.uint64)
         end = len(hashes)
         while self.seen:
@@ -74,37 +77,38 @@ class Keys:
 
 @dataclass
 class RowAggregator:
-    """Takes a table's rows a batch at a time."""
+    """Takes a table's rows a batch at a time, and merges the identical ones."""
 
     keys: Keys
     _merged: list[pl.DataFrame] = field(default_factory=list)
     _waiting: list[pl.DataFrame] = field(default_factory=list)
-    _apart: list[pl.DataFrame] = field(default_factory=list)
-    _worth_it: bool = True
+    _kept_separate: list[pl.DataFrame] = field(default_factory=list)
+    _worth_merging: bool = True
 
     def add(self, frame: pl.DataFrame, doubtful: Sequence[int], last_from: int) -> None:
-        """`doubtful` lines, and those from `last_from` on, may yet prove to be totals or footers.
+        """Add a batch of rows.
 
-        They are not merged, and nor are rows whose key recurs.
+        The `doubtful` lines, and those from `last_from` on, may yet prove to be totals or footers.
+        They are not merged, and neither are rows whose key recurs.
         """
         frame = self.keys.set_aside(frame).with_columns(pl.lit(1, pl.UInt32).alias(ROWS))
         if doubtful or self.keys.recurring is not None:
             apart = frame[LINE].is_in(pl.Series(doubtful, dtype=pl.UInt32).implode())
             for column in self.keys.dispensable[:1]:
                 apart |= ~frame[column].is_in(["", UNREPEATED])
-            self._apart.append(frame.filter(apart))
+            self._kept_separate.append(frame.filter(apart))
             frame = frame.filter(~apart)
-        self._waiting.append(_hashed(frame) if self._worth_it else frame)
-        merged = sum(map(len, self._merged)) if self._worth_it else 0
+        self._waiting.append(_hashed(frame) if self._worth_merging else frame)
+        merged = sum(map(len, self._merged)) if self._worth_merging else 0
         if sum(map(len, self._waiting)) >= max(MERGE_EVERY_ROWS, merged):
             self._merge(last_from)
 
     def rows(self, last_from: int) -> pl.DataFrame:
-        """Every row so far, in order, under the first line that it stands for."""
+        """Every row so far, in order. A merged row has the line number of its first occurrence."""
         self._merge(last_from)
         merged = self._merged
         schema = merged[0].drop(_HASHES, strict=False).schema
-        parts = merged + self._apart + self._waiting
+        parts = merged + self._kept_separate + self._waiting
         frame = pl.concat((part[schema.names()].cast(schema) for part in parts), rechunk=False)
         return frame if frame[LINE].is_sorted() else frame.sort(LINE)
 
@@ -112,31 +116,33 @@ class RowAggregator:
         waiting = pl.concat(self._waiting, rechunk=False)
         ready = int((waiting[LINE] < last_from).sum())
         self._waiting = [waiting[ready:]]
-        if not self._worth_it:
+        if not self._worth_merging:
             self._merged.append(waiting[:ready].cast(self._merged[0].schema))
             return
         merged = _merged(pl.concat([*self._merged, waiting[:ready]], rechunk=False))
-        if len(merged) > _WORTH_MERGING * max(int(merged[ROWS].sum()), MERGE_EVERY_ROWS):
-            self._worth_it, self._waiting = False, [waiting[ready:].drop(_HASHES)]
-            few = [c for c in _alike(merged) if merged[c].n_unique() < _FEW_VALUES * len(merged)]
+        if len(merged) > _MAX_DISTINCT_SHARE * max(int(merged[ROWS].sum()), MERGE_EVERY_ROWS):
+            self._worth_merging, self._waiting = False, [waiting[ready:].drop(_HASHES)]
+            few = [
+                c for c in _data_columns(merged) if merged[c].n_unique() < _FEW_VALUES * len(merged)
+            ]
             merged = merged.drop(_HASHES).cast(dict.fromkeys(few, pl.Categorical))
         self._merged = [merged]
 
 
-def _alike(frame: pl.DataFrame) -> list[str]:
+def _data_columns(frame: pl.DataFrame) -> list[str]:
     return [column for column in frame.columns if column not in (LINE, ROWS, *_HASHES)]
 
 
 def _hashed(frame: pl.DataFrame) -> pl.DataFrame:
-    text = frame.select(_alike(frame))
+    text = frame.select(_data_columns(frame))
     return frame.with_columns(text.hash_rows(seed).alias(h) for seed, h in enumerate(_HASHES, 1))
 
 
 def _merged(frame: pl.DataFrame) -> pl.DataFrame:
-    """The first of each run of rows that are alike, standing for them all.
+    """Keep the first of each set of identical rows, with the set's total in ROWS.
 
-    Rows are alike when 128 bits of hash agree. Sorting numbers that hold the top of a hash and
-    then a row's place brings such rows together in a fifth of the time of grouping their text.
+    Rows count as identical when 128 bits of hash agree. Sorting numbers that hold the top of a hash
+    and then a row's index groups such rows in a fifth of the time of grouping their text.
     """
     hashes = [frame[name].to_numpy() for name in _HASHES]
     places = np.uint64((1 << len(frame).bit_length()) - 1)

@@ -1,4 +1,4 @@
-"""The zip archive of XML parts that an xlsx or ods workbook is."""
+"""Opens the zip archive of an xlsx or ods workbook, and streams its XML parts."""
 
 import zipfile
 import zlib
@@ -20,7 +20,7 @@ _FAULTS = (
 
 
 class LocalNames(dict[str, str]):
-    """Tags without their prefix: writers differ between <row> and <x:row>."""
+    """A cache of XML names without their prefix: writers differ between <row> and <x:row>."""
 
     def __missing__(self, tag: str) -> str:
         self[tag] = tag.rpartition(":")[2]
@@ -29,6 +29,8 @@ class LocalNames(dict[str, str]):
 
 @dataclass(frozen=True)
 class Archive:
+    """An open workbook archive. A part is one of the files inside it."""
+
     name: str
     zip: zipfile.ZipFile
     parts: dict[str, zipfile.ZipInfo]
@@ -72,6 +74,7 @@ class Archive:
 
 @contextmanager
 def open_archive(source: ByteSource) -> Iterator[Archive]:
+    """Open a zip archive. Low-level errors in the `with` block become an InputError too."""
     try:
         with source.seekable() as file, zipfile.ZipFile(file) as archive:
             parts = {

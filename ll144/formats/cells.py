@@ -1,4 +1,4 @@
-"""Cells of any type as trimmed text, spelt one way whatever the format."""
+"""Converts cells of any type to trimmed text, the same for every format, and checks size limits."""
 
 import datetime as dt
 
@@ -20,7 +20,7 @@ def trim(text: str) -> str:
 
 
 def value_text(value: object) -> str:
-    """One Python value, spelt as `column_text` spells it."""
+    """One Python value as text, written as `column_text` writes it."""
     match value:
         case str():
             return value

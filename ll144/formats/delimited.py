@@ -1,4 +1,4 @@
-"""CSV and its kin, read a block at a time."""
+"""Reads CSV, TSV and other delimited text, a block at a time."""
 
 import re
 from collections import Counter
@@ -89,18 +89,18 @@ def _opening_text(source: ByteSource, codec: str) -> str:
     return data[: data.rfind(b"\n") + 1].decode()
 
 
-def _starts(text: str, separator: str) -> Iterator[int]:
+def _record_starts(text: str, separator: str) -> Iterator[int]:
     """The line on which each record starts, then the line after the last."""
     yield from (record.line for record in dialect.loose_records(text, separator))
     yield text.count("\n") + 1
 
 
 def _line_after(text: str, header: RawRecord, separator: str) -> int:
-    return next(line for line in _starts(text, separator) if line > header.line)
+    return next(line for line in _record_starts(text, separator) if line > header.line)
 
 
 def _lines_above(text: str, header: RawRecord, separator: str) -> Iterator[int]:
-    for line in _starts(text, separator):
+    for line in _record_starts(text, separator):
         if line >= header.line:
             return
         if line > 1 or not dialect.declares_separator(text):
@@ -108,7 +108,7 @@ def _lines_above(text: str, header: RawRecord, separator: str) -> Iterator[int]:
 
 
 def _width(header: RawRecord, below: Sequence[RawRecord]) -> int:
-    """The header's, unless the rows agree on having more or fewer trailing separators."""
+    """The fields in a row: as in the header, unless most rows differ in trailing separators."""
     widths = Counter(len(row.cells) for row in below if len(row.cells) >= header.extent)
     if not widths or widths[len(header.cells)] * 2 >= widths.total():
         return len(header.cells)
@@ -116,7 +116,10 @@ def _width(header: RawRecord, below: Sequence[RawRecord]) -> int:
 
 
 def _columns(header: RawRecord, below: Sequence[RawRecord]) -> int:
-    """Unnamed columns at the end count if most rows fill them. If few do, those have shifted."""
+    """The number of data columns.
+
+    Unnamed columns at the end count if most rows fill them. If few do, those rows have shifted.
+    """
     beyond = [row.extent for row in below if header.extent < row.extent <= len(header.cells)]
     if len(beyond) * 2 > len(below):
         return min(max(beyond), _width(header, below))
@@ -150,7 +153,7 @@ def _batches(blocks: Iterator[bytes], layout: _Layout) -> Iterator[Batch]:
         )
     else:
         fault = _stray_quote(layout.name, stray)
-    # Footers are written with no care for quotes, so the last few lines get a hearing.
+    # Footers are written with no care for quotes, so the last few lines may still be one.
     for block in chain([b""], blocks):
         rest += block
         if len(rest) > _FOOTER_BYTES:
@@ -169,7 +172,7 @@ def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
 
 
 def _plain_batch(start: bytes, more: memoryview, line: int, layout: _Layout) -> Batch | None:
-    """The usual block, in which each line is one whole row. None if that is not certain."""
+    """The fast path, for a block in which each line is one whole row. None if that is uncertain."""
     if not more or layout.columns < layout.width:
         return None
     header = _header(layout)
@@ -190,6 +193,7 @@ def _header(layout: _Layout) -> bytes:
 
 
 def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
+    """Parse scanned records, setting apart blank lines and rows that do not fit the header."""
     separator = ord(layout.separator)
     if (merged := records.swallowed_rows(found, separator, layout.width)) is not None:
         raise InputError(_stray_quote(layout.name, line + merged))
@@ -199,7 +203,7 @@ def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
     fits = (found.fields == layout.width) & ~empty
     # Made on demand, so that a file full of them is refused after the first few.
     ragged = (
-        _misfit(found.data[starts[index] : found.ends[index] + 1], int(lines[index]), layout)
+        _malformed_row(found.data[starts[index] : found.ends[index] + 1], int(lines[index]), layout)
         for index in np.flatnonzero(~fits & ~empty)
     )
     malformed_rows: Iterable[RawRecord] = ragged
@@ -209,8 +213,11 @@ def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
     if spare := frame.columns[layout.columns + 1 :]:
         shifted = pl.any_horizontal(pl.col(spare).str.strip_chars(PADDING) != "")
         rows = frame.filter(shifted).iter_rows()
-        spilt = (RawRecord(number, tuple(map(trim, cells))) for number, *cells in rows)
-        faulted = (replace(row, fault=_ragged(layout, row.line, row.extent)) for row in spilt)
+        overflowing = (RawRecord(number, tuple(map(trim, cells))) for number, *cells in rows)
+        faulted = (
+            replace(row, fault=_ragged_row_message(layout, row.line, row.extent))
+            for row in overflowing
+        )
         malformed_rows = merge(ragged, faulted, key=lambda record: record.line)
         frame = frame.filter(~shifted).drop(spare)
     one_line_each = found.line_count == found.ends.size
@@ -248,21 +255,21 @@ def _check_lengths(found: records.Scan, line: int, layout: _Layout) -> None:
             raise field_too_long(layout.name, f"line {line + found.lines[index]:,}")
 
 
-def _misfit(data: bytes, line: int, layout: _Layout) -> RawRecord:
+def _malformed_row(data: bytes, line: int, layout: _Layout) -> RawRecord:
     record = next(dialect.loose_records(data.decode(), layout.separator, line))
-    return replace(record, fault=_ragged(layout, line, len(record.cells)))
+    return replace(record, fault=_ragged_row_message(layout, line, len(record.cells)))
 
 
-def _ragged(layout: _Layout, line: int, fields: int) -> str:
-    due = layout.width if fields != layout.width else layout.columns
-    where = "the header has" if due == layout.columns else "the other rows have"
-    if fields > due:
+def _ragged_row_message(layout: _Layout, line: int, fields: int) -> str:
+    expected = layout.width if fields != layout.width else layout.columns
+    where = "the header has" if expected == layout.columns else "the other rows have"
+    if fields > expected:
         cause = f"A cell that holds {layout.separator!r} must stand in double quotes."
     else:
         cause = "A cell is missing, the row is broken over two lines, or the file is truncated."
     return (
         f"{layout.name}, line {line:,}: this row has {counted(fields, 'cell')} where {where} "
-        f"{due:,}. {cause} Fix or delete that line, or export the data again."
+        f"{expected:,}. {cause} Fix or delete that line, or export the data again."
     )
 
 

@@ -1,4 +1,4 @@
-"""The first rows of delimited text, and the separator that they show."""
+"""Detects the separator of delimited text, and parses its first rows leniently."""
 
 import re
 from collections import Counter
@@ -18,8 +18,8 @@ _DECLARATION = re.compile(r'"?sep=([^\w\n"])"?[,;\t| ]*\n', re.IGNORECASE)
 
 
 def loose_records(text: str, separator: str, line: int = 1) -> Iterator[RawRecord]:
-    """Records read with no complaint about quotes, as titles and footers need."""
-    field, position, start, cells = _field(separator), 0, line, list[str]()
+    """Parse records while tolerating stray quotes, which titles and footers often have."""
+    field, position, start, cells = _field_pattern(separator), 0, line, list[str]()
     while match := field.match(text, position):
         inside, bare, end = match.groups()
         cells.append(trim(bare if inside is None else inside.replace('""', '"')))
@@ -56,11 +56,11 @@ def find_separator(name: str, text: str, options: ReadOptions) -> str:
     if (declared := _DECLARATION.match(text)) and declared[1].isascii():
         return declared[1]
     if options.separator is not None:
-        return _named(name, options.separator)
+        return _parse_separator(name, options.separator)
     present = [mark for mark in SEPARATORS if mark in text] or [","]
     if len(present) == 1:
         return present[0]
-    fits = {mark: _fit(head_records(text, mark, options), options) for mark in present}
+    fits = {mark: _separator_score(head_records(text, mark, options), options) for mark in present}
     best, second, *_ = sorted(present, key=fits.__getitem__, reverse=True)
     if fits[best] == fits[second] and fits[best][1]:
         raise InputError(
@@ -71,8 +71,8 @@ def find_separator(name: str, text: str, options: ReadOptions) -> str:
     return best
 
 
-def _fit(head: Sequence[RawRecord], options: ReadOptions) -> tuple[int, int, int]:
-    """Known names in one row, then the rows that agree on a width, then that width."""
+def _separator_score(head: Sequence[RawRecord], options: ReadOptions) -> tuple[int, int, int]:
+    """Score a separator: most known names in a row, then rows that agree on a width, then width."""
     split = [record for record in head if len(record.cells) > 1]
     if not split:
         return 0, 0, 0
@@ -82,7 +82,7 @@ def _fit(head: Sequence[RawRecord], options: ReadOptions) -> tuple[int, int, int
     return max(known_names(record, options.expected) for record in split), agreeing, width
 
 
-def _named(name: str, separator: str) -> str:
+def _parse_separator(name: str, separator: str) -> str:
     mark = _BY_NAME.get(separator.lower().removesuffix("s"), separator)
     if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0':
         raise InputError(
@@ -93,6 +93,6 @@ def _named(name: str, separator: str) -> str:
 
 
 @cache
-def _field(separator: str) -> re.Pattern[str]:
+def _field_pattern(separator: str) -> re.Pattern[str]:
     mark, pad = re.escape(separator), "" if separator == " " else " *+"
     return re.compile(rf'(?:{pad}=?"((?:[^"]++|"")*+)"{pad}|([^{mark}\n]*+))([{mark}\n])')

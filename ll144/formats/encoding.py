@@ -1,4 +1,4 @@
-"""Which encoding a text file is in, and its text as UTF-8 with one kind of line end."""
+"""Detects a text file's encoding, and converts the text to UTF-8 with LF line endings."""
 
 import codecs
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ll144.errors import InputError, config_name, quoted
 from ll144.formats.source import ByteSource
 
-_BY_MARK = (
+_CODEC_BY_BOM = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
     (codecs.BOM_UTF8, "utf-8"),
@@ -22,7 +22,7 @@ def find_encoding(source: ByteSource, named: str | None) -> str:
     """The codec's name. A byte-order mark outranks the setting, which may be for another file."""
     codec = None if named is None else _codec(source.name, named)
     start = source.start()[:4096]
-    for mark, marked in _BY_MARK:
+    for mark, marked in _CODEC_BY_BOM:
         if start.startswith(mark):
             return marked
     even, odd = start[::2].count(0), start[1::2].count(0)
@@ -37,6 +37,7 @@ def find_encoding(source: ByteSource, named: str | None) -> str:
 
 
 def encoding_name(codec: str) -> str:
+    """A codec's name as users know it: "Windows-1252" for "cp1252"."""
     return re.sub(r"^CP(?=125)", "Windows-", re.sub("-[LB]E$", "", codec.upper()))
 
 

@@ -1,4 +1,4 @@
-"""Excel stores a date as a number, and only the cell's format says that it is one."""
+"""Converts Excel dates, which are stored as numbers that only the cell's format marks as dates."""
 
 import datetime as dt
 import re
@@ -18,7 +18,7 @@ def is_date_format(number: int, code: str | None) -> bool:
 
 
 def date_text(days: float, *, from_1904: bool) -> str:
-    """The date in ISO form; a time of day alone if there is no day."""
+    """An Excel date number in ISO form; only the time of day if it is less than one day."""
     if not 0 <= days < 2_900_000:
         return value_text(days)
     # Excel counts a 29 February 1900, which never was.

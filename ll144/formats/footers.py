@@ -1,4 +1,4 @@
-"""Which of a table's last rows are a footer, and not applicants."""
+"""Detects footer rows, such as "Generated on …" or a copyright note, at the end of a table."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,7 +7,7 @@ from ll144.formats.model import RawRecord
 
 MOST_FOOTER_ROWS = 50
 
-_STAMP = re.compile(
+_EXPORT_STAMP = re.compile(
     r"\W*((this )?(report|data|file|export|last) (was )?)?"
     r"(generated|exported|printed|created|produced|prepared|downloaded|run|extracted|pulled"
     r"|updated|refreshed|generado)( (on|by|at|from|with|for|date|time|el|por)\b|:| \d)"
@@ -27,7 +27,7 @@ _WORDS_IN_A_SENTENCE = 5
 def footer_lines(
     last: Sequence[RawRecord], sample: Sequence[RawRecord], breaks: Collection[int], width: int
 ) -> list[int]:
-    """The footer among the `last` records. `breaks` are the blank lines and the totals."""
+    """The footer's lines among the `last` records. `breaks` are the blank and total lines."""
     start = len(last)
     while start and len(last) - start < MOST_FOOTER_ROWS and _is_sparse(last[start - 1], width):
         start -= 1
@@ -35,7 +35,7 @@ def footer_lines(
         return []
     data = [record for record in sample if record.line < last[start].line]
     for index in reversed(range(start, len(last))):
-        if _resembles(last[index], data):
+        if _resembles_data(last[index], data):
             start = index + 1
             break
     for index in range(start, len(last)):
@@ -46,7 +46,10 @@ def footer_lines(
 
 
 def _is_sparse(record: RawRecord, width: int) -> bool:
-    """A note fills one cell, or a label and a value; commas in a sentence may split it further."""
+    """Whether a row is empty enough to be a footer.
+
+    A note fills one cell, or a label and a value; commas in a sentence may split it further.
+    """
     filled = list(dict.fromkeys(record.filled))
     if len(filled) == 1 or all(map(_is_note, filled)):
         return True
@@ -56,7 +59,7 @@ def _is_sparse(record: RawRecord, width: int) -> bool:
     is_pair = len(filled) == 2 and record.extent == at + 2
     if is_pair and filled[0].endswith(":"):
         return True
-    if not _STAMP.match(filled[0]):
+    if not _EXPORT_STAMP.match(filled[0]):
         return False
     return (is_pair and width > 2) or any(map(str.isdigit, filled[0]))
 
@@ -69,16 +72,16 @@ def _opens_footer(rest: Sequence[RawRecord], width: int, *, after_break: bool) -
 
 
 def _is_note(text: str) -> bool:
-    return bool(_STAMP.match(text) or _NOTE.match(text[:300]))
+    return bool(_EXPORT_STAMP.match(text) or _NOTE.match(text[:300]))
 
 
 def _is_sentence(text: str) -> bool:
-    """Most of its words are in lower case, unlike those of a long name or job title."""
+    """Whether text has five or more words, mostly lower case, unlike a long name or job title."""
     words = text.split()
     return len(words) >= _WORDS_IN_A_SENTENCE and sum(map(str.islower, words)) * 2 > len(words)
 
 
-def _resembles(record: RawRecord, data: Sequence[RawRecord]) -> bool:
+def _resembles_data(record: RawRecord, data: Sequence[RawRecord]) -> bool:
     """Whether a cell is, or begins, a value of its column, or the first is shaped like an ID."""
     first = record.cells.index(record.filled[0])
     for at, cell in enumerate(record.cells):

@@ -1,4 +1,4 @@
-"""Tables whose columns have types: polars and pandas data frames, and what Parquet becomes."""
+"""Reads polars and pandas data frames as tables. The Parquet reader shares this code."""
 
 import hashlib
 import json
@@ -38,7 +38,7 @@ def read_polars(frame: pl.DataFrame | pl.LazyFrame) -> RawTable:
 
 
 def read_pandas(frame: Any) -> RawTable:
-    """Column by column, because polars' own conversion needs pyarrow and refuses mixed types."""
+    """Convert column by column, as polars' own conversion needs pyarrow and refuses mixed types."""
     check_width(FRAME, len(frame.columns))
     named = [
         (name, frame.index.get_level_values(level).to_series())
@@ -92,7 +92,7 @@ def _from_pandas(column: Any) -> tuple[pl.Series, bool]:
 
 
 def flat_columns(columns: Sequence[pl.Series]) -> list[pl.Series]:
-    """Structs as dotted names and lists as joined text, just as for JSON."""
+    """Flatten structs into dotted names and lists into joined text, just as for JSON."""
     flat = []
     for column in columns:
         if isinstance(column.dtype, pl.Array):
@@ -127,6 +127,10 @@ def typed_body(
     rows: Callable[[int, int], list[pl.Series]],
     mixed: Sequence[int] = (),
 ) -> RawTable:
+    """Build a table from typed columns, whose values `rows(start, length)` fetches.
+
+    `mixed` holds the positions of text columns in which some values were stored as numbers.
+    """
     if not columns:
         raise InputError(f"{name} is empty: it has no columns.")
     check_width(name, len(columns))

@@ -1,4 +1,4 @@
-"""Which of a table's first rows is its header."""
+"""Finds the header among a table's first rows."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -33,7 +33,7 @@ def find_header(
         before = previous[record.line]
         # Only a row that could open a table may take over, so data never becomes a title.
         opens = before.line + 1 < record.line or before.extent < record.extent or before is best
-        if opens and _outranks(record, best, options.expected) and _is_names(record, head):
+        if opens and _outranks(record, best, options.expected) and _looks_like_header(record, head):
             best = record
     if not known_names(best, options.expected) and any(map(_FIGURE.fullmatch, best.filled)):
         # That is data. A row of known names above it is the header, however badly it fits.
@@ -43,10 +43,12 @@ def find_header(
 
 
 def known_names(record: RawRecord, expected: Callable[[str], bool]) -> int:
+    """How many different cells of `record` are column names that the audit knows."""
     return sum(map(expected, set(record.filled)))
 
 
 def _is_wide(record: RawRecord, extent: int, expected: Callable[[str], bool]) -> bool:
+    """Whether a row fills enough of the table's width to be its header."""
     filled = len(record.filled)
     if extent <= 1:
         return True
@@ -63,8 +65,8 @@ def _outranks(record: RawRecord, best: RawRecord, expected: Callable[[str], bool
     return wider and known == best_known == 0
 
 
-def _is_names(record: RawRecord, head: Sequence[RawRecord]) -> bool:
-    """Names are words and stand once in their column; data has figures and repeats itself."""
+def _looks_like_header(record: RawRecord, head: Sequence[RawRecord]) -> bool:
+    """Whether a row looks like column names: it has no number, and no cell recurs below it."""
     if any(map(_FIGURE.fullmatch, record.filled)):
         return False
     return not any(

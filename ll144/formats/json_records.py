@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: records as rows, with nested objects under dotted names."""
+"""Reads JSON and JSON Lines as a table. Nested objects become columns with dotted names."""
 
 import json
 import re
@@ -23,11 +23,11 @@ from ll144.formats.sheets import SheetRow, read_grid
 from ll144.formats.unsupported import own_results
 
 STARTS_AS_JSON = re.compile(rb'\s*(\{\s*(["\'}]|$)|\[\s*([\[\]{"]|null\b|$))')
-_SOLID = re.compile(r"[^\s\x1e]")
+_NON_SPACE = re.compile(r"[^\s\x1e]")
 _Numbered = Iterable[tuple[int, Any]]
 
 
-class _Repeated(list[Any]):
+class _ConflictingValues(list[Any]):
     """The values of a key that one object has more than once, where they differ."""
 
 
@@ -60,11 +60,11 @@ def _documents(name: str, text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with the line on which it starts."""
     decoder = json.JSONDecoder(object_pairs_hook=_object, strict=False)
     position, counted_to, line = 0, 0, 1
-    while solid := _SOLID.search(text, position):
-        line += text.count("\n", counted_to, solid.start())
-        counted_to = solid.start()
+    while non_space := _NON_SPACE.search(text, position):
+        line += text.count("\n", counted_to, non_space.start())
+        counted_to = non_space.start()
         try:
-            value, position = decoder.raw_decode(text, solid.start())
+            value, position = decoder.raw_decode(text, non_space.start())
         except json.JSONDecodeError as error:
             raise _malformed(name, text, error) from None
         except RecursionError:
@@ -80,8 +80,8 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         for key, value in pairs:
-            if value != found[key] and not isinstance(found[key], _Repeated):
-                found[key] = _Repeated([value, found[key]])
+            if value != found[key] and not isinstance(found[key], _ConflictingValues):
+                found[key] = _ConflictingValues([value, found[key]])
     return found
 
 
@@ -125,8 +125,8 @@ def _lists(name: str, top: dict[str, Any], path: str, depth: int) -> Iterator[tu
     if depth > MAX_JSON_DEPTH:
         raise _too_deep(name)
     for key, value in top.items():
-        if isinstance(value, _Repeated):
-            raise _twice(name, path + key)
+        if isinstance(value, _ConflictingValues):
+            raise _duplicate_key(name, path + key)
         if isinstance(value, dict):
             yield from _lists(name, value, f"{path}{key}.", depth + 1)
         elif isinstance(value, list) and value and isinstance(value[0], dict | list):
@@ -179,7 +179,7 @@ def _read_records(name: str, kind: str, place: str, records: _Numbered) -> RawTa
 def _merge_spellings(
     columns: dict[str, list[str]], height: int, numeric: set[str]
 ) -> dict[str, pl.Series]:
-    """Keys "Sex" in some records and "sex" in the rest are one column, not two half empty."""
+    """Merge keys such as "Sex" in some records and "sex" in the rest into one column."""
     merged: dict[str, pl.Series] = {}
     spellings: dict[str, str] = {}
     for key, values in columns.items():
@@ -200,21 +200,21 @@ def _flatten(
         raise _too_deep(where)
     flat: dict[str, str] = {}
     for key, value in record.items():
-        key = _whole_characters(path + key)
+        key = _without_surrogates(path + key)
         if not isinstance(value, (dict, list)):
             if isinstance(value, str):
-                text = trim(_whole_characters(value))
+                text = trim(_without_surrogates(value))
             else:
                 text = value_text(value)
                 if type(value) in (int, float):
                     numeric.add(key)
             if flat.setdefault(key, text) != text:
-                raise _twice(where, key)
+                raise _duplicate_key(where, key)
             continue
         if isinstance(value, dict):
             cells = _flatten(where, value, numeric, f"{key}.", depth + 1)
-        elif isinstance(value, _Repeated):
-            raise _twice(where, key)
+        elif isinstance(value, _ConflictingValues):
+            raise _duplicate_key(where, key)
         else:
             items: dict[str, list[str]] = {} if value else {key: []}
             for item in value:
@@ -223,12 +223,12 @@ def _flatten(
             cells = {inner: LIST_JOINER.join(filter(None, texts)) for inner, texts in items.items()}
         for inner, text in cells.items():
             if flat.setdefault(inner, text) != text:
-                raise _twice(where, inner)
+                raise _duplicate_key(where, inner)
     return flat
 
 
-def _whole_characters(text: str) -> str:
-    """JSON can spell half of an emoji, which no other format can hold."""
+def _without_surrogates(text: str) -> str:
+    """Replace lone surrogates (half of an emoji), which JSON can hold and no other format can."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
@@ -245,7 +245,7 @@ def _malformed(name: str, text: str, error: json.JSONDecodeError) -> InputError:
     )
 
 
-def _twice(where: str, key: str) -> InputError:
+def _duplicate_key(where: str, key: str) -> InputError:
     return InputError(
         f"{where}: the key {quoted(key)} is there twice, with different values. Delete one."
     )

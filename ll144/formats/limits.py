@@ -8,7 +8,7 @@ MAX_RECORD_BYTES = 16_000_000
 """One row of a text file. It bounds what a quote that is never closed can swallow."""
 
 MAX_TITLE_ROWS = 100
-"""Rows with text that are searched for the header. `header_line` reaches further."""
+"""Non-blank rows that are searched for the header. `header_line` reaches further."""
 
 MAX_JSON_DEPTH = 32
 MAX_WORKBOOK_BYTES = 2_000_000_000

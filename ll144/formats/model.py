@@ -1,4 +1,4 @@
-"""The values that pass between the readers, and from them to the rest of intake."""
+"""The data types that the format readers share with each other and with intake."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ LINE = "\tline"
 """The column of line numbers. Headers are trimmed, so none starts with a tab."""
 
 ROWS = "\trows"
-"""In a condensed table, the column of how many rows each stands for."""
+"""In an aggregated table, the column that says how many input rows each row stands for."""
 
 Reason = Literal["title", "blank", "repeated_header", "totals", "footer"]
 
@@ -21,7 +21,7 @@ def _nothing_expected(_: str) -> bool:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user said about a file. Whatever is None is found from its content."""
+    """The user's settings for reading a file. Any that is None is detected from the content."""
 
     sheet: str | None = None
     encoding: str | None = None
@@ -46,7 +46,7 @@ class Rows:
     frame: pl.DataFrame
     """LINE, then each column as trimmed text: "" for a blank, never null.
 
-    If it was condensed it has ROWS too, and a column may be categorical.
+    If it was aggregated it has ROWS too, and a column may be categorical.
     """
     skipped: tuple[SkippedRows, ...] = ()
     decimal: dict[str, str] = field(default_factory=dict)
@@ -81,7 +81,7 @@ class RawRecord:
 
 @dataclass(frozen=True)
 class Batch:
-    """A run of the records under the header."""
+    """Consecutive records from under the header."""
 
     frame: pl.DataFrame
     """LINE, then the columns by position ("0", "1", …), of any type and not yet trimmed."""
@@ -96,13 +96,15 @@ class Batch:
 
 @dataclass(frozen=True)
 class RawTable:
-    """What a reader makes of a file: a header, and the means to read what is under it."""
+    """A format reader's output: the header, and a function that reads the rows in batches."""
 
     description: str
     place: str
+    """What its LINE numbers count: "line", "row" or "record"."""
     header: tuple[str, ...]
     batches: Callable[[], Iterator[Batch]]
     above: tuple[RawRecord, ...] = ()
+    """The titles and blank rows above the header."""
     typed: frozenset[int] = frozenset()
     """Positions of the columns whose numbers are stored as numbers."""
     separator: str | None = None

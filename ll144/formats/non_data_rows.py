@@ -1,4 +1,4 @@
-"""Tell data from blank rows, repeated headers, totals and footers, and account for each.
+"""Separates data from blank rows, titles, repeated headers, totals and footers, and lists each.
 
 Array operations pick out the few rows that could be something other than data. Only those are
 looked at one by one. In doubt a row stays data, or the run stops: it is never dropped.
@@ -25,14 +25,15 @@ _MOST_ROWS_TO_ADD_UP = 1_000_000
 
 
 @dataclass
-class _Notes:
-    """What one pass over the table leaves to be judged once all of it has been seen."""
+class _PassState:
+    """What a pass over the table collects, to be judged once all of it has been seen."""
 
     skipped: dict[Reason, list[int]] = field(default_factory=lambda: defaultdict(list))
     sample: list[RawRecord] = field(default_factory=list)
     last: list[pl.DataFrame] = field(default_factory=list)
     malformed_rows: list[RawRecord] = field(default_factory=list)
     labelled: list[pl.DataFrame] = field(default_factory=list)
+    """The rows with a cell such as "Total"."""
 
     @property
     def last_from(self) -> int:
@@ -44,68 +45,72 @@ def separate_data_rows(
     name: str, raw_table: RawTable, wanted: Sequence[str], aggregator: RowAggregator | None = None
 ) -> tuple[pl.DataFrame, tuple[SkippedRows, ...]]:
     """The data rows of the wanted columns as text, and all the other records by reason."""
-    notes, parts, height = _Notes(), [], 0
+    state, parts, height = _PassState(), [], 0
     for record in raw_table.above:
-        notes.skipped["title" if record.filled else "blank"].append(record.line)
+        state.skipped["title" if record.filled else "blank"].append(record.line)
     for batch in raw_table.batches():
-        labelled = len(notes.labelled)
-        frame = _separate_batch(name, raw_table, batch, notes)
+        labelled = len(state.labelled)
+        frame = _separate_batch(name, raw_table, batch, state)
         texts = [frame[key] if batch.trimmed else column_text(frame[key]) for key in wanted]
         part, height = pl.DataFrame([frame[LINE], *texts]), height + len(frame)
         report_progress(f"Reading {name}: {height:,} rows")
         if aggregator is None:
             parts.append(part)
         else:
-            doubtful = [line for rows in notes.labelled[labelled:] for line in rows[LINE]]
-            aggregator.add(part, doubtful, notes.last_from)
-    if not notes.last:
+            doubtful = [line for rows in state.labelled[labelled:] for line in rows[LINE]]
+            aggregator.add(part, doubtful, state.last_from)
+    if not state.last:
         return pl.DataFrame(), ()
-    data = aggregator.rows(notes.last_from) if aggregator else pl.concat(parts, rechunk=False)
+    data = aggregator.rows(state.last_from) if aggregator else pl.concat(parts, rechunk=False)
     report_progress(f"Counting the {height:,} rows of {name}")
-    late = _totals(name, raw_table, notes, height)
-    notes.skipped["totals"] += late
-    late += _footers(name, raw_table, notes, set(late))
+    late = _totals(name, raw_table, state, height)
+    state.skipped["totals"] += late
+    late += _footers(name, raw_table, state, set(late))
     return _without(data, late), tuple(
-        SkippedRows(reason, tuple(sorted(notes.skipped[reason])))
+        SkippedRows(reason, tuple(sorted(state.skipped[reason])))
         for reason in get_args(Reason)
-        if notes.skipped[reason]
+        if state.skipped[reason]
     )
 
 
-def _separate_batch(name: str, raw_table: RawTable, batch: Batch, notes: _Notes) -> pl.DataFrame:
+def _separate_batch(
+    name: str, raw_table: RawTable, batch: Batch, state: _PassState
+) -> pl.DataFrame:
     frame = batch.frame
     key = next((at for at, cell in enumerate(raw_table.header) if cell), 0)
     first = frame[str(key)] if batch.trimmed else column_text(frame[str(key)])
     blank = _blank_lines(frame.filter((first == "") | first.str.starts_with("-")))
-    notes.skipped["blank"] += [*batch.blank, *blank]
-    echoes = frame.filter(first.is_in(_furniture(raw_table, key)))
+    state.skipped["blank"] += [*batch.blank, *blank]
+    possible_headers = frame.filter(first.is_in(_header_and_title_texts(raw_table, key)))
     frame = _without(frame, blank)
-    notes.sample = notes.sample or list(_records(frame.head(_SAMPLE_ROWS)))
+    state.sample = state.sample or list(_records(frame.head(_SAMPLE_ROWS)))
 
     repeated = []
     reasons: dict[tuple[bool, tuple[str, ...]], Reason | None] = {}
-    for record in merge(_records(echoes), batch.malformed_rows, key=lambda record: record.line):
+    for record in merge(
+        _records(possible_headers), batch.malformed_rows, key=lambda record: record.line
+    ):
         if (content := (bool(record.fault), record.cells)) not in reasons:
-            reasons[content] = _reason(name, raw_table, record, notes.sample)
+            reasons[content] = _reason(name, raw_table, record, state.sample)
         if reason := reasons[content]:
-            notes.skipped[reason].append(record.line)
+            state.skipped[reason].append(record.line)
             repeated += [] if record.fault else [record.line]
         elif record.fault:
-            notes.malformed_rows.append(record)
-            if len(notes.malformed_rows) > MOST_FOOTER_ROWS:
-                raise InputError(notes.malformed_rows[0].fault)
+            state.malformed_rows.append(record)
+            if len(state.malformed_rows) > MOST_FOOTER_ROWS:
+                raise InputError(state.malformed_rows[0].fault)
     frame = _without(frame, repeated)
 
     if batch.may_hold_totals and (labelled := totals.labelled_rows(frame)).height:
-        notes.labelled.append(_as_text(labelled))
-    notes.last.append(frame.tail(MOST_FOOTER_ROWS))
-    while sum(part.height for part in notes.last[1:]) >= MOST_FOOTER_ROWS:
-        del notes.last[0]
+        state.labelled.append(_as_text(labelled))
+    state.last.append(frame.tail(MOST_FOOTER_ROWS))
+    while sum(part.height for part in state.last[1:]) >= MOST_FOOTER_ROWS:
+        del state.last[0]
     return frame
 
 
-def _furniture(raw_table: RawTable, key: int) -> list[str]:
-    """What the key column would hold if a header or a title came round again."""
+def _header_and_title_texts(raw_table: RawTable, key: int) -> list[str]:
+    """What the column at position `key` would hold in a repeated header or title."""
     titles = [record.cells[key] for record in raw_table.above if len(record.cells) > key]
     words = {cell for cell in (*raw_table.header, *titles) if cell}
     return list(
@@ -125,6 +130,7 @@ def _blank_lines(frame: pl.DataFrame) -> list[int]:
 def _reason(
     name: str, raw_table: RawTable, record: RawRecord, sample: Sequence[RawRecord]
 ) -> Reason | None:
+    """Why a record is not data, or None if it may be. A second, different header is an error."""
     cells = record.cells[: record.extent]
     if not cells:
         return "blank"
@@ -149,7 +155,10 @@ def _reason(
 
 
 def _holds_values(record: RawRecord, sample: Sequence[RawRecord]) -> bool:
-    """Under the header "Hispanic,Selected", a row can say "Hispanic,Selected" and be a person."""
+    """Whether a row that reads like a header or title shares only some cells with a sample row.
+
+    Under the header "Hispanic,Selected", a row can say "Hispanic,Selected" and be a person.
+    """
     ours = [cell.casefold() for cell in record.cells]
     return any(
         any(same) and not all(same)
@@ -158,31 +167,31 @@ def _holds_values(record: RawRecord, sample: Sequence[RawRecord]) -> bool:
     )
 
 
-def _totals(name: str, raw_table: RawTable, notes: _Notes, height: int) -> list[int]:
-    if not notes.labelled:
+def _totals(name: str, raw_table: RawTable, state: _PassState, height: int) -> list[int]:
+    if not state.labelled:
         return []
     whole = (
         height <= _MOST_ROWS_TO_ADD_UP and len(raw_table.header) <= totals.MOST_COLUMNS_TO_ADD_UP
     )
     batches = raw_table.batches()
     frames = [batch.frame for batch in batches] if whole else [next(batches).frame]
-    others = [line for lines in notes.skipped.values() for line in lines]
+    others = [line for lines in state.skipped.values() for line in lines]
     table = _without(pl.concat(map(_as_text, frames)), others)
-    labelled = pl.concat(notes.labelled)
+    labelled = pl.concat(state.labelled)
     return totals.total_lines(
         f"{name}, {raw_table.place}", raw_table.header, labelled, table, whole=whole
     )
 
 
-def _footers(name: str, raw_table: RawTable, notes: _Notes, total_lines: set[int]) -> list[int]:
-    """The footer's lines. A misfit that turns out to be no part of it stops the run."""
-    last = [record for part in notes.last for record in _records(part)]
-    last = [record for record in last if record.line not in total_lines] + notes.malformed_rows
+def _footers(name: str, raw_table: RawTable, state: _PassState, total_lines: set[int]) -> list[int]:
+    """The footer's lines. A malformed row that turns out not to be part of it stops the run."""
+    last = [record for part in state.last for record in _records(part)]
+    last = [record for record in last if record.line not in total_lines] + state.malformed_rows
     last.sort(key=lambda record: record.line)
-    breaks = {*notes.skipped["blank"], *notes.skipped["totals"]}
-    lines = footer_lines(last, notes.sample, breaks, len(raw_table.header))
-    notes.skipped["footer"] += lines
-    for record in notes.malformed_rows:
+    breaks = {*state.skipped["blank"], *state.skipped["totals"]}
+    lines = footer_lines(last, state.sample, breaks, len(raw_table.header))
+    state.skipped["footer"] += lines
+    for record in state.malformed_rows:
         if record.line in lines:
             continue
         if record is last[-1] and len(record.cells) < len(raw_table.header):

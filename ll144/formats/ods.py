@@ -1,4 +1,4 @@
-"""OpenDocument spreadsheets, as LibreOffice and Google Sheets save them."""
+"""Reads OpenDocument (ods) spreadsheets, as LibreOffice and Google Sheets save them."""
 
 from functools import partial
 
@@ -20,6 +20,8 @@ def ods_sheets(archive: Archive) -> list[InputSheet]:
 
 
 class _Reader:
+    """XML event handlers that collect the sheets of content.xml."""
+
     def __init__(self, name: str) -> None:
         self.sheets: list[InputSheet] = []
         self._name, self._local = name, LocalNames()

@@ -1,4 +1,4 @@
-"""Open a table, whose format is known by its content and never by its name."""
+"""Detects a table's format from its content, never its file name, and opens it."""
 
 import os
 import re
@@ -62,6 +62,7 @@ def _read_frame(frame: object) -> RawTable:
 
 
 def read_file(source: ByteSource, options: ReadOptions) -> RawTable:
+    """Detect the format of `source` and call the reader for it."""
     start = source.start()
     if re.match(rb"PK(\x03\x04|\x05\x06|\x07\x08)", start):
         return _read_archive(source, options)

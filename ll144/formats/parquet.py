@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""Reads Parquet files, after a trial read in a subprocess."""
 
 import io
 import subprocess
@@ -51,10 +51,10 @@ def read_parquet(source: ByteSource) -> RawTable:
 
 
 def _fails_trial(source: ByteSource, unpacked: bytes | None) -> bool:
-    """On damaged Parquet, polars can print a Rust backtrace or abort the whole process.
+    """Whether polars fails to read the file in a subprocess.
 
-    Neither can be caught, so another process reads the file first. Where none can be started,
-    the file is read without the trial.
+    On damaged Parquet, polars can print a Rust backtrace or abort the whole process, and neither
+    can be caught. Where no subprocess can be started, the file is read without the trial.
     """
     with source.open() as file:
         data = unpacked or (file.getvalue() if isinstance(file, io.BytesIO) else None)

@@ -1,4 +1,4 @@
-"""Work on the next items in another thread while the caller is busy with this one."""
+"""Produces an iterator's next items in a background thread while the caller uses this one."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _ITEMS_AHEAD = 3
 
 
 def prefetch(items: Iterator[Item]) -> Iterator[Item]:
-    """`items`, none of which may be None, in order. An error is raised in its turn."""
+    """Yield `items`, none of which may be None, in order. An error is raised in its turn."""
     # In the caller's context, where errors find the config's name.
     context = copy_context()
 

@@ -1,7 +1,7 @@
-"""The structure of delimited text: where records end, their fields, and any stray quote.
+"""Scans delimited text for record ends, field counts and stray quotes before polars parses it.
 
-polars pads a short row, shifts a long one and merges rows between stray quotes, all without a
-word. So each block is checked here first, with array operations that keep a large file fast.
+polars silently pads a short row, shifts a long one and merges rows between stray quotes. So each
+block is checked here first, with array operations that keep a large file fast.
 """
 
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from ll144.formats.cells import PADDING
 
 Positions = NDArray[np.intp]
 Bytes = NDArray[np.uint8]
-_FEED, _TAB, _QUOTE, _SPACE, _EQUALS = b'\n\t" ='
-_STRETCH = 400_000
+_LINE_FEED, _TAB, _QUOTE, _SPACE, _EQUALS = b'\n\t" ='
+_CHUNK_BYTES = 400_000
 """Bytes that fit a processor's cache. Two of them are under the limit on a field."""
 _WIDE_PADDING = {char.encode()[0] for char in PADDING if not char.isascii()}
 """The first byte, in UTF-8, of each space that is not ASCII."""
@@ -45,23 +45,23 @@ class Scan:
 
 
 def scan(block: bytes, separator: int) -> Scan:
-    """Find the records of a block that starts at the start of one."""
+    """Find the records in a block that begins at a record boundary."""
     whole = block.rfind(b"\n") + 1
     data = np.frombuffer(block, np.uint8, whole)
-    marks = np.flatnonzero((data == separator) | (data == _FEED))
+    marks = np.flatnonzero((data == separator) | (data == _LINE_FEED))
     stray = feeds = None
     if b'"' in block:
         quotes = np.flatnonzero(data == _QUOTE)
-        strays = _strays(data, quotes, separator)
+        strays = _stray_quotes(data, quotes, separator)
         if strays.size and (padding := _padding(data, quotes, separator)).size:
             return scan(np.delete(data, padding).tobytes() + block[whole:], separator)
-        feeds = marks[data[marks] == _FEED]
+        feeds = marks[data[marks] == _LINE_FEED]
         marks = marks[~np.logical_xor.accumulate(data == _QUOTE)[marks]]
         if strays.size:
-            # A bad closing quote is most often the echo of an opening one that is never closed.
+            # A bad closing quote is most often caused by an opening one that is never closed.
             stray = int(np.searchsorted(feeds, quotes[strays[0] & ~1]))
             marks = marks[marks < quotes[strays[0]]]
-    last_fields = np.flatnonzero(data[marks] == _FEED)
+    last_fields = np.flatnonzero(data[marks] == _LINE_FEED)
     ends = marks[last_fields]
     next_lines = np.arange(1, ends.size + 1) if feeds is None else np.searchsorted(feeds, ends) + 1
     lines = np.concatenate(([0], next_lines))
@@ -82,12 +82,12 @@ def plain_rows(text: bytes, separator: int, width: int) -> int | None:
     if width < 2 or b'"' in text:
         return None
     data, lines, separators = np.frombuffer(text, np.uint8), 0, 0
-    for start in range(0, len(data), _STRETCH):
-        stretch = data[start : start + _STRETCH]
-        feeds = int(np.count_nonzero(stretch == _FEED))
+    for start in range(0, len(data), _CHUNK_BYTES):
+        chunk = data[start : start + _CHUNK_BYTES]
+        feeds = int(np.count_nonzero(chunk == _LINE_FEED))
         if not feeds:  # A row this long has its fields measured.
             return None
-        lines, separators = lines + feeds, separators + int(np.count_nonzero(stretch == separator))
+        lines, separators = lines + feeds, separators + int(np.count_nonzero(chunk == separator))
     return lines if lines and separators == lines * (width - 1) else None
 
 
@@ -99,10 +99,10 @@ def is_trimmed(text: bytes, separator: int) -> bool:
     if not text.isascii() and any(start in text for start in _WIDE_PADDING):
         return False
     data = np.frombuffer(text, np.uint8)
-    for start in range(0, len(data), _STRETCH):
-        stretch = data[start : start + _STRETCH + 1]
-        edge, space = (stretch == separator) | (stretch == _FEED), stretch == _SPACE
-        edge |= stretch == _QUOTE
+    for start in range(0, len(data), _CHUNK_BYTES):
+        chunk = data[start : start + _CHUNK_BYTES + 1]
+        edge, space = (chunk == separator) | (chunk == _LINE_FEED), chunk == _SPACE
+        edge |= chunk == _QUOTE
         if (space[1:] & edge[:-1]).any() or (space[:-1] & edge[1:]).any():
             return False
     return not text.startswith(b" ")
@@ -116,7 +116,7 @@ def swallowed_rows(found: Scan, separator: int, width: int) -> int | None:
     if found.line_count == found.ends.size or width < 2:
         return None
     data = np.frombuffer(found.data, np.uint8)
-    feeds = np.flatnonzero(data == _FEED)
+    feeds = np.flatnonzero(data == _LINE_FEED)
     separators = np.flatnonzero(data == separator)
     if separator in b",;" and np.mean(data[found.marks[:-1] + 1] == _SPACE) < 1 / 3:
         # In a sentence a space follows the comma; between the fields of this file none does.
@@ -129,21 +129,24 @@ def swallowed_rows(found: Scan, separator: int, width: int) -> int | None:
     return int(found.lines[merged][0]) if merged.any() else None
 
 
-def _strays(data: Bytes, quotes: Positions, separator: int) -> Positions:
-    """Indices into `quotes`. The data ends in a line feed, which so precedes position 0 too."""
+def _stray_quotes(data: Bytes, quotes: Positions, separator: int) -> Positions:
+    """The indices in `quotes` of those that neither open nor close a field.
+
+    The data ends in a line feed, so index -1 supplies the line feed before position 0.
+    """
     beside = quotes + 1
     beside[::2] -= 2
     outer = data[beside]
-    return np.flatnonzero((outer != separator) & (outer != _FEED) & (outer != _QUOTE))
+    return np.flatnonzero((outer != separator) & (outer != _LINE_FEED) & (outer != _QUOTE))
 
 
 def _padding(data: Bytes, quotes: Positions, separator: int) -> Positions:
-    """Spaces between a separator and a quoted field, and the sign of Excel's ="007"."""
-    edges = (separator, _FEED)
+    """The positions of spaces between a separator and a quoted field, and of the = in ="007"."""
+    edges = (separator, _LINE_FEED)
     opening, closing = quotes[::2], quotes[1::2]
-    solid = np.concatenate(([-1], np.flatnonzero(data != _SPACE)))
-    before = solid[np.searchsorted(solid, opening) - 1]
-    after = solid[np.searchsorted(solid, closing) + 1]
+    non_space = np.concatenate(([-1], np.flatnonzero(data != _SPACE)))
+    before = non_space[np.searchsorted(non_space, opening) - 1]
+    after = non_space[np.searchsorted(non_space, closing) + 1]
     left, right = np.isin(data[before], edges), np.isin(data[after], edges)
     steps = np.zeros(data.size + 1, np.int8)
     steps[np.concatenate((before[left], closing[right])) + 1] += 1

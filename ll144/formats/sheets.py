@@ -1,4 +1,4 @@
-"""From a workbook's sheets, in any format, to one table."""
+"""Chooses a workbook's sheet and turns its cells into a table, for xlsx, xls and ods alike."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,12 +24,16 @@ class SheetRow(NamedTuple):
 
 
 class Merge(NamedTuple):
+    """A range of merged cells."""
+
     rows: range
     columns: range
 
 
 @dataclass(frozen=True)
 class InputSheet:
+    """One sheet of a workbook. `content` reads its rows and merged ranges on demand."""
+
     name: str
     hidden: bool
     content: Callable[[], Iterable[SheetRow | Merge]]
@@ -38,28 +42,30 @@ class InputSheet:
 def read_workbook(
     name: str, kind: str, sheets: Sequence[InputSheet], options: ReadOptions
 ) -> RawTable:
-    sheet, note = _choose(name, sheets, options)
+    sheet, note = _choose_sheet(name, sheets, options)
     raw_table = read_grid(sheet_name(name, sheet.name), kind, "row", sheet.content(), options)
     return replace(raw_table, description=raw_table.description + note, sheet=sheet.name)
 
 
 def sheet_name(name: str, sheet: str | None) -> str:
+    """A file's name for messages, with its sheet if it has one."""
     return name if sheet is None else f"{name}, sheet {quoted(sheet)}"
 
 
 def read_grid(
     name: str, kind: str, place: str, content: Iterable[SheetRow | Merge], options: ReadOptions
 ) -> RawTable:
+    """Build a table from rows of cells: fill in merged cells and find the header."""
     rows, merges, numeric = _load(name, place, content)
     for merge in merges:
-        _spread(rows, merge.rows, merge.columns[:1])
+        _fill_merged(rows, merge.rows, merge.columns[:1])
     ordered = sorted(rows)
     enough = 2 * MAX_TITLE_ROWS + sum(line < (options.header_line or 0) for line in ordered)
     head = [RawRecord(line, tuple(rows[line])) for line in ordered[:enough]]
     header = find_header(name, place, head, options)
     for merge in merges:
         if merge.rows.start > header.line and len(merge.columns) > 1:
-            _spread(rows, merge.rows, merge.columns)
+            _fill_merged(rows, merge.rows, merge.columns)
     lines = [line for line in ordered if line > header.line]
     batch = _batch(name, place, header, lines, rows)
     width = batch.frame.width - 1
@@ -79,7 +85,7 @@ def _load(
     """The rows by line, the merged ranges, and each column's last line with a stored number."""
     rows: dict[int, list[str]] = {}
     merges, numeric, width, merged = [], dict[int, int](), 0, 0
-    fractions, pointed = set[int](), set[int]()
+    fractions, text_with_point = set[int](), set[int]()
     for item in content:
         if isinstance(item, Merge):
             merges.append(item)
@@ -94,17 +100,19 @@ def _load(
             numeric.update(dict.fromkeys(item.numeric, item.line))
             for at, cell in enumerate(cells):
                 if "." in cell and cell[-1].isdigit():
-                    (fractions if at in item.numeric else pointed).add(at)
+                    (fractions if at in item.numeric else text_with_point).add(at)
             check_cells(name, len(rows) * width)
-    # Among stored whole numbers, the text "1.234" is still open to question.
-    numeric = {at: line for at, line in numeric.items() if at in fractions or at not in pointed}
+    # Among stored whole numbers, the point in the text "1.234" is still ambiguous.
+    numeric = {
+        at: line for at, line in numeric.items() if at in fractions or at not in text_with_point
+    }
     merges = [Merge(merge.rows, merge.columns[:width]) for merge in merges]
     check_cells(name, sum(len(merge.rows) * len(merge.columns) for merge in merges))
     return rows, [merge for merge in merges if merge.rows and merge.columns], numeric
 
 
-def _spread(rows: dict[int, list[str]], lines: range, columns: range) -> None:
-    """A merged cell stores its value once, and means it for every row and column that it covers."""
+def _fill_merged(rows: dict[int, list[str]], lines: range, columns: range) -> None:
+    """Copy a merged cell's value, which is stored once, to every row and column that it covers."""
     first = rows.get(lines.start, [])
     if not any(first[columns.start : columns.start + 1]):
         return
@@ -149,12 +157,12 @@ def _batch(
     return Batch(frame, blank, malformed_rows, trimmed=True)
 
 
-def _choose(
+def _choose_sheet(
     name: str, sheets: Sequence[InputSheet], options: ReadOptions
 ) -> tuple[InputSheet, str]:
     """The sheet to read, and what the description should say about the choice."""
     if options.sheet is not None:
-        return _named(name, sheets, options.sheet), ""
+        return _sheet_by_name(name, sheets, options.sheet), ""
     if len(sheets) == 1:
         return sheets[0], ""
     heads = {sheet.name: _head(sheet) for sheet in sheets}
@@ -178,7 +186,7 @@ def _choose(
     return choices[0], unread and f", the only visible sheet with {why} (not read: {unread})"
 
 
-def _named(name: str, sheets: Sequence[InputSheet], wanted: str) -> InputSheet:
+def _sheet_by_name(name: str, sheets: Sequence[InputSheet], wanted: str) -> InputSheet:
     exact = [sheet for sheet in sheets if sheet.name == wanted]
     loose = [sheet for sheet in sheets if trim(sheet.name).casefold() == trim(wanted).casefold()]
     if len(exact or loose) == 1:

@@ -1,4 +1,4 @@
-"""The bytes of a file or of standard input, hashed as given and unpacked if they are gzip."""
+"""Opens a file or standard input as bytes, hashes them as given, and decompresses gzip."""
 
 import gzip
 import hashlib
@@ -24,11 +24,12 @@ class ByteSource:
     sha256: str
     size: int
     packed: bool
+    """Whether the bytes are compressed with gzip."""
     open: Callable[[], IO[bytes]]
-    """The bytes as given, still packed."""
+    """Opens the bytes as given, still compressed."""
 
     def blocks(self) -> Iterator[bytes]:
-        """The content, unpacked, a block at a time."""
+        """The decompressed content, a block at a time."""
         unpacked = 0
         try:
             with self.open() as file:
@@ -46,13 +47,15 @@ class ByteSource:
             raise InputError(f"{self.name} changed while it was being read. Run again.")
 
     def start(self) -> bytes:
+        """The first block of the decompressed content."""
         return next(self.blocks(), b"")
 
     def seekable(self) -> IO[bytes]:
-        """The content, unpacked, for formats that are not read from first byte to last."""
+        """The decompressed content, for formats that need random access."""
         return io.BytesIO(b"".join(self.blocks())) if self.packed else self.open()
 
     def check_unpacked(self, size: int, limit: int) -> None:
+        """Refuse a decompressed `size` that is over `limit` or out of proportion to the file."""
         by_ratio = max(limits.PACKING_RATIO_FROM_BYTES, limits.MAX_PACKING_RATIO * self.size)
         allowed = min(limit, by_ratio)
         if size > allowed:
@@ -75,7 +78,7 @@ def from_path(path: Path) -> ByteSource:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
             return ByteSource(name, digest, file.tell(), packed, lambda: path.open("rb"))
     except (FileNotFoundError, NotADirectoryError, ValueError):
-        raise InputError(f"{name}: there is no such file{_where(path)}") from None
+        raise InputError(f"{name}: there is no such file{_missing_file_hint(path)}") from None
     except OSError as error:
         raise _unreadable(name, error) from None
 
@@ -101,7 +104,7 @@ def _is_gzip(start: bytes) -> bool:
     return start.startswith(b"\x1f\x8b")
 
 
-def _where(path: Path) -> str:
+def _missing_file_hint(path: Path) -> str:
     try:
         near = did_you_mean(path.name, (other.name for other in path.parent.iterdir()))
     except (OSError, ValueError):

@@ -1,4 +1,4 @@
-"""Whether some rows of a table are sums of the others."""
+"""Tests whether rows that are labeled as totals really are sums of a table's other rows."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -15,7 +15,7 @@ _EVERY = "every"
 
 
 class _Sum(NamedTuple):
-    """A marked row's figure in one column, beside the rows that it might stand for."""
+    """A possible total's number in one column, with the sum and maximum of the rows it covers."""
 
     claimed: int
     total: int
@@ -23,13 +23,14 @@ class _Sum(NamedTuple):
 
 
 def whole_number(text: pl.Expr) -> pl.Expr:
+    """Parse text such as "1,234" or "12.0" as an integer; null for anything else."""
     grouped = text.str.contains(r"^\d{1,3}([,.'\s]\d{3})+$")
     digits = pl.when(grouped).then(text.str.replace_all(r"\D", "")).otherwise(text)
     return digits.str.extract(r"^([0-9]{1,12})([.,]0+)?$").cast(pl.Int64)
 
 
 class Sums:
-    """Sums of a table's unmarked rows, in each way that a subtotal might have grouped them."""
+    """Sums of a table's other rows, in each way that the `marked` lines might subtotal them."""
 
     def __init__(
         self, table: pl.DataFrame, marked: pl.Series, no_counts: Collection[str], no_name: str
@@ -48,7 +49,10 @@ class Sums:
         self._groups: dict[tuple[str, ...], pl.DataFrame] = {}
 
     def add_up(self, column: str, rows: pl.DataFrame, *, within: float) -> bool:
-        """Whether `rows`, labelled in `column`, are sums of others too well for it to be chance."""
+        """Whether `rows`, labeled in `column`, match sums of other rows too well to be chance.
+
+        `within` is the relative tolerance.
+        """
         return any(
             _convincing(sums, within, several=rows.height > 1)
             for sums in self._groupings(column, rows.head(_ROWS_TO_TRY))
@@ -66,15 +70,15 @@ class Sums:
         for naming in dict.fromkeys([(), *((key,) for key in first), first[:2], first]):
             found = defaultdict[str, list[_Sum]](list)
             figures = [key for key in counts if key not in naming]
-            for keys, part in self._by_names(rows, (column, *naming)):
+            for keys, part in self._partition_by_group_columns(rows, (column, *naming)):
                 for key, sums in self._compare(part, (_EVERY, *keys), figures).items():
                     found[key] += sums
             yield found
 
-    def _by_names(
+    def _partition_by_group_columns(
         self, rows: pl.DataFrame, naming: Sequence[str]
     ) -> Iterator[tuple[list[str], pl.DataFrame]]:
-        """The rows, parted by the columns in which they name a group."""
+        """Partition the rows by the columns in which they name a group."""
         keys = rows.columns[1:]
         names = rows.select(
             pl.col(key) != "" if key in naming else ~pl.col(key).str.contains(self._no_name)
@@ -89,12 +93,12 @@ class Sums:
     ) -> dict[str, list[_Sum]]:
         if keys not in self._groups:
             self._groups[keys] = (
-                self._names(self._data, keys)
+                self._group_keys(self._data, keys)
                 .hstack(self._figures.select(pl.all().name.prefix("sum ")))
                 .group_by(keys)
                 .agg(pl.all().sum(), pl.all().max().name.prefix("max "))
             )
-        found = self._names(rows, keys).join(
+        found = self._group_keys(rows, keys).join(
             self._groups[keys], on=list(keys), how="left", maintain_order="left"
         )
         return {
@@ -111,22 +115,24 @@ class Sums:
             for key in figures
         }
 
-    def _names(self, rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
-        """A run is the rows since the last marked one, and the marked one that ends them."""
+    def _group_keys(self, rows: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
+        """The rows' group keys. A run is a marked row and the rows since the previous one."""
         run = self._marked.search_sorted(rows[LINE])
         return rows.with_columns(run.alias(_RUN), (pl.col(LINE) * 0).alias(_EVERY)).select(keys)
 
 
 def _convincing(columns: dict[str, list[_Sum]], within: float, *, several: bool) -> bool:
+    """Whether the claimed totals agree with the real sums too well to be chance."""
+
     def agrees(row: _Sum) -> bool:
         return abs(row.claimed - row.total) <= within * row.total
 
-    def telling(row: _Sum) -> bool:
+    def is_evidence(row: _Sum) -> bool:
         return agrees(row) and row.claimed > row.largest and row.total > row.largest
 
     for sums in columns.values():
-        if sum(map(telling, sums)) > 1 and sum(map(agrees, sums)) >= 0.8 * len(sums):
+        if sum(map(is_evidence, sums)) > 1 and sum(map(agrees, sums)) >= 0.8 * len(sums):
             return True
     every = [row for sums in columns.values() for row in sums]
     copies = several and not within and any(row.claimed > 1 for row in every)
-    return all(map(agrees, every)) and (copies or any(map(telling, every)))
+    return all(map(agrees, every)) and (copies or any(map(is_evidence, every)))

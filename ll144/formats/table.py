@@ -1,4 +1,4 @@
-"""A table that has been opened: what it is, and its columns on request."""
+"""`InputTable`: an opened table, which reads the requested columns as text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,6 +13,8 @@ from ll144.formats.non_data_rows import separate_data_rows
 
 @dataclass(frozen=True)
 class InputTable:
+    """A file or data frame whose format and header are known. `read` returns its rows."""
+
     name: str
     """For messages and the appendix. It never holds a folder."""
     sha256: str
@@ -25,7 +27,10 @@ class InputTable:
     _body: RawTable = field(repr=False, compare=False)
 
     def read(self, columns: Sequence[str], aggregate_by: Keys | None = None) -> Rows:
-        """These columns as text. Which rows count as data does not depend on the columns."""
+        """These columns as text. Which rows count as data does not depend on the columns.
+
+        With `aggregate_by`, rows that are identical but for those keys are merged.
+        """
         copies = {column: self._positions(column) for column in columns}
         wanted = [str(position) for positions in copies.values() for position in positions]
         first = {column: str(positions[0]) for column, positions in copies.items()}

@@ -1,4 +1,4 @@
-"""Which rows are totals or subtotals, and not people.
+"""Detects total and subtotal rows, so that they are not counted as people.
 
 The word alone proves nothing: Total is an employer, Total Rewards a department and Average a
 rating. A row is a total if it has nothing but the word and figures, or if its figures add up.
@@ -26,20 +26,20 @@ _NOUN = (
     r"|score|of|all|n)"
 )
 _TRAILER = rf"(?:[^\p{{L}}]|\b{_NOUN}\b)*"
-_PLAIN = rf"(?i)^[^\p{{L}}\d]*(?:{_TOTAL}|suma?|count|{'|'.join(_STATISTICS)})\b{_TRAILER}$"
-_VAGUE = rf"(?i)^[^\p{{L}}\d]*(?:{'|'.join(_ALL)})\b{_TRAILER}$"
-_OF_A_GROUP = (
+_TOTAL_LABEL = rf"(?i)^[^\p{{L}}\d]*(?:{_TOTAL}|suma?|count|{'|'.join(_STATISTICS)})\b{_TRAILER}$"
+_ALL_LABEL = rf"(?i)^[^\p{{L}}\d]*(?:{'|'.join(_ALL)})\b{_TRAILER}$"
+_GROUP_TOTAL_LABEL = (
     rf"(?i)^\s*(?:(?:{_TOTAL})(?: for| de)?[ :–-]+(.{{1,80}}?)"
     rf"|(.{{1,80}}?)[ :,–-]+(?:{_TOTAL})):?\s*$"
 )
 _NUMBER = r"[-+$]?\d*(?:[,.'\s]\d{3})*(?:[.,]\d+)?(?:e-?\d+)?\s?%?"
 _FIGURE = rf"(?i)^(?:{_NUMBER}|\d[\d,.]* {_NOUN}|#?n/?a|[-–—*]+)$"
-_LABEL = f"(?:{_PLAIN})|(?:{_VAGUE})|(?:{_OF_A_GROUP})"
-_NO_NAME = f"(?:{_FIGURE})|(?:{_PLAIN})|(?:{_VAGUE})"
+_LABEL = f"(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})|(?:{_GROUP_TOTAL_LABEL})"
+_NO_NAME = f"(?:{_FIGURE})|(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})"
 # A candidate's "Total" score is the sum of their section scores, and it is still a person's.
 _NO_COUNT = re.compile(r"(?i:score|points|rating|\bmarks?\b|grade|(\b|_)id$)|[a-z]Id$")
-_STRETCH = 400_000
-_NEARLY = 0.25
+_CHUNK_BYTES = 400_000
+_NEAR_TOLERANCE = 0.25
 MOST_COLUMNS_TO_ADD_UP = 100
 
 _WORDS = ("total", "sum", "gesamt", "count", *_STATISTICS, *_ALL)
@@ -58,11 +58,15 @@ class _Label:
 
 
 def may_hold_totals(text: bytes) -> bool:
-    """A quick search of a whole block, which nearly always spares a search of each cell."""
-    # In stretches that stay in the processor's cache, each of whole lines.
-    cuts = [0, *(text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), _STRETCH)), len(text)]
-    stretches = pl.Series([text[start:end].lower() for start, end in pairwise(cuts)])
-    return bool(stretches.cast(pl.String).str.contains(_HINT).any())
+    """Whether a block has a word like "total". Nearly always this spares searching each cell."""
+    # In chunks that stay in the processor's cache, each of whole lines.
+    cuts = [
+        0,
+        *(text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), _CHUNK_BYTES)),
+        len(text),
+    ]
+    chunks = pl.Series([text[start:end].lower() for start, end in pairwise(cuts)])
+    return bool(chunks.cast(pl.String).str.contains(_HINT).any())
 
 
 def labelled_rows(frame: pl.DataFrame) -> pl.DataFrame:
@@ -82,13 +86,16 @@ def is_short_total(record: RawRecord) -> bool:
     if not any(word in record.filled[0].lower() for word in _WORDS):
         return False
     cells = pl.Series(record.filled)
-    return bool(cells.str.contains(_PLAIN)[0]) and cells.str.contains(_NO_NAME).all()
+    return bool(cells.str.contains(_TOTAL_LABEL)[0]) and cells.str.contains(_NO_NAME).all()
 
 
 def total_lines(
     where: str, header: Sequence[str], labelled: pl.DataFrame, table: pl.DataFrame, *, whole: bool
 ) -> list[int]:
-    """The totals among the `labelled` rows. `table` is all the rows as text, or only the first."""
+    """The lines of the totals among the `labelled` rows.
+
+    `table` is all the rows as text if `whole`, and otherwise only the first batch.
+    """
     cells = labelled.drop(LINE).get_columns()
     keys = np.flatnonzero(_matches(cells, _LABEL).any(axis=1))[:MOST_COLUMNS_TO_ADD_UP]
     labels = [label for key in keys for label in _labels(str(key), labelled, table)]
@@ -104,7 +111,7 @@ def total_lines(
             lines.update(label.rows[LINE])
     for label in summing if whole else ():
         left = set(label.rows[LINE]) - lines
-        if left and sums.add_up(label.column, label.rows, within=_NEARLY):
+        if left and sums.add_up(label.column, label.rows, within=_NEAR_TOLERANCE):
             raise InputError(
                 f"{where} {min(left):,}: this looks like a subtotal, but it is not quite the sum "
                 "of the other rows. Delete the subtotals, or rename the group if it is people."
@@ -114,8 +121,10 @@ def total_lines(
 
 def _labels(key: str, labelled: pl.DataFrame, table: pl.DataFrame) -> Iterator[_Label]:
     values = labelled[key].unique()
-    plain = values.filter(values.str.contains(_PLAIN) | values.str.contains(_VAGUE))
-    of_groups = values.filter(values.str.contains(_OF_A_GROUP) & ~values.is_in(plain.implode()))
+    plain = values.filter(values.str.contains(_TOTAL_LABEL) | values.str.contains(_ALL_LABEL))
+    of_groups = values.filter(
+        values.str.contains(_GROUP_TOTAL_LABEL) & ~values.is_in(plain.implode())
+    )
     cell = pl.col(key)
     # "Location: All" on every row is no label.
     if len(plain) and not table[key].is_in(plain.implode()).all():
@@ -123,7 +132,9 @@ def _labels(key: str, labelled: pl.DataFrame, table: pl.DataFrame) -> Iterator[_
         for (name,), rows in labelled.filter(cell.is_in(plain.implode())).group_by(word):
             yield _Label(key, str(name), rows.with_columns(pl.lit("").alias(key)))
     if len(of_groups):
-        group = pl.coalesce(cell.str.extract(_OF_A_GROUP, 1), cell.str.extract(_OF_A_GROUP, 2))
+        group = pl.coalesce(
+            cell.str.extract(_GROUP_TOTAL_LABEL, 1), cell.str.extract(_GROUP_TOTAL_LABEL, 2)
+        )
         rows = labelled.filter(cell.is_in(of_groups.implode())).with_columns(group.alias(key))
         if (rows := rows.filter(cell.is_in(table[key].unique().implode()))).height:
             yield _Label(key, "total", rows)
@@ -135,7 +146,7 @@ def _bare_lines(label: _Label, sums: Sums) -> list[int]:
     cells = label.rows.drop(LINE).get_columns()
     blank, no_name = _matches(cells, "^$"), _matches(cells, _NO_NAME)
     bare = np.asarray(blank[:at].all(axis=0) & no_name[at + 1 :].all(axis=0))
-    gappy = np.asarray(np.delete(blank, at, axis=0).any(axis=0) | (len(cells) == 1))
+    has_blanks = np.asarray(np.delete(blank, at, axis=0).any(axis=0) | (len(cells) == 1))
     if not bare.any():
         return []
     # Sex and race may be coded as figures, so a full row must also be too large for one person.
@@ -143,11 +154,11 @@ def _bare_lines(label: _Label, sums: Sums) -> list[int]:
         False, *(whole_number(pl.col(key)) > 1.5 * top for key, top in sums.largest.items() if top)
     ).fill_null(False)
     names_nobody = label.word not in _ALL and bool(bare.all())
-    is_total = (large | pl.Series(gappy & names_nobody)) & pl.Series(bare)
+    is_total = (large | pl.Series(has_blanks & names_nobody)) & pl.Series(bare)
     return label.rows.filter(is_total)[LINE].to_list()
 
 
 def _matches(columns: Sequence[pl.Series], pattern: str) -> NDArray[np.bool_]:
-    """By column, then row. One search of all the cells, as each search has a cost to set up."""
+    """Which cells match, by column and then row. It is one search, as each has a setup cost."""
     found = pl.concat(columns, rechunk=False).str.contains(pattern)
     return found.to_numpy().reshape(len(columns), len(columns[0]))

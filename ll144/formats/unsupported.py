@@ -1,4 +1,4 @@
-"""Files that are not tables, named for what they are."""
+"""Recognizes files that cannot be audited, such as PDFs, and says in an error what they are."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -57,6 +57,7 @@ def refuse_other_archives(name: str, parts: Collection[str]) -> None:
 
 
 def refuse_own_results(name: str, header: Sequence[str]) -> None:
+    """Raise if `header` is that of ll144's own results.csv."""
     if _RESULT_COLUMNS.issubset(header):
         raise own_results(name)
 

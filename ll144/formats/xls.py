@@ -1,4 +1,4 @@
-"""Excel's older xls workbooks."""
+"""Reads Excel's older xls workbooks with xlrd."""
 
 import io
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Excel's xlsx workbooks, cell by cell.
+"""Reads Excel's xlsx workbooks cell by cell, straight from their XML.
 
 Readers that give a column one type lose what an audit needs: they round numbers that share a
 column with text, and turn error cells and merged cells into blanks.
@@ -23,7 +23,7 @@ _DIGITS = "0123456789"
 
 
 @dataclass(frozen=True)
-class _Book:
+class _Workbook:
     archive: Archive
     strings: list[str]
     date_styles: frozenset[str]
@@ -41,7 +41,7 @@ def xlsx_sheets(archive: Archive, workbook: str) -> list[InputSheet]:
     by_kind = {kind: part for _, kind, part in links if part.lower() in archive.parts}
     worksheets = {key: part for key, kind, part in links if kind == "worksheet"}
     elements = archive.elements(workbook)
-    book = _Book(
+    book = _Workbook(
         archive,
         _strings(archive, by_kind["sharedStrings"]) if "sharedStrings" in by_kind else [],
         _date_styles(archive, by_kind["styles"]) if "styles" in by_kind else frozenset(),
@@ -97,7 +97,7 @@ def _strings(archive: Archive, part: str) -> list[str]:
     return strings
 
 
-def _content(book: _Book, part: str) -> Iterator[SheetRow | Merge]:
+def _content(book: _Workbook, part: str) -> Iterator[SheetRow | Merge]:
     reader = _SheetReader(book)
     for _ in book.archive.parse(part, reader.start, reader.end, reader.characters):
         yield from reader.ready
@@ -105,7 +105,9 @@ def _content(book: _Book, part: str) -> Iterator[SheetRow | Merge]:
 
 
 class _SheetReader:
-    def __init__(self, book: _Book) -> None:
+    """XML event handlers for one worksheet. Finished rows and merged ranges collect in `ready`."""
+
+    def __init__(self, book: _Workbook) -> None:
         self.ready: list[SheetRow | Merge] = []
         self._book, self._local = book, LocalNames()
         self._row = SheetRow(0, [], [])
