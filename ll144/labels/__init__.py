@@ -1,6 +1,7 @@
-"""What the labels in a sex, race, Hispanic or outcome column mean.
+"""Interprets the labels (cell values) of sex, race, Hispanic and outcome columns.
 
-A label is read only when every word of it is accounted for. Anything else is `Unclear`.
+Start at `Vocabulary`. A label is interpreted only when every word of it is recognized. Anything
+else is `Unclear`, and the user has to map it.
 """
 
 from ll144.labels.lexicon import Unclear

@@ -1,4 +1,4 @@
-"""What may surround any answer on a form: codes, countries, definitions, lists and refusals."""
+"""Splits a form's answers, strips their codes, countries and definitions, and detects refusals."""
 
 import re
 from collections.abc import Iterable
@@ -16,20 +16,21 @@ _NUMBER_BEFORE = re.compile(r"[(\[]?-?\d{1,4}(?:-\d)?[-–—:.)\]=_ ]+(?=[A-Za-
 _LETTERS_BEFORE = re.compile(
     r"[(\[]?([A-Z]{1,8}|[a-z](?=[.)] ))\d{0,2} ?[-–—:.()\]=] ?(?=[A-Za-z2])"
 )
-_LOADED_LETTERS = frozenset("fhlmntwy")
-"""Before another word these may mean something themselves: Hispanic, non-, trans, yes."""
+_MEANINGFUL_LETTERS = frozenset("fhlmntwy")
+"""Letters that, before another word, may mean something: Hispanic, non-, trans, yes."""
 _BEFORE_TAIL = " -–—:,.("
 _CODE_AFTER = re.compile(r" ?\((\d{1,4}|[A-Z]{1,8})\)$")
 
 
 @dataclass(frozen=True)
 class Answers:
-    """The wording that the sex, race and Hispanic questions share."""
+    """Handles the wording that the sex, race and Hispanic questions share (`answers.toml`)."""
 
     no_answer: frozenset[str]
     refusals: frozenset[str]
     negations: frozenset[str]
     telling: frozenset[str]
+    """Words such as "say", which make a refusal together with a negation."""
     declining: frozenset[str]
     """Every word that a refusal may hold."""
     prompts: frozenset[str]
@@ -67,7 +68,7 @@ class Answers:
         """Whether `text` is blank, or says only that there is no answer."""
         if not text.strip(" -–—_.?\"'[]{}(),") or key(text) in self.no_answer:
             return True
-        said = {part for word in words(text) for part in self._unglued(word)}
+        said = {part for word in words(text) for part in self._split_compound(word)}
         if said <= self.padding | self.prompts and not self.prompts.isdisjoint(
             [word for word in words(text) if word != "please"][:1]
         ):
@@ -76,13 +77,13 @@ class Answers:
             said & self.refusals or (said & self.negations and said & self.telling)
         )
 
-    def _unglued(self, word: str) -> list[str]:
-        """The words in "prefernottosay". Padding alone spells "these" only by chance."""
+    def _split_compound(self, word: str) -> list[str]:
+        """Split "prefernottosay" into words, unless all are padding: "these" splits by chance."""
         pieces = unglued(word, self.declining)
         return [word] if self.padding.issuperset(pieces) else pieces
 
     def parts(self, label: str) -> list[str]:
-        """The answers that a semicolon, a bar, a line end or a quoted list sets apart."""
+        """Split a label into answers at semicolons, bars, line ends or a quoted list's commas."""
         text = plain(_SINGLE_QUOTED_LIST.sub(";", label))
         if text[:1] + text[-1:] in ("[]", "{}"):
             text = text[1:-1]
@@ -93,10 +94,13 @@ class Answers:
         return [part for part in parts if part]
 
     def forms(self, part: str) -> list[str]:
-        """One answer without its country and definition; then without its code, if it has one."""
+        """The texts to look up for one answer, in order.
+
+        First without its country and definition; then also without its code, if it has one.
+        """
         if part.endswith("?") and key(part).isalnum():
             return []  # Whoever wrote it was not sure.
-        text = self._without_definition(_BRACKETS.sub(self._unless_aside, part))
+        text = self._without_definition(_BRACKETS.sub(self._drop_if_aside, part))
         text = self._without_tail(text.strip())
         if not key(text):
             return [part]
@@ -105,7 +109,7 @@ class Answers:
             forms.append(text[found.end() :])
         elif found := _LETTERS_BEFORE.match(text):
             code = found[1].lower()
-            in_order = len(code) == 1 and code not in _LOADED_LETTERS and found[0].endswith(" ")
+            in_order = len(code) == 1 and code not in _MEANINGFUL_LETTERS and found[0].endswith(" ")
             if in_order or self._stands_for(code, text[found.end() :]):
                 forms.append(text[found.end() :])
         elif (found := _CODE_AFTER.search(text)) and found.start():
@@ -114,7 +118,7 @@ class Answers:
                 forms.append(rest)
         return forms
 
-    def _unless_aside(self, found: re.Match[str]) -> str:
+    def _drop_if_aside(self, found: re.Match[str]) -> str:
         aside = self.examples.match(found[0]) or self.definition.match(found[0])
         return "" if aside or key(found[0]) in self.countries else found[0]
 
@@ -126,7 +130,7 @@ class Answers:
     def _without_tail(self, text: str) -> str:
         """`text` without a closing ", for example Thai" or ", please specify"."""
         found = self.open_examples.search(text)
-        # An "other" among the examples may be a second box that was ticked.
+        # An "other" among the examples may be a second box that was checked.
         if found and "other" not in words(text[found.end() :]):
             text = text[: found.start()].rstrip(_BEFORE_TAIL)
         found = self.instruction.search(text)

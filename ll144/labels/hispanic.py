@@ -1,4 +1,4 @@
-"""Answers to "Are you Hispanic or Latino?"."""
+"""Interprets answers to the question "Are you Hispanic or Latino?" as yes, no or unknown."""
 
 import re
 from collections.abc import Collection
@@ -38,11 +38,15 @@ class HispanicReader:
         for form in self.races.answers.forms(part):
             if key(form) in self.lexicon.hints:
                 return None
-            if answer := self._plain(form) or self._statement(form) or self._both(form):
+            if (
+                answer := self._simple_answer(form)
+                or self._statement(form)
+                or self._answer_with_statement(form)
+            ):
                 return answer
         return None
 
-    def _plain(self, text: str) -> str | None:
+    def _simple_answer(self, text: str) -> str | None:
         if listed := self.lexicon.whole(text):
             return None if isinstance(listed, Unclear) else listed
         if _NO_OR.match(text):
@@ -58,15 +62,17 @@ class HispanicReader:
             return None  # "Not Hispanic or unknown" is one box for two answers.
         return "no" if found and eeo1.HISPANIC in found.denied else None
 
-    def _both(self, text: str) -> str | None:
+    def _answer_with_statement(self, text: str) -> str | None:
         """The answer in "Yes, Cuban" or "Hispanic: No"."""
-        if (first := _ANSWER_FIRST.fullmatch(text)) and (answer := self._plain(first[1])):
+        if (first := _ANSWER_FIRST.fullmatch(text)) and (answer := self._simple_answer(first[1])):
             rest = first[2].removesuffix(")") if "(" not in first[2] else first[2]
             if answer == "yes" and self._is_origin(rest):
                 return answer
-            return answer if answer == (self._plain(rest) or self._statement(rest)) else None
+            return (
+                answer if answer == (self._simple_answer(rest) or self._statement(rest)) else None
+            )
         if (last := _ANSWER_LAST.fullmatch(text)) and self._statement(last[1]) == "yes":
-            return self._plain(last[2])
+            return self._simple_answer(last[2])
         return None
 
     def _is_origin(self, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""The known phrases of one kind of column, and the reading of a label as a row of them."""
+"""Indexes the known phrases for one kind of column, and splits a label into those phrases."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -19,7 +19,7 @@ _SHORT_WORDS: Final = frozenset({"or", "of", "and", "not", "non"})
 
 @dataclass(frozen=True)
 class Unclear:
-    """A label that the user must place."""
+    """The result for a label that cannot be interpreted, which the user must map."""
 
     suggestion: str | None = None
     """What a typo or a common code is likely to mean. It is shown and never applied."""
@@ -41,14 +41,14 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """The spellings of one file, by their keys."""
+    """The spellings of one file in `categories/`, indexed by `text.key`."""
 
     own: Mapping[str, str]
     """The user's spellings, which come before all else."""
     codes: Mapping[str, str]
     """Spellings that count only as the whole label."""
     hints: Mapping[str, str]
-    """Labels that are asked about, and what to suggest."""
+    """Ambiguous labels that the user must map, each with the meaning to suggest."""
     phrases: Mapping[str, tuple[str, str]]
     """Spellings that may stand among other words, each with its table and its meaning."""
     abbreviations: Mapping[str, str]
@@ -60,17 +60,17 @@ class Lexicon:
         """Index the lists of one file."""
         abbreviations = _by_key(lists.every.get("abbreviations", {}))
 
-        def spelt_out(spelling: str) -> str:
+        def expanded(spelling: str) -> str:
             return "".join(abbreviations.get(word, word) for word in words(spelling))
 
         phrases: dict[str, tuple[str, str]] = {}
         long_words = set(_SHORT_WORDS)
         for table, meaning, spelling in _entries(lists.ours, _PHRASE_TABLES):
-            phrases[spelt_out(spelling)] = (table, meaning)
+            phrases[expanded(spelling)] = (table, meaning)
             long_words.update(word for word in words(spelling) if len(word) > 3)
         for table, meaning, spelling in _entries(lists.own, _PHRASE_TABLES):
             # A user's "A" or "Other" is a whole label. It must not change the labels that hold it.
-            phrase = spelt_out(spelling)
+            phrase = expanded(spelling)
             joins = phrase in phrases and phrases[phrase][0] == "grammar"
             if table not in _NAMING_TABLES or (len(phrase) > 3 and not joins):
                 phrases[phrase] = (table, meaning)
@@ -94,13 +94,13 @@ class Lexicon:
         return self.codes.get(found)
 
     def scan(self, text: str) -> list[Term]:
-        """`text` as terms, the longest known phrase first. A phrase spans no mark but a slash."""
+        """Split `text` into terms, longest known phrase first. Phrases span no mark but "/"."""
         written = [
             word
             for token in tokens(text)
             for word in ([token] if token in self.phrases else unglued(token, self.long_words))
         ]
-        full = [self._in_full(word) for word in written]
+        full = [self._expand_word(word) for word in written]
         terms = []
         start = 0
         while start < len(full):
@@ -113,14 +113,14 @@ class Lexicon:
             start = end
         return terms
 
-    def _in_full(self, word: str) -> str:
+    def _expand_word(self, word: str) -> str:
         """The known word behind a short form or a plural."""
         if word not in self.long_words and word.removesuffix("s") in self.long_words:
             return word.removesuffix("s")
         return self.abbreviations.get(word, word)
 
     def respelt(self, text: str) -> str | None:
-        """`text` with its few unknown words changed to known ones near them, if there are any."""
+        """`text` with up to two typos corrected to known words; None if there is no such fix."""
         text = plain(text).casefold()
         strays = set(re.findall("[a-z]{3,30}", text)) - self.long_words - self.phrases.keys()
         if not 0 < len(strays) <= _MOST_TYPOS:

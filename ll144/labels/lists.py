@@ -1,4 +1,4 @@
-"""The lists of spellings in `categories/`, with the user's additions kept apart."""
+"""Loads the lists of spellings in `categories/`, keeping the user's additions separate."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,18 +12,19 @@ Tables = dict[str, dict[str, list[str]]]
 
 @dataclass(frozen=True)
 class Lists:
-    """One file: tables of named lists of spellings."""
+    """One file of `categories/`: tables of named lists of spellings."""
 
     ours: Tables
+    """The built-in spellings."""
     every: Tables
-    """Ours, then the user's."""
+    """The built-in spellings, then the user's."""
     own: Tables
     """The user's alone."""
     source: Path
 
 
 def load_lists(name: str, override: Path | None) -> Lists:
-    """The file `name` of `categories/`, extended by its twin in the folder `override`."""
+    """The file `name` of `categories/`, extended by the file of that name in `override`."""
     ours: Tables = resources.load("categories", name)
     every = ours if override is None else resources.load("categories", name, override)
     source = (override or resources.bundled("categories")) / name
@@ -51,7 +52,7 @@ def _check_known(name: str, known: list[str], source: Path, place: str) -> None:
 
 
 def one_meaning_each(spellings: list[tuple[str, str]], source: Path) -> dict[str, str]:
-    """The meaning of each of a user's spellings, by its key."""
+    """Map the key of each of a user's spellings to its meaning. Two meanings are an error."""
     meanings: dict[str, str] = {}
     for spelling, meaning in spellings:
         earlier = meanings.setdefault(key(spelling), meaning)

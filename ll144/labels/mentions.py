@@ -1,4 +1,4 @@
-"""The grammar of one race answer: which categories it names, and which it denies."""
+"""Parses the terms of one race answer into the categories that it names and those it denies."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,14 +14,14 @@ _NATIVE_PEOPLES = {eeo1.NATIVE_AMERICAN, eeo1.PACIFIC_ISLANDER}
 
 @dataclass(frozen=True)
 class Mentions:
-    """What an answer says."""
+    """The categories that an answer names, and those that it denies ("not Hispanic")."""
 
     named: frozenset[str]
     denied: frozenset[str]
     rest: str = ""
     """The words of an answer that names nothing, less its denials."""
     may_be_one_option: bool = False
-    """True of "Asian, Pacific Islander": two boxes ticked, or one box for both."""
+    """True of "Asian, Pacific Islander": two boxes checked, or one box for both."""
 
 
 def mentions(terms: list[Term]) -> Mentions | None:
@@ -35,19 +35,19 @@ def mentions(terms: list[Term]) -> Mentions | None:
         rest = (term for term in kept if term.table != "mark")
         said = [term for term in kept if term.table != "mark" and term.meaning != "padding"]
         return Mentions(named, denied, " ".join(term.text for term in rest) if said else "")
-    # "Hispanic or Latino, White (Not Hispanic or Latino)" is two boxes ticked, not a conflict.
+    # "Hispanic or Latino, White (Not Hispanic or Latino)" is two boxes checked, not a conflict.
     if named & denied and (named & denied != {eeo1.HISPANIC} or len(named) == 1):
         return None
     kept = [term for term in kept if term.meaning != "padding"]
     if not all(_accounted_for(kept, place, named, denied) for place in range(len(kept))):
         return None
     places = [place for place, term in enumerate(kept) if term.names_category]
-    lumped = False
+    may_be_one_option = False
     for left, right in pairwise(places):
-        if not _listed_together(kept[left], kept[right], _joins(kept[left:right])):
+        if not _listed_together(kept[left], kept[right], _connectors(kept[left:right])):
             return None
-        lumped |= {kept[left].meaning, kept[right].meaning} == _ASIAN_PACIFIC
-    return Mentions(named, denied, may_be_one_option=lumped)
+        may_be_one_option |= {kept[left].meaning, kept[right].meaning} == _ASIAN_PACIFIC
+    return Mentions(named, denied, may_be_one_option=may_be_one_option)
 
 
 def names_asserted(terms: list[Term], table: str = "names") -> set[str]:
@@ -132,7 +132,7 @@ def _leads_to_name(terms: Iterable[Term], skipped: tuple[str, ...]) -> bool:
     return first is not None and (first.names_category or first.table == "details")
 
 
-def _joins(terms: list[Term]) -> set[str]:
+def _connectors(terms: list[Term]) -> set[str]:
     """What stands between the name that opens `terms` and the next name."""
     name, *between = terms
     match between[-2:]:
@@ -142,16 +142,16 @@ def _joins(terms: list[Term]) -> set[str]:
     return {term.meaning for term in between if term.table != "details"} - {"other"}
 
 
-def _listed_together(left: Term, right: Term, joins: set[str]) -> bool:
-    """Whether two neighbouring names both hold for the person, as in "White and Asian"."""
+def _listed_together(left: Term, right: Term, connectors: set[str]) -> bool:
+    """Whether two neighboring names both hold for the person, as in "White and Asian"."""
     pair = {left.meaning, right.meaning}
     if len(pair) == 1:
         return True
-    if "or" in joins:
+    if "or" in connectors:
         return False
     if pair in (_ASIAN_PACIFIC, _NATIVE_PEOPLES):
-        return "," in joins
-    if joins & {",", "/", "and"} or eeo1.TWO_OR_MORE in pair:
+        return "," in connectors
+    if connectors & {",", "/", "and"} or eeo1.TWO_OR_MORE in pair:
         return True
     # "Black Hispanic" is both. "Pacific Islander - Filipino" is a heading and its entry.
     return any(term.meaning == eeo1.HISPANIC and term.table == "names" for term in (left, right))

@@ -1,4 +1,4 @@
-"""Values of yes/no columns, and hints about the statuses that only the user can place."""
+"""Interprets yes/no values, and suggests meanings for statuses, which only the user can map."""
 
 import re
 from dataclasses import dataclass

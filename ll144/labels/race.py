@@ -1,4 +1,4 @@
-"""Answers about race and ethnicity, and the headers of columns that stand for one race."""
+"""Interprets race and ethnicity answers, and the headers of yes/no columns for a single race."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -12,13 +12,13 @@ from ll144.labels.lists import Lists
 from ll144.labels.mentions import Mentions, mentions, names_asserted
 from ll144.labels.text import fold, header_words, key, shortens
 
-_NOBODY: Final[frozenset[str]] = frozenset()
+_NO_CATEGORIES: Final[frozenset[str]] = frozenset()
 _CODE = re.compile("[A-Z]{3,10}")
 _ASIAN_FIRST = re.compile(".{0,12}asi[aá]", re.IGNORECASE)
 _SELECTED_CHOICE = re.compile("selected choice", re.IGNORECASE)  # Qualtrics adds it.
 _LONGEST_INITIALS: Final = 3
-_SHORTEST_CUT_CODE: Final = 6
-_SHORTEST_CUT_LABEL: Final = 12
+_SHORTEST_TRUNCATED_CODE: Final = 6
+_SHORTEST_TRUNCATED_LABEL: Final = 12
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class RaceReader:
     full_wordings: tuple[tuple[str, str], ...]
     """The forms' wordings and their categories, for labels that a narrow field has cut short."""
     framing: frozenset[str]
+    """Words that may surround a race's name in a header, as in "Race: Asian"."""
     race_words: frozenset[str]
 
     @classmethod
@@ -56,7 +57,9 @@ class RaceReader:
         named: set[str] = set()
         for part in said:
             if part is None or (not part.named and part.denied - {eeo1.HISPANIC}):
-                return Unclear(self.lexicon.hints.get(key(label)) or self._shortened(label))
+                return Unclear(
+                    self.lexicon.hints.get(key(label)) or self._abbreviated_category(label)
+                )
             if part.may_be_one_option and not any(map(self._is_asian_alone, column)):
                 return Unclear()
             named |= part.named
@@ -69,11 +72,11 @@ class RaceReader:
         if own := self.lexicon.own.get(key(part)):
             return _only(own)
         for form in self.answers.forms(part):
-            if found := self._form(form):
+            if found := self._form_mentions(form):
                 return found if form == part or self._nothing_lost(part, found) else None
         return None
 
-    def _form(self, form: str) -> Mentions | None:
+    def _form_mentions(self, form: str) -> Mentions | None:
         if listed := self.lexicon.whole(form):
             return None if isinstance(listed, Unclear) else _only(listed)
         if self.answers.declined(form):
@@ -82,10 +85,10 @@ class RaceReader:
             return None  # "Lt" is Latino only within a longer label.
         found = mentions(self.lexicon.scan(form))
         if found and eeo1.UNKNOWN in found.named:
-            return Mentions(_NOBODY, found.denied) if len(found.named) == 1 else None
+            return Mentions(_NO_CATEGORIES, found.denied) if len(found.named) == 1 else None
         if found and (found.named or (found.denied and self.answers.declined(found.rest))):
             return found
-        category = self._cut_short(form)
+        category = self._truncated_category(form)
         return _only(category) if category else None
 
     def _nothing_lost(self, part: str, found: Mentions) -> bool:
@@ -122,17 +125,17 @@ class RaceReader:
         ]
         return said[inner[0] : inner[-1] + 1] if inner else []
 
-    def _shortened(self, label: str) -> str | None:
+    def _abbreviated_category(self, label: str) -> str | None:
         """The one category that an unknown code such as "VTNM" could be short for."""
         if not _CODE.fullmatch(label):
             return None
         phrases = self.lexicon.phrases
         return self._shared_category(text for text in phrases if shortens(label.lower(), text))
 
-    def _cut_short(self, form: str) -> str | None:
+    def _truncated_category(self, form: str) -> str | None:
         """The category of "VIETNAME" or "Black or African Ameri"."""
         start = fold(form)
-        if form.isupper() and form.isalpha() and len(form) >= _SHORTEST_CUT_CODE:
+        if form.isupper() and form.isalpha() and len(form) >= _SHORTEST_TRUNCATED_CODE:
             whole = [phrase for phrase in self.lexicon.phrases if phrase.startswith(start)]
             # Only a word's end may be lost: "NORTHAMERICAN" is not "North American Indian".
             # And that word must be a name: "INDIGENA" is not "indígena americano".
@@ -140,7 +143,7 @@ class RaceReader:
             cut = one_word and start not in self.lexicon.phrases
             return self._shared_category(whole) if cut else None
         found = {category for text, category in self.full_wordings if text.startswith(start)}
-        return found.pop() if len(found) == 1 and len(start) >= _SHORTEST_CUT_LABEL else None
+        return found.pop() if len(found) == 1 and len(start) >= _SHORTEST_TRUNCATED_LABEL else None
 
     def _shared_category(self, phrases: Iterable[str]) -> str | None:
         """The category that every one of `phrases` names, if there is one."""
@@ -163,4 +166,4 @@ class RaceReader:
 
 
 def _only(category: str) -> Mentions:
-    return Mentions(frozenset({category}) - {eeo1.UNKNOWN}, _NOBODY)
+    return Mentions(frozenset({category}) - {eeo1.UNKNOWN}, _NO_CATEGORIES)

@@ -1,4 +1,4 @@
-"""Answers about sex or gender."""
+"""Interprets answers about sex or gender."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class SexReader:
             if self.answers.declined(form):
                 return eeo1.UNKNOWN
             if _is_complete(self.lexicon.scan(form)):
-                # Over the whole part, lest "(including non-binary)" be dropped as an aside.
+                # Over the whole part, so that "(including non-binary)" is not dropped as an aside.
                 named = {term.meaning for term in self.lexicon.scan(part) if term.names_category}
                 return named.pop() if len(named) == 1 else None
         return None

@@ -1,4 +1,4 @@
-"""Users' text as words, whatever its case, accents, punctuation or damaged encoding."""
+"""Normalizes and tokenizes users' text, ignoring case, accents, punctuation and encoding damage."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ MARKS: Final = frozenset(",/()-")
 
 _LONGEST_WORD: Final = 48
 
-# Normalising a long run of accents takes quadratic time, so it is done a piece at a time.
+# Normalizing a long run of accents takes quadratic time, so it is done a piece at a time.
 _PIECE = re.compile(r"\s|\S{1,256}")
 _MOJIBAKE = re.compile("[ÂÃ].|â€.|ï[»¿].")
 _LOST_APOSTROPHE = re.compile(r"(?<=n)[?\ufffd]{1,3}(?=t\b)|&#0?39;|&apos;|&#x27;", re.IGNORECASE)
@@ -24,7 +24,7 @@ _SAME_AS = {"&": "and", "+": "and", "[": "(", "]": ")", "{": "(", "}": ")", "–
 
 
 def fold(text: str) -> str:
-    """A key for comparing users' values: normalised, case-folded, with spaces collapsed."""
+    """A key for comparing users' values: normalized, case-folded, with spaces collapsed."""
     if not text.isascii():
         text = _normalized("NFKC", _normalized("NFKC", text).casefold())
     return " ".join(text.casefold().split())
@@ -48,7 +48,7 @@ def plain(text: str) -> str:
 
 
 def _repaired(match: re.Match[str]) -> str:
-    """UTF-8 that was read as Windows-1252, put back."""
+    """Undo the damage of reading UTF-8 as Windows-1252."""
     try:
         raw = b"".join(char.encode("latin-1" if char <= "ÿ" else "cp1252") for char in match[0])
         return raw.decode("utf-8")
@@ -69,7 +69,7 @@ def words(text: str) -> list[str]:
 
 
 def header_words(header: str) -> list[str]:
-    """The words of a header. "(Y/N)" is the one word "yn", since a lone "no" reverses a flag."""
+    """The words of a header. "(Y/N)" is the one word "yn", since a lone "no" negates it."""
     return words(_YES_OR_NO.sub(" yn ", header.replace("#", " number ")))
 
 
@@ -87,7 +87,7 @@ def shortens(code: str, word: str) -> bool:
 
 
 def unglued(word: str, known: Container[str]) -> list[str]:
-    """The fewest known words that spell `word`, as in "applicantgender"; or else `word` itself."""
+    """Split "applicantgender" into the fewest known words; `[word]` if that cannot be done."""
     if word in known or len(word) > _LONGEST_WORD:
         return [word]
     best: dict[int, list[str]] = {0: []}

@@ -1,4 +1,4 @@
-"""One place to ask what a label means."""
+"""`Vocabulary`: the entry point for looking up what a label means."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -17,12 +17,12 @@ from ll144.labels.sex import SexReader
 from ll144.labels.text import key
 
 LONGEST_LABEL: Final = 2000
-"""Room for every race with its definition. A longer label is asked about without being read."""
+"""Room for every race with its definition. A longer label is `Unclear` without being read."""
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The spellings in `categories/`, and the reading of labels by them.
+    """Interprets labels by the spellings in `categories/`.
 
     Where a method takes `column`, that is the distinct labels of the same column.
     """
@@ -34,7 +34,7 @@ class Vocabulary:
 
     @staticmethod
     def load(override: Path | None = None) -> "Vocabulary":
-        """Our spellings, with those in the folder `override` before them. Read once a folder."""
+        """The built-in spellings plus those in the folder `override`, which come first."""
         return _load(override and override.resolve())
 
     def sex(self, label: str, column: Collection[str] = ()) -> str | Unclear:
@@ -43,7 +43,9 @@ class Vocabulary:
             return Unclear()
         found = self._sexes.read(label.strip(), column)
         if found == Unclear():
-            return _typo(label, self._sexes.lexicon, lambda text: self._sexes.read(text, column))
+            return _typo_suggestion(
+                label, self._sexes.lexicon, lambda text: self._sexes.read(text, column)
+            )
         return found
 
     def race(self, label: str, column: Collection[str] = ()) -> frozenset[str] | Unclear:
@@ -52,7 +54,7 @@ class Vocabulary:
             return Unclear()
         found = self._races.read(label.strip(), column)
         if found == Unclear():
-            return _typo(label, self._races.lexicon, self._one_race)
+            return _typo_suggestion(label, self._races.lexicon, self._one_race)
         return found
 
     def hispanic(self, label: str, column: Collection[str] = ()) -> str | Unclear:
@@ -61,7 +63,9 @@ class Vocabulary:
             return Unclear()
         found = self._hispanic.read(label.strip(), column)
         if found == Unclear():
-            return _typo(label, self._races.lexicon, lambda text: self._hispanic.read(text, ()))
+            return _typo_suggestion(
+                label, self._races.lexicon, lambda text: self._hispanic.read(text, ())
+            )
         return found
 
     def yes_no(self, label: str) -> bool | Unclear | None:
@@ -70,7 +74,7 @@ class Vocabulary:
             return Unclear()
         found = self._outcomes.read(label.strip())
         if found == Unclear():
-            return _typo(label, self._outcomes.lexicon, self._yes_or_no)
+            return _typo_suggestion(label, self._outcomes.lexicon, self._yes_or_no)
         return found
 
     def status_hint(self, label: str) -> str | None:
@@ -110,8 +114,8 @@ def _too_long(label: str) -> bool:
     return len(label.strip()) > LONGEST_LABEL
 
 
-def _typo(label: str, lexicon: Lexicon, read: Callable[[str], object]) -> Unclear:
-    """A question, with the meaning that the label would have if it were spelt right."""
+def _typo_suggestion(label: str, lexicon: Lexicon, read: Callable[[str], object]) -> Unclear:
+    """An `Unclear` that suggests what the label would mean with its typos corrected."""
     respelt = lexicon.respelt(label)
     meaning = read(respelt) if respelt else None
     return Unclear(meaning if isinstance(meaning, str) else None)
