@@ -1,4 +1,4 @@
-"""What counts as no value, and the message for values that cannot be read."""
+"""Lists the spellings of a missing value, and builds the error for values that cannot be parsed."""
 
 import polars as pl
 

@@ -1,4 +1,4 @@
-"""Which columns look like which role, by their headers and, where those mislead, their values."""
+"""Detects each column's role (sex, race, score, …) from its header and, if need be, its values."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,12 +16,19 @@ from ll144.results.base import AuditWarning, audit_warning
 
 @dataclass(frozen=True)
 class Candidate(headers.Match):
+    """A column whose header matches a role. `source` is the index of its source."""
+
     column: str
     source: int
 
 
 @dataclass(frozen=True)
 class ColumnDetector:
+    """Finds the columns of `sources` that could play each role.
+
+    `folder` holds the user's own spellings. `race_named` says that the user named the race columns.
+    """
+
     sources: Sequence[Source]
     folder: Path | None = None
     race_named: bool = False
@@ -39,11 +46,11 @@ class ColumnDetector:
         return sorted(found.values(), key=lambda candidate: candidate.rank)
 
     def roles(self) -> dict[str, str]:
-        """Each column that looks like something, with its role."""
+        """Each column whose header matches a role, with that role."""
         return {candidate.column: candidate.role for candidate in self._all}
 
     def candidates(self, role: str) -> list[Candidate]:
-        """The columns that look like `role`, the plainest first."""
+        """The columns that look like `role`, the best match first."""
         found = [candidate for candidate in self._all if candidate.role == role]
         if role == "date":
             # A joined file's date is when someone answered or was scored, if they were.
@@ -65,7 +72,7 @@ class ColumnDetector:
         ]
 
     def ranking_tiers(self, role: str) -> list[list[str]]:
-        """The columns that could play `role` in a ranking's table, in equally plain sets."""
+        """The columns that could play `role` in a ranking's table, in tiers, the best first."""
         columns = self.sources[0].columns
         tiers = headers.ranking_columns(role, columns, self.folder)
         if role == "query":
@@ -118,7 +125,10 @@ class ColumnDetector:
 
     @cached_property
     def _ethnicities(self) -> list[tuple[Candidate, str]]:
-        """Ethnicity heads the Hispanic question in some systems, and race in others."""
+        """Each Ethnicity column, and whether its values show it to be "hispanic" or "race".
+
+        That header means the Hispanic question in some systems, and race in others.
+        """
         vocabulary = Vocabulary.load(self.folder)
         race_elsewhere = self.race_named or any(c.role == "race" for c in self._all) or self._flags
         held = []

@@ -1,4 +1,4 @@
-"""Which column plays which part: as the user named it, or else as found by its header."""
+"""Decides which column plays each role: the one the user named, or else the one detected."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ _ROLES = (
 
 @dataclass(frozen=True)
 class ColumnPlan:
-    """The columns that may be found by header. "" or an empty tuple means that there is none."""
+    """The columns chosen for the roles that can be detected. "" or () means that there is none."""
 
     sex: str
     race: tuple[str, ...]
@@ -39,6 +39,7 @@ class ColumnPlan:
 
     @property
     def tables(self) -> tuple[str, ...]:
+        """The impact tables that these columns make possible."""
         sex, race = bool(self.sex), bool(self.race or self.race_flags)
         allowed = {"sex": sex, "race": race, "intersectional": sex and race}
         return tuple(table for table, possible in allowed.items() if possible)
@@ -46,6 +47,8 @@ class ColumnPlan:
 
 @dataclass
 class _Finder:
+    """Resolves roles to columns, and collects each use and warning."""
+
     detector: ColumnDetector
     uses: list[ColumnUse] = field(default_factory=list)
     warnings: list[AuditWarning] = field(default_factory=list)
@@ -61,7 +64,7 @@ class _Finder:
         return column
 
     def find(self, role: str, column: str = "") -> str:
-        """The column that the user named, or else the one that looks the part."""
+        """The column that the user named, or else the one detected for `role`; "" if none."""
         if column:
             return self.named(role, column)
         taken = {use.column for use in self.uses}
@@ -93,15 +96,16 @@ class _Finder:
 
 
 def make_plan(config: Config, sources: Sequence[Source]) -> ColumnPlan:
+    """Choose every role's column. Raise if a needed one is missing or ambiguous."""
     columns, finder = config.columns, _finder(config, sources)
-    _note_named(config, finder)
+    _record_named_columns(config, finder)
     demographics = _demographics(config, finder)
     count = finder.named("count", columns.count)
     key = _key(config, finder, counted=bool(count))
     if not columns.count:
         _refuse_unnamed_counts(finder, identified=bool(key))
     selected, scores = _outcomes(config, finder)
-    # Last, since either may be a column that has another part too.
+    # Last, since either may be a column that has another role too.
     finder.named("reasons", config.diagnostics.reasons)
     finder.named("true_outcome", config.diagnostics.true_outcome)
     return replace(
@@ -139,8 +143,8 @@ def _demographics(config: Config, finder: _Finder) -> ColumnPlan:
     )
 
 
-def _note_named(config: Config, finder: _Finder) -> None:
-    """Check the columns that are never looked for, and put them in the account."""
+def _record_named_columns(config: Config, finder: _Finder) -> None:
+    """Check that the columns which only the user can name exist, and record their use."""
     funnel = config.funnel
     stages = [funnel.column, funnel.status, *funnel.passed.values()] if funnel else []
     named = {
@@ -230,7 +234,7 @@ def _date(config: Config, finder: _Finder) -> str:
 
 
 def _refuse_unnamed_counts(finder: _Finder, identified: bool) -> None:
-    """A table of counts that is read as one person a row gives wrong figures without a sign."""
+    """Raise if a column looks like a count: one person a row would be silently wrong."""
     source = finder.detector.sources[0]
     taken = {use.column for use in finder.uses if use.role != "selected_count"}
     for candidate in finder.detector.candidates("count"):

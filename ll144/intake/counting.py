@@ -1,4 +1,4 @@
-"""From people to counts. Rows stop here."""
+"""Counts applicants and selections by sex and race, for each measure and segment."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -21,6 +21,7 @@ from ll144.results.tally import Cells, Count, Group, Slice, Tally
 
 
 def count_people(people: People, attributes: Sequence[Attribute]) -> Tally:
+    """The counts and medians that the analysis needs, for the whole sample and each segment."""
     whole = people.frame.with_columns(pl.lit("").alias(SEGMENT))
     slices = [part for formula in people.formulas for part in _slices(whole, formula, attributes)]
     if SEGMENT in people.frame.columns:
@@ -46,6 +47,7 @@ def sums(
 
 
 def cells(frame: pl.DataFrame, applicants: pl.Expr, selected: pl.Expr) -> Cells:
+    """The count for each combination of sex and race that has applicants."""
     return {Group(*key): count for key, count in sums(frame, (SEX, RACE), applicants, selected)}
 
 
@@ -67,12 +69,12 @@ def _slices(
         frame, (SEGMENT, SEX, RACE), formula.applicants, formula.selected
     ):
         segments[segment][Group(*group)] = count
-    further = {
+    by_attribute = {
         attribute.title: _attribute_counts(frame, attribute_field(index), attribute, formula)
         for index, attribute in enumerate(attributes)
     }
     for segment, counts in segments.items():
-        yield Slice(formula.measure, segment, counts, medians.get(segment), further)
+        yield Slice(formula.measure, segment, counts, medians.get(segment), by_attribute)
 
 
 def _attribute_counts(
@@ -98,18 +100,21 @@ def _middles(frame: pl.DataFrame, score: str) -> pl.DataFrame:
 
 
 def _middle(scores: NDArray[np.float64], people: NDArray[np.int64]) -> tuple[float, float, int]:
-    """Exact, by halving a sorted list of the scores: no row is moved or repeated."""
+    """The two middle scores, weighted by `people`, and how many people hold the lower.
+
+    Exact, by binary search of the sorted scores: no row is moved or repeated.
+    """
     ordered, everyone = np.sort(scores), int(people.sum())
 
     def up_to(score: float) -> int:
         return int(np.einsum("i,i", people, scores <= score))
 
-    def of_person(place: int) -> float:
-        # Rows that stand for several people can shift the place by no more than their surplus.
+    def score_at(place: int) -> float:
+        # Rows that stand for several people shift the position by at most their extra people.
         first, last = max(0, place - 1 - (everyone - len(scores))), min(place, len(scores))
         return float(ordered[bisect_left(ordered, place, first, last, key=up_to)])
 
-    low = of_person((everyone + 1) // 2)
+    low = score_at((everyone + 1) // 2)
     high = low if up_to(low) > everyone // 2 else float(ordered[ordered.searchsorted(low, "right")])
     return low, high, int(people[scores == low].sum())
 

@@ -1,4 +1,4 @@
-"""What the auditor should hear about people's answers and about joins."""
+"""Builds the warnings about conflicting demographic answers and about suspicious joins."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""A column of text as dates and times, as written: an offset or time zone is dropped."""
+"""Parses a column of text as dates and times, as written: an offset or time zone is dropped."""
 
 import datetime as dt
 import re
@@ -14,7 +14,7 @@ from ll144.intake.bad_values import bad_values, is_no_value
 
 DateOrder = Literal["day_first", "month_first"]
 
-_MOMENT = pl.Datetime("us")
+_DATETIME = pl.Datetime("us")
 _YEARS = range(1900, 2200)
 _LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068 and 69 is 1969
 _MOST_DAYS = 200_000
@@ -46,16 +46,16 @@ def dates(
     text = rows.frame[column]
     distinct = text.unique()
     distinct = distinct.filter(~is_no_value(distinct))
-    quick = pl.DataFrame({"text": distinct}).with_columns(moment=_without_order(pl.col("text")))
+    quick = pl.DataFrame({"text": distinct}).with_columns(moment=_unambiguous_dates(pl.col("text")))
     known, rest = quick.drop_nulls(), quick.filter(pl.col("moment").is_null())["text"]
     if len(rest):
-        known = pl.concat([known, _spelt_out(rows, column, table, rest, date_order)])
+        known = pl.concat([known, _other_dates(rows, column, table, rest, date_order)])
     if known.is_empty():
-        return pl.Series(column, dtype=_MOMENT).extend_constant(None, len(text))
-    return text.replace_strict(known["text"], known["moment"], default=None, return_dtype=_MOMENT)
+        return pl.Series(column, dtype=_DATETIME).extend_constant(None, len(text))
+    return text.replace_strict(known["text"], known["moment"], default=None, return_dtype=_DATETIME)
 
 
-def _without_order(text: pl.Expr) -> pl.Expr:
+def _unambiguous_dates(text: pl.Expr) -> pl.Expr:
     """ISO dates and times, Excel's date numbers and Unix time: null for anything else."""
     iso = r"^(19|20|21)\d\d-\d\d-\d\d[T ]\d\d:\d\d:[0-5]\d(\.\d{1,6})?Z?$"
     stamp = pl.when(text.str.contains(iso)).then(text).str.strip_suffix("Z")
@@ -73,13 +73,14 @@ def _without_order(text: pl.Expr) -> pl.Expr:
         stamp.str.replace("T", " ", literal=True).str.to_datetime(
             "%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False
         ),
-        (milliseconds.round().cast(pl.Int64) * 1000).cast(_MOMENT),
+        (milliseconds.round().cast(pl.Int64) * 1000).cast(_DATETIME),
     )
 
 
-def _spelt_out(
+def _other_dates(
     rows: Rows, column: str, table: InputTable, text: pl.Series, order: DateOrder | None
 ) -> pl.DataFrame:
+    """Parse the formats that `_unambiguous_dates` does not, into columns "text" and "moment"."""
     parts = _split(text)
     # Even millions of times fall on few days. More than this, and most cannot be days at all.
     days = parts["day"].unique(maintain_order=True).head(_MOST_DAYS).to_list()
@@ -94,7 +95,7 @@ def _spelt_out(
         problem = "has values that are not dates, or are impossible ones"
         fix = "Write them like 2025-03-31, or empty those cells if there is no date."
         raise bad_values(rows, column, table, bad, problem, fix)
-    day = pl.col(_settle(rows, column, table, parts, order)).cast(_MOMENT)
+    day = pl.col(_choose_order(rows, column, table, parts, order)).cast(_DATETIME)
     return parts.select("text", moment=day + pl.duration(microseconds="time"))
 
 
@@ -122,9 +123,10 @@ def _split(text: pl.Series) -> pl.DataFrame:
     )
 
 
-def _settle(
+def _choose_order(
     rows: Rows, column: str, table: InputTable, parts: pl.DataFrame, order: DateOrder | None
 ) -> DateOrder:
+    """Whether the column is day first or month first. Raise if it is mixed or ambiguous."""
     if order is not None:
         if len(against := parts.filter(pl.col(order).is_null())["text"]):
             problem = f'has dates that are impossible with date_order = "{order}"'
@@ -153,7 +155,10 @@ def _settle(
 
 
 def _may_be_year_first(parts: pl.DataFrame, order: DateOrder) -> bool:
-    """24-01-15 reads well day first, but a column of such dates then scatters over decades."""
+    """Whether dates such as 24-01-15 may start with the year.
+
+    They parse day first too, but a column of them then scatters over decades.
+    """
     if parts["year_first"].has_nulls():
         return False
     year_first, year_last = pl.col("year_first"), pl.col(order)
@@ -176,7 +181,7 @@ def _day(text: str) -> _Day:
     if len(tokens) != 3:
         return _Day(None, None)
     if len(figures) == 3:
-        return _all_figures(figures)
+        return _numeric_day(figures)
     named = [str(months[token]) for token in tokens if token in months]
     if len(figures) != 2 or not named:
         return _Day(None, None)
@@ -185,7 +190,7 @@ def _day(text: str) -> _Day:
     return _Day(day, day)
 
 
-def _all_figures(figures: Sequence[str]) -> _Day:
+def _numeric_day(figures: Sequence[str]) -> _Day:
     first, second, third = figures
     if len(first) == 4:
         day = _date(first, second, third)

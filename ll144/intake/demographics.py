@@ -1,4 +1,4 @@
-"""Sex and race/ethnicity, from what people answered and from nothing else.
+"""Derives each person's EEO-1 sex and race/ethnicity from self-reported answers alone.
 
 Answers are held as bits, so that those from several columns, rows or files combine by OR.
 """
@@ -43,7 +43,7 @@ Answer = frozenset[str] | Unclear
 
 
 def choices(role: str) -> tuple[str, ...]:
-    """What a user may say that a label means."""
+    """The categories to which a user may map a label in a column of this role."""
     return (*(answer for answer in _ANSWERS[role] if answer != eeo1.MENA), eeo1.UNKNOWN)
 
 
@@ -61,17 +61,21 @@ def answers(role: str, labels: Iterable[str], vocabulary: Vocabulary) -> dict[st
 
 
 def meaning(answer: frozenset[str]) -> str:
+    """An answer as the appendix records it, such as "asian+white" or "unknown"."""
     return "+".join(sorted(answer)) or eeo1.UNKNOWN
 
 
 def demographic_fields(plan: ColumnPlan, labels: Labels) -> list[Field]:
+    """The fields that read the sex, race and Hispanic answers as bits."""
     fields = []
     if plan.sex:
-        fields.append(_labelled(SEX, plan.sex, labels.sex))
+        fields.append(_label_field(SEX, plan.sex, labels.sex))
     if plan.hispanic:
-        fields.append(_labelled(HISPANIC, plan.hispanic, labels.hispanic))
-    races = [_labelled(RACE, column, labels.race) for column in plan.race]
-    races += [_flagged(column, race, labels.race) for column, race in plan.race_flags.items()]
+        fields.append(_label_field(HISPANIC, plan.hispanic, labels.hispanic))
+    races = [_label_field(RACE, column, labels.race) for column in plan.race]
+    races += [
+        _race_flag_field(column, race, labels.race) for column, race in plan.race_flags.items()
+    ]
     if races:
         columns = tuple(column for race in races for column in race.columns)
         fields.append(Field(RACE, columns, lambda *how: reduce(or_, read_fields(races, *how))))
@@ -82,21 +86,21 @@ def _bits(role: str, answer: Iterable[str]) -> int:
     return sum(1 << _ANSWERS[role].index(key) for key in answer if key != eeo1.UNKNOWN)
 
 
-def _labelled(role: str, column: str, given: Mapping[str, str]) -> Field:
+def _label_field(role: str, column: str, given: Mapping[str, str]) -> Field:
     def recognize(labels: list[str], vocabulary: Vocabulary) -> dict[str, Answer]:
         return answers(role, labels, vocabulary)
 
     return _answer_field(role, column, given, recognize)
 
 
-def _flagged(column: str, race: str, given: Mapping[str, str]) -> Field:
-    """A column that stands for one race: ticked, or holding that race's name."""
+def _race_flag_field(column: str, race: str, given: Mapping[str, str]) -> Field:
+    """The field for a column that stands for one race: checked, or holding that race's name."""
 
     def answer(label: str, vocabulary: Vocabulary) -> Answer:
-        ticked = True if value_key(label) == "x" else vocabulary.yes_no(label)
-        if isinstance(ticked, Unclear):
+        checked = True if value_key(label) == "x" else vocabulary.yes_no(label)
+        if isinstance(checked, Unclear):
             return vocabulary.race(label)
-        return frozenset({race} if ticked else ()) - {eeo1.UNKNOWN}
+        return frozenset({race} if checked else ()) - {eeo1.UNKNOWN}
 
     return _answer_field(RACE, column, given, lambda texts, v: {t: answer(t, v) for t in texts})
 
@@ -121,25 +125,27 @@ def _answer_field(
                     "race (DCWP FAQ III.6). Remove that mapping."
                 )
             if role == RACE and isinstance(answer, Unclear):
-                answer = _of_parts(label.text, own, context.vocabulary) or answer
+                answer = _multi_select_answer(label.text, own, context.vocabulary) or answer
             if isinstance(answer, Unclear):
                 unclear.append((label, answer))
             else:
                 bits[label.text] = _bits(role, answer)
                 context.record(role, column, label, meaning(answer), given=bool(said))
         if unclear:
-            raise _ask(role, data, column, unclear)
+            raise _unclear_labels_error(role, data, column, unclear)
         return translated(data, column, bits, pl.UInt16)
 
     return Field(role, (column,), read)
 
 
 def _is_declined(label: Label, vocabulary: Vocabulary) -> bool:
-    """A short code such as U or NA may be a category in the user's system; words cannot."""
+    """Whether a label is blank or a refusal in words. A code such as U or NA may be a category."""
     return not 0 < len(label.text) <= 4 and vocabulary.sex(label.text) == eeo1.UNKNOWN
 
 
-def _of_parts(label: str, own: Mapping[str, str], vocabulary: Vocabulary) -> frozenset[str] | None:
+def _multi_select_answer(
+    label: str, own: Mapping[str, str], vocabulary: Vocabulary
+) -> frozenset[str] | None:
     """A multi-select answer such as "B;W", once the user has said what its parts mean."""
     for mark in ";|,":
         parts = [part.strip() for part in label.split(mark)]
@@ -152,7 +158,7 @@ def _of_parts(label: str, own: Mapping[str, str], vocabulary: Vocabulary) -> fro
     return None
 
 
-def _ask(
+def _unclear_labels_error(
     role: str, data: ColumnData, column: str, unclear: list[tuple[Label, Unclear]]
 ) -> InputError:
     hints = {label: hint.suggestion for label, hint in unclear if hint.suggestion in choices(role)}
@@ -175,7 +181,7 @@ def _ask(
 
 
 def merged(name: str, several_races: bool) -> pl.Expr:
-    """One person's answers in several rows. Differing answers conflict; a blank one does not."""
+    """Combine one person's answers in several rows. Differing answers conflict; blanks do not."""
     bits = pl.col(name)
     if name != RACE or several_races:
         return bits.bitwise_or()
@@ -184,7 +190,7 @@ def merged(name: str, several_races: bool) -> pl.Expr:
 
 
 def reconciled(name: str, other: str) -> pl.Expr:
-    """One person's answers in two files."""
+    """Combine one person's answers from two files, held in the columns `name` and `other`."""
     first, second = pl.col(name), pl.col(other).fill_null(0)
     differ = (first > 0) & (second > 0) & (first != second) & (name == RACE)
     return (first | second | differ.cast(pl.UInt16) * _CONFLICT).cast(pl.UInt16).alias(name)
@@ -199,6 +205,7 @@ def with_all_answers(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def conflicts() -> dict[str, pl.Expr]:
+    """For sex and for race, an expression that is true where a person's answers disagree."""
     return {
         SEX: pl.col(SEX).bitwise_count_ones() > 1,
         RACE: (pl.col(HISPANIC) == 3) | ((pl.col(RACE) >= _CONFLICT) & (pl.col(HISPANIC) != 1)),
@@ -206,11 +213,12 @@ def conflicts() -> dict[str, pl.Expr]:
 
 
 def answered(role: str, answer: str) -> pl.Expr:
+    """An expression that is true where a person's answers for `role` include `answer`."""
     return (pl.col(role) & _bits(role, [answer])) > 0
 
 
 def categories(middle_eastern: str) -> list[pl.Expr]:
-    """The EEO-1 categories that the answers come to."""
+    """Expressions that turn the answer bits into the EEO-1 sex and race categories."""
     sexes = {_bits(SEX, [sex]): sex for sex in _ANSWERS[SEX]}
     races = {bits: _race(bits, middle_eastern) for bits in range(_CONFLICT)}
     return [

@@ -1,4 +1,4 @@
-"""A field is one fact about an applicant, and the way to read it from columns of text."""
+"""Defines `Field`, which reads one value for each applicant from text columns, and its helpers."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,13 +19,14 @@ _NO_ID = sorted({form(word) for word in NO_VALUE for form in (str, str.upper, st
 
 @dataclass
 class ReadContext:
-    """What reading a field needs, and what it has to report."""
+    """The vocabulary for reading fields, and the label uses and warnings collected meanwhile."""
 
     vocabulary: Vocabulary
     labels: list[LabelUse] = field(default_factory=list)
     warnings: list[AuditWarning] = field(default_factory=list)
 
     def record(self, role: str, column: str, label: Label, meaning: str, given: bool) -> None:
+        """Record how a label was interpreted. `given` means that the user mapped it."""
         self.labels.append(
             LabelUse(
                 role=role,
@@ -44,13 +45,15 @@ class ReadContext:
 
 @dataclass(frozen=True)
 class Field:
+    """A column of the people frame: its name, its input columns and the function to read them."""
+
     name: str
     columns: tuple[str, ...]
     read: Callable[[ColumnData, ReadContext], pl.Series]
 
 
 def read_fields(fields: Iterable[Field], data: ColumnData, context: ReadContext) -> list[pl.Series]:
-    """Every field's values. Faults in several columns are told together."""
+    """Every field's values. Errors in several columns are raised together."""
     series, faults = [], []
     for one in fields:
         try:
@@ -68,6 +71,7 @@ def value_key(text: str) -> str:
 
 
 def by_key(meanings: Mapping[str, str]) -> dict[str, str]:
+    """`meanings`, keyed by the `value_key` of each label."""
     return {value_key(label): meaning for label, meaning in meanings.items()}
 
 
@@ -77,6 +81,7 @@ def translated(
     meanings: Mapping[str, object],
     dtype: pl.DataType | type[pl.DataType],
 ) -> pl.Series:
+    """`column` with each label replaced by its value in `meanings`."""
     text = data.coded(column)
     if not meanings:
         return pl.Series(dtype=dtype)
@@ -89,7 +94,7 @@ def translated(
 
 
 def one_spelling(labels: Iterable[Label]) -> dict[str, str]:
-    """Each label's usual form, where labels differ only in case or spacing."""
+    """Map labels that differ only in case or spacing to one spelling, preferring mixed case."""
     tidy = {label.text: " ".join(label.text.split()) for label in labels}
     chosen: dict[str, str] = {}
     for text in sorted(tidy.values(), key=lambda text: (text.isupper(), text.islower(), text)):
@@ -105,7 +110,7 @@ def natural_order(text: str) -> tuple[str, str]:
 def unmapped_labels(
     data: ColumnData, column: str, cause: str, lines: Sequence[object], fix: str
 ) -> InputError:
-    """The error for labels that only the user can place."""
+    """The error for labels that only the user can map."""
     shown = [f"  {line}" for line in lines[:_LISTED_LABELS]]
     if len(lines) > _LISTED_LABELS:
         shown.append(f"  and {len(lines) - _LISTED_LABELS:,} more; ll144 init lists them all")
@@ -116,14 +121,14 @@ def unmapped_labels(
 
 
 def flag(name: str, value: str) -> str:
-    """A flag to paste into a shell. Single quotes keep a shell from acting on $ or `."""
+    """A command-line flag to paste. Single quotes keep a shell from acting on $ or `."""
     if re.search(r'[$`"\\!]', value):
         return f"{name} '" + quoted(value, len(value))[1:-1].replace("'", "'\\''") + "'"
     return f"{name} {quoted(value, len(value))}"
 
 
 def yes_no_field(name: str, role: str, column: str, blank: bool | None = None) -> Field:
-    """True, false, or `blank` for a blank."""
+    """A field that reads true or false, and gives `blank` for a blank cell."""
 
     def read(data: ColumnData, context: ReadContext) -> pl.Series:
         labels = data.labels(column)
@@ -142,7 +147,7 @@ def yes_no_field(name: str, role: str, column: str, blank: bool | None = None) -
 
 
 def text_field(name: str, column: str) -> Field:
-    """The text as it stands; null for a blank, and for NULL or N/A, which identify nobody."""
+    """A field of IDs as written; null for a blank, and for NULL or N/A, which identify nobody."""
 
     def read(data: ColumnData, _: ReadContext) -> pl.Series:
         text = data.coded(column)

@@ -1,4 +1,4 @@
-"""Fields from the applicants' files and the joined ones, put side by side in one frame."""
+"""Reads fields from the applicants' files and the joined files into one frame."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,7 +20,7 @@ from ll144.results.base import audit_warning
 class FrameBuilder:
     """Reads each field only for the rows still in the audit.
 
-    So a label in a row that is filtered out needs no explaining.
+    So a label in a row that is filtered out needs no mapping.
     """
 
     def __init__(
@@ -32,7 +32,7 @@ class FrameBuilder:
         scope: Scope,
         identity: Sequence[Field] | None,
     ) -> None:
-        """Unless `identity` is None, rows that differ only in those fields may be condensed."""
+        """Unless `identity` is None, rows that differ only in those fields may be merged."""
         self.source, self._context, self._tie_break_order = sources[0], context, tie_break_order
         suppliers = {field: _suppliers(field, sources, context) for field in fields}
         self.joiners = [
@@ -48,22 +48,23 @@ class FrameBuilder:
             c for f in self._own + self._keys if f not in (identity or ()) for c in f.columns
         ]
         if identity is None:
-            self._loaded = self.source.load(columns)
+            self._data = self.source.load(columns)
         else:
-            self._loaded = self.source.load_aggregated(columns, [f.columns[0] for f in identity])
-        self.ledger = LedgerBuilder(self._loaded)
+            self._data = self.source.load_aggregated(columns, [f.columns[0] for f in identity])
+        self.ledger = LedgerBuilder(self._data)
 
     def start(self) -> pl.DataFrame:
-        """Every row, with its place and the keys of the joins."""
-        frame = self._loaded.places().with_row_index(ROW)
+        """The first frame: every row, with its file and line and the keys of the joins."""
+        frame = self._data.places().with_row_index(ROW)
         self._height = len(frame)
-        frame = frame.with_columns(read_fields(self._keys, self._loaded, self._context))
+        frame = frame.with_columns(read_fields(self._keys, self._data, self._context))
         for joiner in self.joiners:
             frame = joiner.match(frame, self._context, self.source)
         return frame
 
     def add(self, frame: pl.DataFrame, fields: Sequence[Field]) -> pl.DataFrame:
-        data = self._loaded
+        """`frame` with a column for each of `fields`."""
+        data = self._data
         if len(frame) < self._height:
             rows = pl.int_range(self._height, dtype=pl.UInt32, eager=True)
             data = data.where(rows.is_in(frame[ROW].implode()))

@@ -1,4 +1,7 @@
-"""Stages of hiring. Each stage's rate is of the people who reached it and had a decision there."""
+"""Reads the stages of a hiring funnel, and defines a selection rate for each.
+
+A stage's rate is among the people who reached it and had a decision there.
+"""
 
 from collections.abc import Iterator
 
@@ -89,7 +92,10 @@ def _passed(funnel: Funnel) -> list[pl.Expr]:
 
 
 def check_funnel(funnel: Funnel, frame: pl.DataFrame, source: Source) -> None:
-    """Counting someone who skipped a stage only when they succeed would flatter the next one."""
+    """Refuse rows that pass a stage without the one before, and blanks that may be rejections.
+
+    Counting someone who skipped a stage only when they succeed would inflate the next stage's rate.
+    """
     columns = list((funnel.passed or funnel.passed_counts).values())
     passed = _passed(funnel)
     for index, column in enumerate(columns):
@@ -120,6 +126,7 @@ def check_funnel(funnel: Funnel, frame: pl.DataFrame, source: Source) -> None:
 
 
 def funnel_formulas(funnel: Funnel) -> Iterator[MeasureFormula]:
+    """A formula for each stage and, if there are several, one from end to end."""
     waiting = pl.col(_UNDECIDED).fill_null(False) if funnel.status else pl.lit(False)
     reached, gaps = pl.col(PEOPLE), []
     for stage, passed in zip(funnel.decisions, _passed(funnel), strict=True):
@@ -140,5 +147,6 @@ def funnel_formulas(funnel: Funnel) -> Iterator[MeasureFormula]:
 
 
 def funnel_tie_break_order(funnel: Funnel) -> dict[str, pl.Expr]:
+    """For each stage field, a number that is higher where the applicant got further."""
     fields = [_FURTHEST] if funnel.column else [_field(i) for i in range(len(funnel.decisions))]
     return {field: pl.col(field).cast(pl.Int64) for field in fields}

@@ -1,4 +1,4 @@
-"""Ways to divide people other than by sex and race: segments, employers, further attributes."""
+"""Reads the groupings other than sex and race: segments, employers and further attributes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -26,10 +26,12 @@ BLANK = "(blank)"
 
 
 def attribute_field(index: int) -> str:
+    """The name of the field that holds the attribute at `index`."""
     return f"attribute {index}"
 
 
 def employer_fields(config: Config) -> Iterator[Field]:
+    """The employer field, if any: from a column, or from the employer named for each file."""
     if config.columns.employer:
         yield _name_field(EMPLOYER, config.columns.employer)
     elif config.input.employers:
@@ -38,6 +40,7 @@ def employer_fields(config: Config) -> Iterator[Field]:
 
 
 def grouping_fields(config: Config) -> Iterator[Field]:
+    """The fields for the `by` columns and for the further attributes."""
     for index, column in enumerate(config.columns.by):
         yield _name_field(f"by {index}", column)
     for index, attribute in enumerate(config.attributes):
@@ -102,6 +105,7 @@ def attribute_values(attribute: Attribute, present: pl.Series) -> list[str]:
 
 
 def with_segments(frame: pl.DataFrame, by: Sequence[str], source: Source) -> pl.DataFrame:
+    """`frame` with a SEGMENT column that joins the values of the `by` columns, if any."""
     if not by:
         return frame
     parts = [pl.col(f"by {index}").fill_null(BLANK) for index in range(len(by))]

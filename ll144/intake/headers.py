@@ -1,4 +1,4 @@
-"""What a column holds, going by its header."""
+"""Matches a column's header to a role, such as sex or score, by the names in `columns.toml`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,28 +14,30 @@ _LONGEST_NAME: Final = 6
 _TIERS: Final = {"names": 0, "also": 10, "loosely": 20}
 _DEMOGRAPHIC: Final = ("sex", "race", "hispanic", "race_or_hispanic")
 _ABOUT_THE_JOB: Final = ("requisition", "job", "employer", "location")
-_CODED: Final = 3
+_CODE_PENALTY: Final = 3
 """Added for "Race Code", so that "Race Description" comes before it."""
 
 
 @dataclass(frozen=True)
 class Match:
-    """The role of a column. Of two columns with one role, the lower rank is the plainer name."""
+    """The role of a column. Of two columns with one role, the lower rank is the better match."""
 
     role: str
     rank: int
 
     @property
     def plain(self) -> bool:
+        """Whether the header matched in the best tier, `names`."""
         return self.rank < _TIERS["also"]
 
     @property
     def loose(self) -> bool:
+        """Whether the header matched only in the weakest tier, `loosely`."""
         return self.rank >= _TIERS["loosely"]
 
 
 @dataclass(frozen=True)
-class _Names:
+class _HeaderIndex:
     """The lists of `columns.toml`, by their keys."""
 
     own: dict[str, str]
@@ -69,33 +71,35 @@ def role(header: str, override: Path | None = None) -> Match | None:
         return Match(own, 0)
     if said and said[-1] in names.unfinished:
         return None
-    found = sorted(_readings(said, names), key=lambda pair: pair[0])
+    found = sorted(_possible_matches(said, names), key=lambda pair: pair[0])
     if not found or any(fit == found[0][0] and other != found[0][1] for fit, other in found):
         return None
     return found[0][1]
 
 
 def ranking_columns(role: str, columns: Sequence[str], override: Path | None) -> list[list[str]]:
-    """The columns headed with each name that `[ranking]` lists for `role`, the plainest first."""
+    """The columns headed with each name that `[ranking]` lists for `role`, the best first."""
     names = _load(override and override.resolve()).ranking[role]
     tiers = ([column for column in columns if key(column) == name] for name in names)
     return list(filter(None, tiers))
 
 
-def _readings(said: list[str], names: _Names) -> Iterator[tuple[tuple[int, int], Match]]:
-    """Each way to read a header as one name among harmless words, and how loosely it fits."""
+def _possible_matches(
+    said: list[str], names: _HeaderIndex
+) -> Iterator[tuple[tuple[int, int], Match]]:
+    """Each way to read a header as one name among neutral words, with a sort key for its fit."""
     for start in range(len(said)):
         for end in range(start + 1, min(len(said), start + _LONGEST_NAME) + 1):
             for match in names.names.get("".join(said[start:end]), ()):
                 rest = said[:start] + said[end:]
                 if all(word in names.beside[match.role] or word.isdigit() for word in rest):
-                    coded = 0 if names.coded.isdisjoint(rest) else _CODED
+                    coded = 0 if names.coded.isdisjoint(rest) else _CODE_PENALTY
                     rank = match.rank + min(len(rest), 5) + coded
                     yield (len(rest), rank), Match(match.role, rank)
 
 
 @cache
-def _load(override: Path | None) -> _Names:
+def _load(override: Path | None) -> _HeaderIndex:
     lists = load_lists("columns.toml", override)
     roles = dict(lists.every)
     shared = {name: frozenset(map(key, found)) for name, found in roles.pop("words").items()}
@@ -116,7 +120,7 @@ def _load(override: Path | None) -> _Names:
                 names.setdefault(key(spelling), []).append(Match(name, rank))
                 known.update(words(spelling))
     own = [(text, name) for name in roles for tier in _TIERS for text in lists.own[name][tier]]
-    return _Names(
+    return _HeaderIndex(
         own=one_meaning_each(own, lists.source),
         names=names,
         beside=beside,

@@ -1,4 +1,4 @@
-"""Facts that stand in another file, brought to the applicants without multiplying anyone."""
+"""Joins other files to the applicants by key, without ever duplicating an applicant."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -30,12 +30,12 @@ _DATE = "join date"
 
 @dataclass
 class Joiner:
-    """One joined file, from its loading to its account."""
+    """Joins one file to the applicants. Call `match`, then `attach`, then `close`."""
 
     index: int
     source: Source
     fields: Sequence[Field]
-    """Those that this file supplies."""
+    """The fields that this file supplies."""
     scope: Scope
 
     def __post_init__(self) -> None:
@@ -47,16 +47,16 @@ class Joiner:
         supplied = [column for field in self.fields for column in field.columns]
         self.data = self.source.load([*own, *date, *supplied])
         self.ledger = LedgerBuilder(self.data)
-        self._facts: pl.DataFrame | None = None
-        keys = [self._normal(text_field(n, c)) for n, c in zip(self.key, own, strict=True)]
+        self._values_by_key: pl.DataFrame | None = None
+        keys = [self._normalized(text_field(n, c)) for n, c in zip(self.key, own, strict=True)]
         self._own_fields = keys + [date_field(column, _DATE) for column in date]
 
     def key_fields(self) -> list[Field]:
         """The applicants' side of the key."""
         pairs = zip(self.key, self.join.on, strict=True)
-        return [self._normal(text_field(name, column)) for name, column in pairs]
+        return [self._normalized(text_field(name, column)) for name, column in pairs]
 
-    def _normal(self, field: Field) -> Field:
+    def _normalized(self, field: Field) -> Field:
         def read(data: ColumnData, context: ReadContext) -> pl.Series:
             return field.read(data, context).to_frame("key").select(loose_key("key")).to_series()
 
@@ -66,12 +66,15 @@ class Joiner:
         """Mark the applicants that this file has a row for, before any is left out."""
         rows = self.data.places().with_row_index(ROW)
         rows = rows.with_columns(read_fields(self._own_fields, self.data, context))
-        self.rows = rows.with_columns(_found(rows, frame, self.key).alias(self.matched))
-        frame = frame.with_columns(_found(frame, rows, self.key).alias(self.matched))
-        lone, spare = frame.filter(~pl.col(self.matched)), self.rows.filter(~pl.col(self.matched))
+        self.rows = rows.with_columns(_has_key(rows, frame, self.key).alias(self.matched))
+        frame = frame.with_columns(_has_key(frame, rows, self.key).alias(self.matched))
+        unmatched_applicants, unmatched_rows = (
+            frame.filter(~pl.col(self.matched)),
+            self.rows.filter(~pl.col(self.matched)),
+        )
         if self.join.match is None:
-            self._refuse_near_misses(lone, spare)
-        if len(lone) == len(frame):
+            self._refuse_near_misses(unmatched_applicants, unmatched_rows)
+        if len(unmatched_applicants) == len(frame):
             raise InputError(
                 f"{self.source.name}: no value of {listed(self.join.on.values())} matches "
                 f"{listed(self.join.on)} in {applicants.name}.\n"
@@ -79,9 +82,13 @@ class Joiner:
             )
         return frame
 
-    def _refuse_near_misses(self, lone: pl.DataFrame, spare: pl.DataFrame) -> None:
+    def _refuse_near_misses(
+        self, unmatched_applicants: pl.DataFrame, unmatched_rows: pl.DataFrame
+    ) -> None:
         loose = [loose_key(name) for name in self.key]
-        near = spare.filter(_found(spare.select(loose), lone.select(loose), self.key))
+        near = unmatched_rows.filter(
+            _has_key(unmatched_rows.select(loose), unmatched_applicants.select(loose), self.key)
+        )
         if len(near):
             raise InputError(
                 f"{self.source.name}: {counted(len(near), 'key')} would match an applicant but "
@@ -102,9 +109,9 @@ class Joiner:
         fields = [field for field in wanted if field in self.fields]
         if not fields:
             return frame
-        if self._facts is None:
-            self._facts = self._one_row_a_key(frame, context, tie_break_order)
-        facts = self._facts.select(*self.key, *(field.name for field in fields))
+        if self._values_by_key is None:
+            self._values_by_key = self._one_row_a_key(frame, context, tie_break_order)
+        facts = self._values_by_key.select(*self.key, *(field.name for field in fields))
         frame = frame.join(facts, on=self.key, how="left", suffix=" too", maintain_order="left")
         for field in fields:
             frame = self._combined(frame, field)
@@ -113,46 +120,52 @@ class Joiner:
     def _one_row_a_key(
         self, frame: pl.DataFrame, context: ReadContext, tie_break_order: Mapping[str, pl.Expr]
     ) -> pl.DataFrame:
-        """Every field at once, so that an applicant's date, filter and score come from one row."""
+        """One row for each key, with every field, so a date, filter and score come from one row."""
         names = [field.name for field in self.fields]
         personal = [name for name in names if name in DEMOGRAPHICS]
-        needed = _found(self.rows, frame, self.key)
+        needed = _has_key(self.rows, frame, self.key)
         # The unmatched are counted by category, so their answers are read too.
         read = needed | ~self.rows[self.matched] if personal else needed
         rows = self.rows.filter(read).with_columns(
             read_fields(self.fields, self.data.where(read), context)
         )
         if personal:
-            self._spare = self._collapsed(rows.filter(~pl.col(self.matched)), personal)
+            self._unmatched_answers = self._collapsed(rows.filter(~pl.col(self.matched)), personal)
         eligible = rows = rows.filter(self.matched)
         if conditions := [condition for condition, _, _ in outside(self.scope, names)]:
             out = pl.any_horizontal(conditions).fill_null(False)
             # Of an applicant with no row in scope, one is enough to say why.
             unwanted = rows.filter(out.all().over(self.key)).sort(names, nulls_last=True)
             eligible = pl.concat([rows.filter(~out), unwanted.unique(self.key, keep="first")])
-        return self._collapsed(self._agreeing(eligible, self.fields, tie_break_order), names, rows)
+        return self._collapsed(
+            self._resolve_repeats(eligible, self.fields, tie_break_order), names, rows
+        )
 
     def _combined(self, frame: pl.DataFrame, field: Field) -> pl.DataFrame:
         """`frame` with one column for `field`, where an earlier file supplied it too."""
-        name, twin = field.name, f"{field.name} too"
+        name, duplicate = field.name, f"{field.name} too"
         if name in DEMOGRAPHICS:
-            both = reconciled(name, twin) if twin in frame.columns else pl.col(name).fill_null(0)
-            return frame.with_columns(both).drop(twin, strict=False)
-        if twin not in frame.columns:
+            both = (
+                reconciled(name, duplicate)
+                if duplicate in frame.columns
+                else pl.col(name).fill_null(0)
+            )
+            return frame.with_columns(both).drop(duplicate, strict=False)
+        if duplicate not in frame.columns:
             return frame
-        if len(differ := frame.filter(pl.col(name) != pl.col(twin))):
+        if len(differ := frame.filter(pl.col(name) != pl.col(duplicate))):
             column = quoted(field.columns[0])
             raise InputError(
                 f"{self.source.name}: column {column} stands in another file too, and they differ "
                 f"for {counted(len(differ), 'applicant')}.\nSay which one not to use, with "
                 f"ignore = [{column}] under that file's [input] or [[joins]]."
             )
-        return frame.with_columns(pl.coalesce(name, twin)).drop(twin)
+        return frame.with_columns(pl.coalesce(name, duplicate)).drop(duplicate)
 
-    def _agreeing(
+    def _resolve_repeats(
         self, rows: pl.DataFrame, fields: Sequence[Field], tie_break_order: Mapping[str, pl.Expr]
     ) -> pl.DataFrame:
-        """`rows`, of which those with one key tell the same of everything but sex and race."""
+        """Apply the join's repeat rule. With none, a key's rows may differ only in sex and race."""
         if self.join.repeats:
             return rows.filter(
                 ~duplicate_rows(rows, self.key, self.join.repeats, _DATE, tie_break_order)
@@ -188,22 +201,24 @@ class Joiner:
         rows, ledger = self.rows, self.ledger
         rows = ledger.leave_out(rows, pl.any_horizontal(pl.col(self.key).is_null()), "no_id")
         rows = ledger.leave_out(rows, ~pl.col(self.matched), "no_applicant")
-        rows = ledger.leave_out(rows, ~_found(rows, frame, self.key), "applicant_left_out")
+        rows = ledger.leave_out(rows, ~_has_key(rows, frame, self.key), "applicant_left_out")
         rows = ledger.leave_out(rows, ~pl.struct(self.key).is_first_distinct(), "merged")
-        lone = frame.filter(~pl.col(self.matched))
+        unmatched_applicants = frame.filter(~pl.col(self.matched))
         supplied = {field.name for field in self.fields}
         unmatched = []
         for table in (table for table in (SEX, RACE) if table in tables):
-            applicants, spare = _by_category(lone, table), None
+            applicants, unmatched_rows = _by_category(unmatched_applicants, table), None
             if table in supplied:
-                keyed = with_all_answers(self._spare.drop_nulls(self.key))
-                spare = _by_category(keyed.select(*categories(middle_eastern), people=1), table)
+                keyed = with_all_answers(self._unmatched_answers.drop_nulls(self.key))
+                unmatched_rows = _by_category(
+                    keyed.select(*categories(middle_eastern), people=1), table
+                )
             unmatched += [
                 Unmatched(
                     table=table,
                     category=category,
                     applicants=applicants[category],
-                    rows=spare[category] if spare else None,
+                    rows=unmatched_rows[category] if unmatched_rows else None,
                 )
                 for category in applicants
             ]
@@ -212,17 +227,17 @@ class Joiner:
             on=self.join.on,
             ledger=ledger.close(len(rows)),
             applicants_matched=int(frame.filter(self.matched)[PEOPLE].sum()),
-            applicants_unmatched=int(lone[PEOPLE].sum()),
+            applicants_unmatched=int(unmatched_applicants[PEOPLE].sum()),
             unmatched=tuple(unmatched),
         )
 
 
 def loose_key(name: str) -> pl.Expr:
-    """A key as it may stand after a spreadsheet has had it."""
+    """A key without what spreadsheets alter: letter case, leading zeros and a final ".0"."""
     return pl.col(name).str.to_lowercase().str.replace(r"^0*([0-9]+?)(\.0+)?$", "$1")
 
 
-def _found(rows: pl.DataFrame, among: pl.DataFrame, key: Sequence[str]) -> pl.Series:
+def _has_key(rows: pl.DataFrame, among: pl.DataFrame, key: Sequence[str]) -> pl.Series:
     """For each of `rows`, whether `among` has its key. A blank matches nothing."""
     keys = among.select(key).unique().with_columns(found=True)
     joined = rows.select(key).join(keys, on=key, how="left", maintain_order="left")

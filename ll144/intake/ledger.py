@@ -1,4 +1,4 @@
-"""What became of every row. A row leaves the audit through here or not at all."""
+"""Records each row that is left out of the audit, and why. No row is dropped any other way."""
 
 from dataclasses import dataclass, field
 
@@ -25,7 +25,7 @@ _SCHEMA = pl.Schema(
 
 @dataclass
 class LedgerBuilder:
-    """The running ledger of one source."""
+    """Removes rows of one source from the audit, and builds the `Ledger` that accounts for them."""
 
     data: ColumnData
     _entries: list[pl.DataFrame] = field(default_factory=list)
@@ -52,6 +52,7 @@ class LedgerBuilder:
         return frame.filter(~leaving)
 
     def inputs(self) -> list[InputFile]:
+        """Each file's name, hash, size, format and number of rows."""
         return [
             InputFile(
                 name=table.name,
@@ -101,5 +102,6 @@ def refuse_rows(rows: pl.DataFrame, source: Source, cause: str, fix: str) -> Non
 
 
 def places(rows: pl.DataFrame, source: Source, limit: int = 5) -> str:
+    """Where the first few `rows` are in the input, for a message: "line 3, line 8 and more"."""
     first = [source.place(*place) for place in rows.head(limit).select(FILE, LINE).iter_rows()]
     return ", ".join(first) + (" and more" if len(rows) > limit else "")

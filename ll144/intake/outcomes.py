@@ -1,4 +1,4 @@
-"""What the tool did to each person: selected, scored or classified them."""
+"""Reads the tool's outcomes (selections, scores and classes), and defines the measures on them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -46,10 +46,11 @@ class MeasureFormula:
 
 
 BAR = "bar"
-"""The middle score that a scoring rate's people must beat."""
+"""The column of the middle score that a person must beat to count in a scoring rate."""
 
 
 def score_field(index: int) -> str:
+    """The name of the field that holds the score at `index`."""
     return f"score {index}"
 
 
@@ -60,7 +61,7 @@ def is_score(field: str) -> bool:
 def per_person(
     measure: Measure, gap: pl.Expr, selected: pl.Expr, score: str = ""
 ) -> MeasureFormula:
-    """A measure in which all the people of a row fare alike."""
+    """The formula for a measure in which all the people of a row have the same outcome."""
     counted = gap.is_null()
     return MeasureFormula(
         measure,
@@ -76,6 +77,7 @@ def people_in(frame: pl.DataFrame, condition: pl.Expr) -> int:
 
 
 def gap_when(condition: pl.Expr, reason: str) -> pl.Expr:
+    """A `MeasureFormula.gap`: `reason` where `condition` holds, and null elsewhere."""
     return pl.when(condition).then(pl.lit(reason))
 
 
@@ -102,28 +104,31 @@ def _number_field(name: str, column: str) -> Field:
 def _selection_field(column: str, selection: Selection) -> Field:
     def read(data: ColumnData, context: ReadContext) -> pl.Series:
         labels = data.labels(column)
-        given = {value_key(v): place for place in _OUTCOMES for v in getattr(selection, place)}
-        places: dict[str, str | None] = {x.text: given.get(value_key(x.text)) for x in labels}
-        others = [x for x in labels if places[x.text] is None and not context.is_blank(x)]
+        given = {
+            value_key(v): outcome for outcome in _OUTCOMES for v in getattr(selection, outcome)
+        }
+        outcomes: dict[str, str | None] = {x.text: given.get(value_key(x.text)) for x in labels}
+        others = [x for x in labels if outcomes[x.text] is None and not context.is_blank(x)]
         if selection.selected:
-            _place_the_one_other(data, column, selection, places, others, context)
+            _map_remaining_as_rejected(data, column, selection, outcomes, others, context)
         else:
-            _place_yes_and_no(data, column, places, others, context)
-        if "rejected" not in places.values() and "selected" in places.values():
-            blanks = [label for label in labels if places[label.text] is None]
-            _question_blanks(data, column, blanks, context)
+            _map_yes_and_no(data, column, outcomes, others, context)
+        if "rejected" not in outcomes.values() and "selected" in outcomes.values():
+            blanks = [label for label in labels if outcomes[label.text] is None]
+            _check_blanks(data, column, blanks, context)
         for label in labels:
             said = value_key(label.text) in given
-            context.record("selected", column, label, places[label.text] or "blank", said)
-        return translated(data, column, places, pl.Enum(_OUTCOMES))
+            context.record("selected", column, label, outcomes[label.text] or "blank", said)
+        return translated(data, column, outcomes, pl.Enum(_OUTCOMES))
 
     return Field(OUTCOME, (column,), read)
 
 
-def _question_blanks(
-    data: ColumnData, column: str, blanks: list[Label], context: ReadContext
-) -> None:
-    """Where only the selected are marked, leaving blanks out would make every rate 100%."""
+def _check_blanks(data: ColumnData, column: str, blanks: list[Label], context: ReadContext) -> None:
+    """Raise on many blanks, and warn on a few, in a column that marks only the selected.
+
+    Leaving those blanks out would make every rate 100%.
+    """
     if sum(label.rows for label in blanks) >= MANY_BLANKS:
         flags = [
             " ".join(flag(name, x.text) for x in blanks) for name in ("--rejected", "--undecided")
@@ -138,50 +143,57 @@ def _question_blanks(
         context.warnings.append(audit_warning("only_selected", column=column))
 
 
-def _place_yes_and_no(
+def _map_yes_and_no(
     data: ColumnData,
     column: str,
-    places: dict[str, str | None],
+    outcomes: dict[str, str | None],
     others: list[Label],
     context: ReadContext,
 ) -> None:
     answers = {label: context.vocabulary.yes_no(label.text) for label in others}
     if unclear := [label for label, answer in answers.items() if not isinstance(answer, bool)]:
-        raise _ask(data, column, "cannot be read as selected or not", unclear, context)
-    places.update({x.text: "selected" if answer else "rejected" for x, answer in answers.items()})
+        raise _unmapped_outcomes_error(
+            data, column, "cannot be read as selected or not", unclear, context
+        )
+    outcomes.update({x.text: "selected" if answer else "rejected" for x, answer in answers.items()})
 
 
-def _place_the_one_other(
+def _map_remaining_as_rejected(
     data: ColumnData,
     column: str,
     selection: Selection,
-    places: dict[str, str | None],
+    outcomes: dict[str, str | None],
     others: list[Label],
     context: ReadContext,
 ) -> None:
-    present = {value_key(text) for text in places}
+    """Given the selected values, take the only other value as rejected. Raise if there are more."""
+    present = {value_key(text) for text in outcomes}
     absent = [value for value in selection.selected if value_key(value) not in present]
     if others and len(absent) == len(selection.selected):
         raise InputError(
             f"{data.source.name}: no row has {listed(absent)} in column {quoted(column)}."
-            f"{did_you_mean(absent[0], places)}\nIts values are {listed(places)}. Name the one "
+            f"{did_you_mean(absent[0], outcomes)}\nIts values are {listed(outcomes)}. Name the one "
             "that means selected; if nobody was, place each with --rejected or --undecided."
         )
     if absent:
         context.warnings.append(
             audit_warning("absent_values", column=column, labels=listed(absent))
         )
-    placed = {value_key(text) for text, place in places.items() if place not in (None, "selected")}
-    if others and len(placed | {value_key(label.text) for label in others}) > 1:
-        raise _ask(data, column, "must be placed as selected, rejected or neither", others, context)
+    mapped = {
+        value_key(text) for text, outcome in outcomes.items() if outcome not in (None, "selected")
+    }
+    if others and len(mapped | {value_key(label.text) for label in others}) > 1:
+        raise _unmapped_outcomes_error(
+            data, column, "must be placed as selected, rejected or neither", others, context
+        )
     if others and context.vocabulary.status_hint(others[0].text) in ("selected", "undecided"):
         context.warnings.append(
             audit_warning("taken_as_rejected", column=column, label=others[0].text)
         )
-    places.update({label.text: "rejected" for label in others})
+    outcomes.update({label.text: "rejected" for label in others})
 
 
-def _ask(
+def _unmapped_outcomes_error(
     data: ColumnData, column: str, cause: str, labels: list[Label], context: ReadContext
 ) -> InputError:
     def example(label: Label) -> str:
@@ -226,6 +238,7 @@ def _class_field(classes: Classes) -> Field:
 
 
 def outcome_formulas(config: Config, plan: ColumnPlan, frame: pl.DataFrame) -> list[MeasureFormula]:
+    """A formula for each selection, cutoff, scoring and class measure."""
     formulas, selection = [], Measure(key="selection", kind="selection")
     if plan.selected:
         outcome = pl.col(OUTCOME)

@@ -1,4 +1,4 @@
-"""From files to the people whom the audit covers, with an account of every row."""
+"""Runs the steps of intake: reads the people whom the audit covers, and accounts for every row."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -47,6 +47,8 @@ class NobodyLeftError(InputError):
 
 @dataclass(frozen=True)
 class People:
+    """The people whom the audit covers, how to count them, and the account of their rows."""
+
     frame: pl.DataFrame
     """A row for each row used, with its fields."""
     formulas: tuple[MeasureFormula, ...]
@@ -83,9 +85,9 @@ def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field
     context.warnings += join_warnings(frame, builder.joiners, config)
     if config.input.row_per_race:
         frame = filled_across(frame, key)
-    frame = _someone(within_scope(frame, config.scope, ledger), ledger)
-    frame = _weighed(builder.add(frame, others), config, plan, ledger)
-    frame = _one_row_each(frame, key, config, plan, tie_break_order, ledger, context)
+    frame = _require_rows(within_scope(frame, config.scope, ledger), ledger)
+    frame = _with_people_counts(builder.add(frame, others), config, plan, ledger)
+    frame = _resolve_repeats(frame, key, config, plan, tie_break_order, ledger, context)
     frame = demographics.with_all_answers(every_nth(frame, key, config.scope.every_nth, ledger))
     context.warnings += conflict_warnings(frame)
     frame = frame.with_columns(
@@ -95,8 +97,8 @@ def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field
     joins = [j.close(frame, plan.tables, config.method.middle_eastern) for j in builder.joiners]
 
     formulas = _formulas(config, plan, frame, source)
-    frame = _assessed(frame, config, plan, builder, context)
-    frame = _someone(_in_some_measure(frame, formulas, ledger), ledger)
+    frame = _leave_out_unscored(frame, config, plan, builder, context)
+    frame = _require_rows(_leave_out_unmeasured(frame, formulas, ledger), ledger)
     ledgers = (ledger, *(joiner.ledger for joiner in builder.joiners))
     account = Account(
         inputs=tuple(file for one in ledgers for file in one.inputs()),
@@ -117,7 +119,7 @@ def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field
 
 
 def _needs_each_row(config: Config) -> bool:
-    """Whether rows that are alike must be kept apart."""
+    """Whether identical rows must be kept separate, which rules out aggregation."""
     columns, sampled = config.columns, config.scope.every_nth > 1
     counts = columns.count not in ("", NONE) or (config.funnel and config.funnel.passed_counts)
     return bool(config.joins or sampled or counts or config.report.list_left_out)
@@ -134,7 +136,7 @@ def _day(moment: object) -> date | None:
     return moment.date() if isinstance(moment, datetime) else None
 
 
-def _someone(frame: pl.DataFrame, ledger: LedgerBuilder) -> pl.DataFrame:
+def _require_rows(frame: pl.DataFrame, ledger: LedgerBuilder) -> pl.DataFrame:
     if frame.is_empty():
         reasons = "\n".join(
             f"  {counted(entry.rows, 'row')}: {entry.reason.replace('_', ' ')} {entry.detail}"
@@ -147,7 +149,7 @@ def _someone(frame: pl.DataFrame, ledger: LedgerBuilder) -> pl.DataFrame:
     return frame
 
 
-def _weighed(
+def _with_people_counts(
     frame: pl.DataFrame, config: Config, plan: ColumnPlan, ledger: LedgerBuilder
 ) -> pl.DataFrame:
     """`frame` with the number of people in each row."""
@@ -175,7 +177,7 @@ def _weighed(
     return ledger.leave_out(frame, people == 0, "zero_count")
 
 
-def _one_row_each(
+def _resolve_repeats(
     frame: pl.DataFrame,
     key: Sequence[str],
     config: Config,
@@ -184,6 +186,7 @@ def _one_row_each(
     ledger: LedgerBuilder,
     context: ReadContext,
 ) -> pl.DataFrame:
+    """Reduce each application to one row, by `row_per_race` and the repeat rule."""
     rule = config.input.repeats
     if config.input.row_per_race:
         frame = one_row_a_person(frame, key, ledger)
@@ -220,7 +223,7 @@ def _formulas(
     return formulas
 
 
-def _assessed(
+def _leave_out_unscored(
     frame: pl.DataFrame,
     config: Config,
     plan: ColumnPlan,
@@ -242,9 +245,10 @@ def _assessed(
     return frame
 
 
-def _in_some_measure(
+def _leave_out_unmeasured(
     frame: pl.DataFrame, formulas: Sequence[MeasureFormula], ledger: LedgerBuilder
 ) -> pl.DataFrame:
+    """Leave out the rows that count in no measure."""
     if not formulas:
         return ledger.leave_out(frame, pl.lit(True), "no_class")
     unused = pl.all_horizontal(formula.applicants == 0 for formula in formulas)

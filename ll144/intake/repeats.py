@@ -1,4 +1,4 @@
-"""Several rows for one application: one row a race, or true repeats."""
+"""Handles several rows for one application: either a row for each race, or true duplicates."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,12 +17,12 @@ ROW = "row"
 
 
 def facts(frame: pl.DataFrame, key: Sequence[str]) -> list[str]:
-    """The fields of `frame` other than its key and its place."""
+    """The columns of `frame` other than its key and the rows' positions and counts."""
     return [name for name in frame.columns if name not in (*key, FILE, LINE, ROW, ROWS)]
 
 
 def _identified(key: Sequence[str]) -> pl.Expr:
-    """Rows with a blank ID are different people, not repeats of one."""
+    """True where an ID may recur. Rows with a blank ID are different people, not repeats of one."""
     return (pl.col(key[0]) != UNREPEATED).fill_null(False)
 
 
@@ -37,7 +37,7 @@ def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
 
 
 def filled_across(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
-    """With one row a race, what stands in only some of a person's rows holds for them all."""
+    """With a row for each race, copy values that only some of a person's rows have to them all."""
 
     def shared(name: str) -> pl.Expr:
         if name in DEMOGRAPHICS:
@@ -54,6 +54,7 @@ def filled_across(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
 def one_row_a_person(
     frame: pl.DataFrame, key: Sequence[str], ledger: LedgerBuilder
 ) -> pl.DataFrame:
+    """With a row for each race, merge a person's rows that agree in everything else."""
     frame = filled_across(frame, key)
     further = ~pl.struct(*key, *facts(frame, key)).is_first_distinct() & _identified(key)
     return ledger.leave_out(frame, further, "race_row")
@@ -66,7 +67,7 @@ def duplicate_rows(
     date: str,
     tie_break_order: Mapping[str, pl.Expr],
 ) -> pl.Series:
-    """True for the rows that `rule` sets aside.
+    """True for the rows that `rule` ("first", "latest" or "best") drops.
 
     Ties go to the better outcome and then by content, so that the order of rows decides only
     where first or latest is asked for and there is no date.
@@ -86,7 +87,7 @@ def duplicate_rows(
 
 
 def examples(repeats: pl.DataFrame, key: Sequence[str], source: Source) -> str:
-    """Where the first few repeated keys stand."""
+    """The first few repeated keys and where their rows are, for a message."""
     first = repeats.select(key).unique(maintain_order=True).head(3)
     return "\n".join(
         f"  {listed(str(value) for value in one.row(0) if value is not None)}   "

@@ -1,4 +1,4 @@
-"""Which rows the audit covers: a window of dates, filters, and every nth application."""
+"""Limits the audit to its scope: a window of dates, filters, and every nth application."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -82,7 +82,7 @@ def within_scope(frame: pl.DataFrame, scope: Scope, ledger: LedgerBuilder) -> pl
 def every_nth(
     frame: pl.DataFrame, key: Sequence[str], step: int, ledger: LedgerBuilder
 ) -> pl.DataFrame:
-    """The nth, 2nth, ... application in order of ID, so the order of rows does not matter."""
+    """Keep every `step`th application in order of ID, so the order of rows does not matter."""
     if step == 1:
         return frame
     frame = ledger.leave_out(frame, pl.col(key[0]).is_null(), "no_id")

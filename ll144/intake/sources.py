@@ -1,4 +1,4 @@
-"""The applicants' files as one table, and each file that is joined to it."""
+"""Opens the applicants' files as one source and each joined file as another, and loads columns."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +28,7 @@ class Label:
     text: str
     rows: int
     first: str
+    """Where it first occurs, such as "line 12"."""
 
     def __str__(self) -> str:
         return f"{quoted(self.text):<28} {counted(self.rows, 'row')}, first on {self.first}"
@@ -65,6 +66,7 @@ class Source:
         return all(replace(self, tables=(table,)).has(column) for table in self.tables)
 
     def place(self, file: int, line: int) -> str:
+        """A row's position for a message, such as "line 12" or "line 12 of a.csv"."""
         table = self.tables[file]
         return f"{table.place} {line:,}" + (f" of {table.name}" if len(self.tables) > 1 else "")
 
@@ -72,7 +74,7 @@ class Source:
         return ColumnData(self, tuple(_read(table, columns, None) for table in self.tables))
 
     def load_aggregated(self, columns: Sequence[str], key: Sequence[str] = ()) -> "ColumnData":
-        """`columns` and `key`, where a row may stand for many that are alike but for their key."""
+        """Load `columns` and `key`. In a large input, rows that differ only in `key` are merged."""
         wanted = [*key, *columns]
         large = sum(table.size for table in self.tables) >= AGGREGATE_FROM_BYTES
         # The copies of a repeated header are compared cell by cell, so they stay whole.
@@ -129,7 +131,7 @@ class ColumnData:
         return self._each(column, lambda rows, _: rows.frame[column])
 
     def coded(self, column: str) -> pl.Series:
-        """As `text`, but still categorical if it is held so, which is far quicker to go through."""
+        """As `text`, but left categorical if it is stored that way, which is much faster."""
         held = [rows.frame[column] for rows in self.parts]
         alike = len({series.dtype for series in held}) == 1
         return pl.concat(held, rechunk=False) if alike else self.text(column)
@@ -195,12 +197,13 @@ def open_joined(config: Config) -> list[Source]:
 
 
 def join_of(source: Source) -> Join:
+    """The [[joins]] settings of a joined source."""
     assert isinstance(source.layout, Join)
     return source.layout
 
 
 def require(column: str, sources: Sequence[Source]) -> str:
-    """The header that the user means by `column`, whatever its case or spacing."""
+    """The header that the user means by `column`, whatever its case or spacing. Raise if none."""
     every = [own for source in sources for own in source.columns]
     found = (
         column
@@ -238,7 +241,7 @@ def _no_column(name: str, column: str, columns: Sequence[str]) -> str:
 
 
 def _open(source: Any, layout: FileLayout, config: Config) -> InputTable:
-    named = {column_key(text) for text in _texts(config.model_dump(include=_NAMING))}
+    named = {column_key(text) for text in _texts(config.model_dump(include=_COLUMN_SETTINGS))}
     folder = config.input.categories
     options = ReadOptions(
         sheet=layout.sheet,
@@ -250,7 +253,7 @@ def _open(source: Any, layout: FileLayout, config: Config) -> InputTable:
     return open_table("-" if isinstance(source, Path) and source == Path("-") else source, options)
 
 
-_NAMING: Any = {
+_COLUMN_SETTINGS: Any = {
     "columns": True,
     "selection": {"column"},
     "scores": {"__all__": {"column"}},

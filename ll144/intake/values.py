@@ -1,4 +1,4 @@
-"""Columns of text as numbers, counts and dates. The whole column settles how it is written."""
+"""Parses columns of text as numbers, counts and dates, with one format for a whole column."""
 
 import polars as pl
 
@@ -50,7 +50,7 @@ def _read(
         problem = "has values that are not numbers"
         fix = "Correct them, or empty those cells if there is no value."
         raise bad_values(rows, column, table, unreadable["text"], problem, fix)
-    reading = _settle(rows, column, table, readings, decimal, whole=whole)
+    reading = _choose_decimal_mark(rows, column, table, readings, decimal, whole=whole)
     values = text.replace_strict(
         readings["text"], readings[reading], default=None, return_dtype=pl.Float64
     )
@@ -104,7 +104,7 @@ def _value(text: pl.Expr, decimal: str, thousands: str) -> pl.Expr:
     return pl.when(valid & value.is_finite()).then(value)
 
 
-def _settle(
+def _choose_decimal_mark(
     rows: Rows,
     column: str,
     table: InputTable,
@@ -113,7 +113,7 @@ def _settle(
     *,
     whole: bool,
 ) -> str:
-    """Which reading holds for the column: "point" or "comma"."""
+    """Whether the column's decimal mark is "point" or "comma". Raise if mixed or ambiguous."""
     if decimal is not None:
         reading = "point" if decimal == "." else "comma"
         against = readings.filter(pl.col(reading).is_null())["text"]
@@ -132,28 +132,34 @@ def _settle(
         raise bad_values(rows, column, table, rarer, problem, "Write them all in one way.")
     if len(only_point) or len(only_comma):
         return "point" if len(only_point) else "comma"
-    either = readings.filter(pl.col("point") != pl.col("comma"))["text"]
-    usual = _by_custom(either, rows.separator, whole=whole) if len(either) else "point"
+    ambiguous = readings.filter(pl.col("point") != pl.col("comma"))["text"]
+    usual = (
+        _conventional_decimal_mark(ambiguous, rows.separator, whole=whole)
+        if len(ambiguous)
+        else "point"
+    )
     if usual is None:
         problem = "has numbers in which the mark could set off decimals or thousands"
         fix = (
             f"Say which mark is the decimal one in {config_name()} under [input]: "
             'decimal = "." or ","'
         )
-        raise bad_values(rows, column, table, either, problem, fix)
+        raise bad_values(rows, column, table, ambiguous, problem, fix)
     return usual
 
 
-def _by_custom(either: pl.Series, separator: str | None, *, whole: bool) -> str | None:
-    """The reading of a column in which every mark has three digits after it, if one is safe."""
-    commas = either.str.contains(",", literal=True)
+def _conventional_decimal_mark(
+    ambiguous: pl.Series, separator: str | None, *, whole: bool
+) -> str | None:
+    """The conventional decimal mark where every mark has three digits after it; None if unsafe."""
+    commas = ambiguous.str.contains(",", literal=True)
     if commas.any() and not commas.all():
         return None
     european = separator == ";"
     if not whole:
         return None if commas.any() or european else "point"
-    # People come whole, so 1,234 is thousands; but 12.000 may be twelve with three decimals.
-    only_zeros = either.str.ends_with("000").all()
+    # Counts are whole, so 1,234 is thousands; but 12.000 may be twelve with three decimals.
+    only_zeros = ambiguous.str.ends_with("000").all()
     if commas.any():
         return None if european and only_zeros else "point"
     return "comma" if european and not only_zeros else None
