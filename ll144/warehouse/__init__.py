@@ -1,8 +1,11 @@
-"""Counting where the data lives: a query for the warehouse, and the reading of its result.
+"""Audits data that stays in a SQL warehouse: writes a query that counts it, and reads the result.
 
-Only the first of `sources` is looked at. The files under [[joins]] stand for tables that the query
-has already joined, so they need not exist, and should not be opened before `is_counts_file` is
-asked.
+Start at `query.write_query`, which `ll144 sql` calls, and `count_stored`, which reads the saved
+result. `layout` describes what both sides share.
+
+The functions here look only at the first of `sources`. The files under [[joins]] stand for tables
+that the query has already joined, so they need not exist, and should not be opened before
+`is_counts_file` is called.
 """
 
 from collections.abc import Sequence
@@ -22,7 +25,7 @@ def is_counts_file(sources: Sequence[Source]) -> bool:
 
 
 def count_stored(config: Config, sources: Sequence[Source]) -> "AuditInputs":
-    """The counts in one or more results of `ll144 sql`."""
+    """Read one or more saved results of `ll144 sql` as the inputs of an audit."""
     from ll144.warehouse import result
 
     return result.count_stored(config, sources[0])

@@ -1,4 +1,8 @@
-"""What the query and the reader of its result both need to know of the bins of scores."""
+"""Defines the score histogram's bins, for both the query and the reader of its result.
+
+These bins always span the lowest to the highest score. Unlike those counted from local rows
+(`diagnostics.counting.scores`), they do not close in on the middle 98% when there are outliers.
+"""
 
 from typing import NamedTuple
 
@@ -9,7 +13,7 @@ STEPS = 100
 
 
 class Extent(NamedTuple):
-    """What the width of the bins depends on."""
+    """The range of the scores and whether all are whole numbers, which set the bins' width."""
 
     lowest: float
     highest: float

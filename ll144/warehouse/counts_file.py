@@ -1,4 +1,8 @@
-"""The result of the query, as a file: its format, and the checks that it came whole."""
+"""Defines the format of the query's saved result, reads it, and checks that it is complete.
+
+Each row holds an item and a count, `n`. An item is the name of a part, such as "cell", "label" or
+"ledger", followed by that part's fields.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,15 +21,15 @@ from ll144.warehouse.settings import digests
 FORMAT, VERSION = "ll144-counts", 1
 HEADER = ("ll144_counts", "n", "result_rows", "checksum")
 MARKS = "~^+"
-"""Between the fields of an item, the columns of one answer, and the rows of one person."""
+"""The separators of an item's fields, of one answer's columns, and of one person's rows."""
 ESCAPED = f'%{MARKS},;|"\\\t\r\n'
-"""Written as in a URL. So no cell needs quotes, or holds what could be taken for a separator."""
+"""These are percent-encoded, so no cell needs quotes or holds anything like a separator."""
 RUN_AGAIN = "Run the query again, and save its whole result unchanged."
 
 
 @dataclass(frozen=True)
 class CountsRow:
-    """One row of the result."""
+    """One item of the result. `raw` holds its fields, still percent-encoded."""
 
     raw: tuple[str, ...]
     n: int
@@ -39,7 +43,7 @@ class CountsRow:
 
 @dataclass(frozen=True)
 class CountsFile:
-    """One result, or those of several employers as one."""
+    """The items of one result, or of several employers' results together, by part."""
 
     name: str
     inputs: tuple[InputFile, ...]
@@ -53,6 +57,7 @@ class CountsFile:
         return [replace(i, raw=i.raw[1:]) for i in self[part] if i.raw[0] == str(subject)]
 
     def modes(self) -> set[str]:
+        """How the results report scores: the `QueryRequest.scores` of each query."""
         return {item.fields[2] for item in self["format"]}
 
     def held(self) -> list[list[str]]:
@@ -81,6 +86,7 @@ def holds_counts(table: InputTable) -> bool:
 
 
 def read_counts(config: Config, source: Source) -> CountsFile:
+    """Read the files of counts, and check their row counts, checksums, version and settings."""
     parts: dict[str, list[CountsRow]] = defaultdict(list)
     inputs = []
     for file, table in enumerate(source.tables):

@@ -1,4 +1,4 @@
-"""What the query reads, from which table. The query and the reader of its result share this."""
+"""Works out which fields come from which table, for both the query and the reader of its result."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,14 +31,15 @@ from ll144.warehouse.settings import named_columns, refuse_inexpressible
 from ll144.warehouse.synthetic_source import synthetic_source
 
 Kind = Literal["id", "date", "filter", "score", "count", "band", "answer", "code", "word", "name"]
-"""The last four are labels: of sex and race, of outcomes, of free categories, and of segments."""
+"""The last four hold labels: "answer" of sex and race, "code" of outcomes, "word" of free-form
+categories, and "name" of segments and employers."""
 
 QUALIFIED, REASONS = "qualified", "reasons"
 
 
 @dataclass(frozen=True)
 class Fact:
-    """A field as one table supplies it."""
+    """An intake field together with the table that supplies it. Table 0 is the applicants'."""
 
     number: int
     field: Field
@@ -69,12 +70,14 @@ class Fact:
 
     @property
     def value(self) -> str:
-        """The query's name for what it makes of that text."""
+        """The query's name for the value that it derives from that text."""
         return f"value_{self.number}"
 
 
 @dataclass(frozen=True)
 class QueryLayout:
+    """The tables, columns and facts of one query."""
+
     config: Config
     plan: ColumnPlan
     held: tuple[tuple[str, ...], ...]
@@ -82,6 +85,7 @@ class QueryLayout:
     facts: tuple[Fact, ...]
     """In the order in which they break ties between repeats."""
     oriented_score: Mapping[str, pl.Expr]
+    """For each outcome's field, a number that is higher where the outcome is better."""
 
     def of(self, *kinds: Kind) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind in kinds]
@@ -90,14 +94,17 @@ class QueryLayout:
         return next((fact for fact in self.facts if fact.name == name), None)
 
     def answers(self, table: int) -> list[Fact]:
+        """The sex, race and Hispanic facts of one table."""
         return [fact for fact in self.of("answer") if fact.table == table]
 
     @property
     def joins(self) -> range:
+        """The numbers of the joined tables."""
         return range(1, len(self.held))
 
     @property
     def key(self) -> list[Fact]:
+        """The facts that identify one application."""
         ids, employer = self.of("id"), self.named(EMPLOYER)
         return [*ids, employer] if ids and employer else ids
 
@@ -129,6 +136,7 @@ def columns_by_table(config: Config, placed: Mapping[int, Sequence[str]]) -> lis
 
 
 def make_layout(config: Config, held: Sequence[Sequence[str]]) -> QueryLayout:
+    """The layout for `config`, where `held` lists the columns of each table."""
     refuse_inexpressible(config)
     sources = [synthetic_source(config_name(), dict.fromkeys(columns, ()), ()) for columns in held]
     plan = make_plan(config, sources)
@@ -142,7 +150,7 @@ def make_layout(config: Config, held: Sequence[Sequence[str]]) -> QueryLayout:
     found = [
         (not scoping, table, field)
         for scoping in (True, False)
-        for field in (_scoping(config, plan) if scoping else _others(config, plan))
+        for field in (_scoping_fields(config, plan) if scoping else _other_fields(config, plan))
         for table in _suppliers(field, sources)
     ]
     # A joined table's facts are read all at once, so that they come from one row.
@@ -156,7 +164,7 @@ def make_layout(config: Config, held: Sequence[Sequence[str]]) -> QueryLayout:
     return QueryLayout(config, plan, tuple(map(tuple, held)), facts, oriented_score)
 
 
-def _scoping(config: Config, plan: ColumnPlan) -> Iterator[Field]:
+def _scoping_fields(config: Config, plan: ColumnPlan) -> Iterator[Field]:
     yield from (text_field(f"id {index}", column) for index, column in enumerate(plan.key))
     # Employers that are named by file are told apart when the files are read.
     yield from employer_fields(config) if config.columns.employer else ()
@@ -167,7 +175,7 @@ def _scoping(config: Config, plan: ColumnPlan) -> Iterator[Field]:
         yield count_field(PEOPLE, plan.count)
 
 
-def _others(config: Config, plan: ColumnPlan) -> Iterator[Field]:
+def _other_fields(config: Config, plan: ColumnPlan) -> Iterator[Field]:
     yield from demographic_fields(plan, config.labels)
     yield from outcome_fields(config, plan)
     yield from funnel_fields(config.funnel) if config.funnel else ()

@@ -1,4 +1,4 @@
-"""What labels mean, asked of the same code that reads them in rows."""
+"""Interprets labels for the query and its result, with the same code that intake uses on rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -17,9 +17,9 @@ from ll144.warehouse.synthetic_source import SyntheticSource, synthetic_source
 Labels = tuple[str, ...]
 """A label for each column of a fact."""
 Meaning = int | str | None
-"""It sorts as the fact does among repeats, where the highest is kept."""
+"""A label's value. It sorts as the fact does among repeats, where the highest is kept."""
 Meanings = Mapping[int, Mapping[Labels, Meaning]]
-"""By the number of the fact."""
+"""Each label's value, by the number of the fact."""
 
 _YES_OR_NO = ("yes", "no", "y", "n", "true", "false", "t", "f", "1", "0")
 _DECISIONS = ("selected", "not selected", "rejected", "pass", "passed", "fail", "failed", "hired")
@@ -42,6 +42,7 @@ def label_table(
     rows: Sequence[int],
     origins: Sequence[str] = (),
 ) -> SyntheticSource:
+    """A source that holds one fact's labels, each standing for its number of `rows`."""
     columns = {column: [one[at] for one in labels] for at, column in enumerate(fact.columns)}
     return synthetic_source(name, columns, rows, origins)
 
@@ -49,6 +50,7 @@ def label_table(
 def read_meanings(
     layout: QueryLayout, fact: Fact, table: SyntheticSource, context: ReadContext
 ) -> list[Meaning]:
+    """The meaning of each row of a `label_table`."""
     values = fact.field.read(table.load(fact.columns), context).alias(fact.name)
     if fact.name in layout.oriented_score:
         values = values.to_frame().select(layout.oriented_score[fact.name]).to_series()
@@ -56,7 +58,7 @@ def read_meanings(
 
 
 def otherwise(fact: Fact) -> int | None:
-    """What the query takes a label for that it was not told of."""
+    """The value that the query assumes for a label that it does not know."""
     rejected = 1
     return rejected if fact.name == OUTCOME else 0 if fact.kind == "answer" else None
 
@@ -67,7 +69,7 @@ def expected(layout: QueryLayout, fact: Fact, column: int) -> dict[str, Meaning]
     The query needs these only to choose among one person's rows. It reports each such choice, and
     the choice is checked once the labels are known.
     """
-    keys = list(dict.fromkeys(map(value_key, _likely(layout, fact))))
+    keys = list(dict.fromkeys(map(value_key, _likely_labels(layout, fact))))
     context = ReadContext(Vocabulary.load(layout.config.input.categories))
 
     def read(some: Sequence[str]) -> Iterator[tuple[str, Meaning]]:
@@ -86,7 +88,7 @@ def expected(layout: QueryLayout, fact: Fact, column: int) -> dict[str, Meaning]
     return {key: value_key(m) if isinstance(m, str) else m for key, m in read(keys)}
 
 
-def _likely(layout: QueryLayout, fact: Fact) -> list[str]:
+def _likely_labels(layout: QueryLayout, fact: Fact) -> list[str]:
     config, funnel = layout.config, layout.config.funnel
     if fact.kind == "name":
         return [""]

@@ -1,4 +1,4 @@
-"""The medians that a query found or was given, and the one that several employers share."""
+"""Reads and checks the median scores in a result, and computes one median for several employers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -31,18 +31,20 @@ def shared_middles(layout: QueryLayout, counts: CountsFile, meanings: Meanings) 
     """The exact middles of everyone together, from each employer's distribution of scores."""
     middles = {}
     for fact in layout.of("score"):
-        holding: dict[str, Counter[float]] = defaultdict(Counter)
+        people_by_score: dict[str, Counter[float]] = defaultdict(Counter)
         for item in counts.about("score", fact.number):
             score, *labels = item.fields
             for segment in {"", segment_name(layout, labels, meanings)}:
-                holding[segment][float(score)] += item.n
-        middles[fact.number] = {name: _middle_two(holding[name]) for name in sorted(holding)}
+                people_by_score[segment][float(score)] += item.n
+        middles[fact.number] = {
+            name: _middle_two(people_by_score[name]) for name in sorted(people_by_score)
+        }
     return middles
 
 
-def _middle_two(holding: Counter[float]) -> tuple[float, float]:
-    scores, everyone = sorted(holding), holding.total()
-    so_far = list(zip(scores, accumulate(holding[score] for score in scores), strict=True))
+def _middle_two(people_by_score: Counter[float]) -> tuple[float, float]:
+    scores, everyone = sorted(people_by_score), people_by_score.total()
+    so_far = list(zip(scores, accumulate(people_by_score[score] for score in scores), strict=True))
     return (
         next(score for score, people in so_far if 2 * people >= everyone),
         next(score for score, people in so_far if 2 * people > everyone),
@@ -50,6 +52,7 @@ def _middle_two(holding: Counter[float]) -> tuple[float, float]:
 
 
 def refuse_unpooled_scores(layout: QueryLayout, counts: CountsFile) -> None:
+    """Raise for a lone first pass, or for results whose scores were not counted at one median."""
     if len(counts.inputs) == 1 and counts.modes() == {"distribution"}:
         raise InputError(
             f"{counts.name}: is a first pass, for finding a shared median. Write the second with "
@@ -71,7 +74,7 @@ def refuse_unpooled_scores(layout: QueryLayout, counts: CountsFile) -> None:
 
 
 def read_middles(layout: QueryLayout, counts: CountsFile) -> Middles:
-    """The middles at which people were counted, once the counts have borne them out."""
+    """The middle scores that the query used. Raise unless the counts confirm them."""
     middles: dict[int, dict[str, tuple[float, float]]] = {}
     for fact in layout.of("score"):
         ends: dict[str, set[tuple[float, float]]] = defaultdict(set)
@@ -102,8 +105,10 @@ class ScorePosition:
     meets_cutoff: bool
 
 
-def synthetic_score(standing: ScorePosition, middle: tuple[float, float], score: Score) -> float:
-    """A score with that standing. Such scores have the same middles as the true ones."""
+def synthetic_score(
+    score_position: ScorePosition, middle: tuple[float, float], score: Score
+) -> float:
+    """A made-up score at that position. Such scores have the same middles as the true ones."""
     low, high = middle
     marks = [low, high] if score.cutoff is None else [low, high, score.cutoff]
     for value in (*marks, *(nextafter(mark, way) for mark in marks for way in (-inf, inf))):
@@ -111,6 +116,9 @@ def synthetic_score(standing: ScorePosition, middle: tuple[float, float], score:
         meets = score.cutoff is not None and (
             value <= score.cutoff if score.lower_is_better else value >= score.cutoff
         )
-        if ScorePosition(next((side for side in sides if sides[side]), ""), meets) == standing:
+        if (
+            ScorePosition(next((side for side in sides if sides[side]), ""), meets)
+            == score_position
+        ):
             return value
-    raise ValueError(f"no score has {standing}")
+    raise ValueError(f"no score has {score_position}")

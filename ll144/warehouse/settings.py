@@ -1,4 +1,4 @@
-"""The settings that shape a query: which it needs, which it cannot express, and their digests."""
+"""Checks that a config can be written as a query, and hashes the settings that shape the query."""
 
 import hashlib
 import json
@@ -30,7 +30,7 @@ def named_columns(config: Config) -> list[str]:
 def digests(config: Config) -> dict[str, str]:
     """A digest for each part of the config that the counts depend on.
 
-    What labels mean is no such part, so it can be said after the query has run.
+    Label mappings are not among them, so they can be changed after the query has run.
     """
     scope, funnel = config.scope, config.funnel
     parts = {
@@ -66,11 +66,12 @@ def digests(config: Config) -> dict[str, str]:
 
 
 def refuse_inexpressible(config: Config) -> None:
-    if faults := [f"  {fault}" for fault, found in _faults(config).items() if found]:
+    """Raise if the config has settings that a query cannot express, or leaves a column unnamed."""
+    if faults := [f"  {fault}" for fault, found in _unsupported_settings(config).items() if found]:
         raise ConfigError(
             "These settings do not go with counts from a warehouse:\n\n" + "\n".join(faults)
         )
-    if unnamed := [f"  {key}" for key, found in _unnamed(config).items() if found]:
+    if unnamed := [f"  {key}" for key, found in _unnamed_columns(config).items() if found]:
         raise ConfigError(
             f"A query cannot look for columns by their headers, "
             f"so {config_name()} has to name them:\n\n"
@@ -79,7 +80,7 @@ def refuse_inexpressible(config: Config) -> None:
         )
 
 
-def _faults(config: Config) -> dict[str, object]:
+def _unsupported_settings(config: Config) -> dict[str, object]:
     terms, scope = config.warranty, config.scope
     return {
         "row_per_race under [input]. Put the rows of races in a table of their own, and set it "
@@ -100,7 +101,7 @@ def _faults(config: Config) -> dict[str, object]:
     }
 
 
-def _unnamed(config: Config) -> dict[str, object]:
+def _unnamed_columns(config: Config) -> dict[str, object]:
     columns, selection = config.columns, config.selection
     has_race = set(columns.race) - {NONE} or columns.race_flags
     placed = selection.selected or selection.rejected or selection.undecided

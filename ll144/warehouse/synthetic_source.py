@@ -1,4 +1,4 @@
-"""Tables made up from counts, which the rest of intake reads as it reads any file."""
+"""Builds in-memory tables from counts, which intake reads as it reads any file."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from ll144.intake.sources import ColumnData, Source
 
 @dataclass(frozen=True, eq=False)
 class SyntheticSource(Source):
-    """A source in which a row stands for many, or for none if it only has to name a label."""
+    """An in-memory source. A row stands for many rows, or for none if it only supplies a label."""
 
     frame: pl.DataFrame
     origins: Sequence[str]
@@ -34,6 +34,7 @@ def synthetic_source(
     origins: Sequence[str] = (),
     layout: FileLayout | None = None,
 ) -> SyntheticSource:
+    """A source with these `columns`, in which each row stands for its number in `rows`."""
     frame = pl.DataFrame(
         [
             pl.Series(LINE, range(len(rows)), pl.UInt32),

@@ -1,4 +1,8 @@
-"""The query that does intake's counting where the data lives."""
+"""Writes the SQL query that does intake's counting inside the warehouse.
+
+Start at `write_query`. The functions of this package add common table expressions, called steps, to
+a `SqlStatement`, and pass the steps' names around as strings.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,14 +23,17 @@ from ll144.warehouse.settings import digests
 
 @dataclass(frozen=True)
 class QueryRequest:
+    """The choices for one query that are not in the config."""
+
     dialect: str
     tables: Sequence[Sequence[str]]
     """The parts of the name of the applicants' table, and then of each joined one."""
     scores: str = "median"
-    """What leaves of the scores: median, distribution, shared or exact."""
+    """How the result reports scores: median, distribution, shared or exact."""
     known: Meanings = field(default_factory=dict)
     """The labels that a first pass returned."""
     shared: Middles = field(default_factory=dict)
+    """The middle scores of all employers together, from their first passes."""
     extents: Mapping[int, Extent] = field(default_factory=dict)
 
 
@@ -56,8 +63,8 @@ def write_query(layout: QueryLayout, request: QueryRequest) -> str:
     return sql.finished()
 
 
-def _state(layout: QueryLayout, fact: Fact) -> str:
-    """As much of an outcome as says which measures a row counts in."""
+def _outcome_state(layout: QueryLayout, fact: Fact) -> str:
+    """SQL for an outcome, reduced to what decides which measures a row counts in."""
     if fact.labelled:
         return fact.texts[0]
     if fact.score:
@@ -74,7 +81,7 @@ def _count_dates(sql: SqlStatement, layout: QueryLayout, rows: str) -> None:
     for fact in layout.of("date"):
         sql.count(
             "dates",
-            [_state(layout, outcome) for outcome in layout.outcomes],
+            [_outcome_state(layout, outcome) for outcome in layout.outcomes],
             rows,
             totals=[f"SUBSTRING({end}({fact.value}), 1, 8)" for end in ("MIN", "MAX")],
             carried=[fact.value],
@@ -82,7 +89,7 @@ def _count_dates(sql: SqlStatement, layout: QueryLayout, rows: str) -> None:
 
 
 def _count_scores(sql: SqlStatement, layout: QueryLayout, fact: Fact, rows: str) -> None:
-    """Each score that occurs in each segment, with nothing of whose it is."""
+    """Count the people with each score in each segment, without their sex or race."""
     segment = [by.texts[0] for by in layout.segments]
     sql.count(
         "score",
@@ -94,8 +101,8 @@ def _count_scores(sql: SqlStatement, layout: QueryLayout, fact: Fact, rows: str)
 
 
 def _count_cells(sql: SqlStatement, layout: QueryLayout, rows: str, request: QueryRequest) -> None:
-    """The counts themselves. `cells.read_cells` takes the fields in the same order."""
-    fields = [_state(layout, fact) for fact in layout.outcomes]
+    """Count the people in each cell. `result.cells.read_cells` takes the fields in this order."""
+    fields = [_outcome_state(layout, fact) for fact in layout.outcomes]
     fields += [c for f in layout.groupings for c in (f.texts if f.labelled else [f.value])]
     for join in layout.joins:
         fields += [f"matched_{join}", *[f"answers_{join}"] * bool(layout.answers(join))]
@@ -106,7 +113,7 @@ def _count_cells(sql: SqlStatement, layout: QueryLayout, rows: str, request: Que
             fields.append(sql.every_digit(fact.value))
             continue
         for level in ("whole", "segment")[: 1 + bool(layout.segments)]:
-            rows, side = _beside_median(sql, fact, people, rows, level, request)
+            rows, side = _with_median(sql, fact, people, rows, level, request)
             fields.append(side)
         if fact.score.cutoff is not None:
             passes = (
@@ -118,7 +125,7 @@ def _count_cells(sql: SqlStatement, layout: QueryLayout, rows: str, request: Que
     sql.count("cell", fields, rows, totals=totals, carried=summed)
 
 
-def _beside_median(
+def _with_median(
     sql: SqlStatement, fact: Fact, people: str, rows: str, level: str, request: QueryRequest
 ) -> tuple[str, str]:
     """`rows` with the two middle scores, and each row's side of the median."""
@@ -159,7 +166,7 @@ def _beside_median(
 
 
 def _own_middles(spread: str, level: str, score: str) -> str:
-    """No engine's own median is both exact and able to weigh rows."""
+    """SQL for the two middle scores. No engine's own median is both exact and weighted."""
     so_far = (
         f"PARTITION BY {level} ORDER BY {score} ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
     )

@@ -1,4 +1,4 @@
-"""The steps of the query that count scores in bins with round edges."""
+"""Writes the steps of the query that count scores in bins with round edges."""
 
 from ll144.warehouse.bins import STEPS, Extent, bin_dimensions
 from ll144.warehouse.layout import Fact, QueryLayout
@@ -8,7 +8,7 @@ from ll144.warehouse.query.statement import SqlStatement
 def count_bins(
     sql: SqlStatement, layout: QueryLayout, fact: Fact, rows: str, shared: Extent | None
 ) -> None:
-    """Count people in the bins of `diagnostics.scores.round_edges`."""
+    """Count people in the bins of `diagnostics.counting.scores.round_edges`."""
     assert fact.score
     score, ten = fact.value, sql.number(10)
     if shared:

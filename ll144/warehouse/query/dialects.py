@@ -1,4 +1,4 @@
-"""The few things that the five engines spell differently. The rest of the query is standard."""
+"""The few pieces of SQL that differ among the five engines. The rest of the query is standard."""
 
 from dataclasses import dataclass
 
@@ -10,26 +10,26 @@ _PADDED = "[" + "".join(rf"\x{{{{{ord(char):X}}}}}" for char in PADDING) + "]+"
 
 @dataclass(frozen=True)
 class Dialect:
-    """Patterns of SQL, with {0}, {1} and so on for their arguments."""
+    """One engine's SQL templates, with {0}, {1} and so on for their arguments."""
 
     name: str
     text_type: str
     float_type: str
     matches: str
-    """The patterns are anchored at both ends, as Snowflake anchors them whether asked or not."""
+    """A regex test. Patterns are anchored at both ends, since Snowflake always anchors them."""
     listed: str
-    """The values of a group, in order and with a mark between them."""
+    """Concatenates the values of a group, sorted and with a separator between them."""
     trimmed: str = "TRIM({0}, {1})"
     padding: str = _PADDING
     replaced: str = "REGEXP_REPLACE({0}, {1}, {2})"
     group_mark: str = "\\"
     """What stands before a group's number in a replacement."""
     number: str = "TRY_CAST({0} AS DOUBLE)"
-    """From a cell's text, or from the cell as it is stored, {1}, where its text loses digits."""
+    """A float from a cell's text, {0}, or from the stored cell, {1}, if text loses digits."""
     every_digit: str = ""
     """A float as text that reads back as the same float, if a cast does not give that."""
     once: str = ""
-    """What keeps a step from being worked out anew wherever it is named."""
+    """The keyword that keeps a step from being recomputed at each reference."""
     by_code_point: str = "{0}"
     bit_or: str = "({0} | {1})"
 

@@ -1,4 +1,4 @@
-"""In the query: facts from other tables, brought to the applicants without multiplying anyone."""
+"""Writes the SQL that joins other tables to the applicants without duplicating any applicant."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ from ll144.warehouse.query.values import (
 
 @dataclass
 class SqlJoiner:
+    """Joins one table, as `intake.joins.Joiner` does a file: `match`, `attach`, then `close`."""
+
     sql: SqlStatement
     layout: QueryLayout
     index: int
@@ -67,19 +69,20 @@ class SqlJoiner:
             report_unreadable(sql, self.values, f"{JOIN_DATE}_text", JOIN_DATE, "date", date)
         if self.join.match is None:
             keys = ", ".join(f"{loose(sql, key)} AS {key}" for key in self.key)
-            spare, lone = (
+            theirs, ours = (
                 f"{keys} FROM {side} WHERE {self.matched} = 0 AND {self.keyed}"
                 for side in (self.rows, applicants)
             )
-            near = f"(SELECT {spare}) AS a JOIN (SELECT DISTINCT {lone}) AS b ON {self._on()}"
+            near = f"(SELECT {theirs}) AS a JOIN (SELECT DISTINCT {ours}) AS b ON {self._on()}"
             sql.count("near", [str(self.index)], near)
         return applicants
 
     def attach(self, applicants: str, scoping: bool) -> str:
-        """`applicants` with this table's facts of that stage.
+        """`applicants` with this table's scoping facts, or with its other facts.
 
-        Only the evidence is narrowed to those applicants. Were the facts narrowed too, an engine
-        that repeats a step wherever it is named would double its work with each join.
+        Only the diagnostic rows of the result are narrowed to those applicants. If the facts were
+        too, an engine that recomputes a step at each reference would double its work with each
+        join.
         """
         facts = [f for f in self.layout.facts if (f.table, f.scoping) == (self.index, scoping)]
         if not facts:
@@ -88,16 +91,16 @@ class SqlJoiner:
         rows = self._marked(f"{stage}_needed", self.rows, applicants, "needed")
         answers = [fact for fact in facts if fact.kind == "answer"]
         # The unmatched are counted by category, so their answers are read too.
-        spare = f" OR {self.matched} = 0" if answers else ""
-        report_cells(sql, facts, f"(SELECT * FROM {rows} WHERE needed = 1{spare}) AS wanted")
+        or_unmatched = f" OR {self.matched} = 0" if answers else ""
+        report_cells(sql, facts, f"(SELECT * FROM {rows} WHERE needed = 1{or_unmatched}) AS wanted")
         brought = {}
         if others := [fact for fact in facts if fact.kind != "answer"]:
             name = f"{stage}_{self.index}"
             rows = self._eligible(facts)
             if self.join.repeats:
-                one = self._chosen(name, rows, facts, applicants)
+                one = self._one_row_by_rule(name, rows, facts, applicants)
             else:
-                one = self._agreed(name, rows, others, applicants)
+                one = self._one_row_by_agreement(name, rows, others, applicants)
             brought[one] = [c for f in others for c in (f.value, *f.texts * f.labelled)]
         if answers:
             brought[self._answers(answers)] = [f"answers_{self.index}"]
@@ -124,6 +127,7 @@ class SqlJoiner:
         )
 
     def report_shared_keys(self, applicants: str) -> None:
+        """Add to the result the number of matched keys that occur under several employers."""
         if employer := self.layout.named(EMPLOYER):
             shared = (
                 f"(SELECT {self.keys} FROM {applicants} WHERE {self.matched} = 1 GROUP BY "
@@ -131,7 +135,8 @@ class SqlJoiner:
             )
             self.sql.count("shared_keys", [str(self.index)], shared)
 
-    def _chosen(self, name: str, rows: str, facts: Sequence[Fact], applicants: str) -> str:
+    def _one_row_by_rule(self, name: str, rows: str, facts: Sequence[Fact], applicants: str) -> str:
+        """One row for each key, chosen by the join's repeat rule."""
         assert self.join.repeats
         rest = [OrderTerm(JOIN_DATE)] * bool(self.join.date) + by_content(facts)
         terms = order(self.layout, self.join.repeats, JOIN_DATE, facts, rest)
@@ -141,8 +146,10 @@ class SqlJoiner:
             report_choices(self.sql, name, needed, self.key, terms)
         return self.sql.step(f"one_{name}", f"SELECT * FROM {step} WHERE {PLACE} = 1")
 
-    def _agreed(self, name: str, rows: str, facts: Sequence[Fact], applicants: str) -> str:
-        """One row a key, and the evidence if that key's rows tell different things."""
+    def _one_row_by_agreement(
+        self, name: str, rows: str, facts: Sequence[Fact], applicants: str
+    ) -> str:
+        """One row for each key, where there is no repeat rule. Conflicts go into the result."""
         sql, columns = self.sql, []
         for fact in facts:
             number, text = fact.number, fact.texts[0]
@@ -185,7 +192,7 @@ class SqlJoiner:
         return step
 
     def close(self, applicants: str) -> None:
-        """Return this table's ledger, given the applicants in scope."""
+        """Add this table's ledger to the result, given the applicants in scope."""
         rows = self._marked("used", self.rows, applicants, "needed")
         fate = (
             f"CASE WHEN NOT ({self.keyed}) THEN 'no_id' "

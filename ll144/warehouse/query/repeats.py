@@ -1,4 +1,4 @@
-"""In the query: which of the rows with one key counts. The order is that of `repeats.surplus`."""
+"""Writes the SQL that ranks rows with the same key, as `intake.repeats.duplicate_rows` does."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,13 @@ from ll144.warehouse.layout import Fact, QueryLayout
 from ll144.warehouse.query.statement import SqlStatement
 
 PLACE = "place"
-"""1 for the row that counts."""
+"""The column of a row's rank among those with its key: 1 for the row that counts."""
 
 
 @dataclass(frozen=True)
 class OrderTerm:
+    """One term of an ORDER BY clause."""
+
     column: str
     descending: bool = True
     is_text: bool = False
@@ -21,7 +23,7 @@ class OrderTerm:
 def order(
     layout: QueryLayout, rule: str, date: str, facts: Sequence[Fact], rest: Sequence[OrderTerm]
 ) -> list[OrderTerm]:
-    """By date if the rule says so, then by the merit of `facts`, then by the `rest`."""
+    """The sort order: by date if the rule says so, then the better outcome, then the `rest`."""
     terms = [] if rule == "best" else [OrderTerm(date, descending=rule == "latest")]
     terms += [
         OrderTerm(fact.value, not (fact.score and fact.score.lower_is_better), fact=fact)
@@ -34,6 +36,7 @@ def order(
 
 
 def by_content(facts: Sequence[Fact]) -> list[OrderTerm]:
+    """Terms that sort by the facts' own values, to break the remaining ties."""
     return [OrderTerm(f.value, is_text=f.kind in ("word", "name", "id"), fact=f) for f in facts]
 
 
@@ -57,7 +60,7 @@ def ranked(
 def report_choices(
     sql: SqlStatement, name: str, step: str, key: Sequence[str], terms: Sequence[OrderTerm]
 ) -> None:
-    """Return each pair of labels on whose order the ranking in `step` rested."""
+    """Add to the result each pair of labels on whose order the ranking in `step` rested."""
     labelled = [
         (at, term.fact) for at, term in enumerate(terms) if term.fact and term.fact.labelled
     ]

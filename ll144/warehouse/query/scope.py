@@ -1,4 +1,4 @@
-"""In the query: from the rows of the tables to the people whom the audit covers."""
+"""Writes the SQL that reduces the tables' rows to the people whom the audit covers."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ from ll144.warehouse.query.values import constants, outside, report_cells, table
 def people_in_scope(
     sql: SqlStatement, layout: QueryLayout, tables: Sequence[Sequence[str]], known: Meanings
 ) -> str:
-    """The step with a row for each row used. The steps are those of `people.read_people`."""
+    """The step with a row for each row used. It mirrors `intake.people.read_people`."""
     constants(sql)
     rows, *joined = (table_values(sql, layout, at, name, known) for at, name in enumerate(tables))
     own = [fact for fact in layout.facts if not fact.table]
@@ -37,7 +37,7 @@ def people_in_scope(
     report_cells(sql, [fact for fact in own if not fact.scoping], rows)
     for joiner in joiners:
         rows = joiner.attach(rows, scoping=False)
-    rows = _one_row_each(sql, layout, _weighed(sql, layout, rows), joiners)
+    rows = _resolve_repeats(sql, layout, _check_people_counts(sql, layout, rows), joiners)
     rows = _every_nth(sql, layout, rows)
     for joiner in joiners:
         joiner.close(rows)
@@ -63,7 +63,8 @@ def _leave_out(
     return sql.step(name, f"SELECT * FROM {rows} WHERE {reason} = ''")
 
 
-def _weighed(sql: SqlStatement, layout: QueryLayout, rows: str) -> str:
+def _check_people_counts(sql: SqlStatement, layout: QueryLayout, rows: str) -> str:
+    """Report counts that are blank or below the number selected, and leave out counts of 0."""
     people, chosen = layout.named(PEOPLE), layout.named(SELECTED_PEOPLE)
     if not people:
         return rows
@@ -77,7 +78,7 @@ def _key(layout: QueryLayout) -> list[str]:
     return [f"identity_{at}" for at in range(len(layout.key))]
 
 
-def _one_row_each(
+def _resolve_repeats(
     sql: SqlStatement, layout: QueryLayout, rows: str, joiners: Sequence[SqlJoiner]
 ) -> str:
     key, rule = _key(layout), layout.config.input.repeats

@@ -1,7 +1,7 @@
-"""One statement of SQL in the making.
+"""Builds one SQL statement from named steps, and renders it in an engine's dialect.
 
-Its frame is written here as text. The user's names and values never enter that text: each stands
-in it as a placeholder, and becomes a sqlglot node once the frame has been parsed.
+Its skeleton is written as text. The user's names and values never enter that text: each appears in
+it as a placeholder, and becomes a sqlglot node once the skeleton has been parsed.
 """
 
 import re
@@ -23,25 +23,28 @@ _UNSAFE_IN_NAMES = {"spark": r"\$\{", "bigquery": r"[`\\]"}
 
 @dataclass
 class SqlStatement:
+    """Collects a query's steps (common table expressions) and the parts of its result."""
+
     dialect: Dialect
     _nodes: dict[str, exp.Expr] = field(default_factory=dict)
     _tables: set[str] = field(default_factory=set)
     _steps: list[str] = field(default_factory=list)
     _parts: list[str] = field(default_factory=list)
 
-    def _hold(self, node: exp.Expr) -> str:
+    def _placeholder(self, node: exp.Expr) -> str:
         self._nodes[name := f"placeholder_{len(self._nodes)}"] = node
         return name
 
     def text(self, value: str) -> str:
+        """SQL for a string literal."""
         if "\0" in value:
             raise ConfigError(
                 f"{quoted(value)} holds a null character, which SQL cannot. Remove it."
             )
-        # Spark fills in ${name} even inside quotes, and clients mend the line ends in a file.
+        # Spark fills in ${name} even inside quotes, and clients rewrite the line ends in a file.
         pieces = re.split(r"(?<=\$)(?=\{)|([\x01-\x1f])", value)
         parts = [
-            f"CHR({ord(piece)})" if piece < " " else self._hold(exp.Literal.string(piece))
+            f"CHR({ord(piece)})" if piece < " " else self._placeholder(exp.Literal.string(piece))
             for piece in pieces
             if piece
         ]
@@ -63,19 +66,22 @@ class SqlStatement:
         return exp.to_identifier(name, quoted=True)
 
     def column(self, name: str) -> str:
-        return self._hold(exp.Column(this=self._identifier(name), table=exp.to_identifier("t")))
+        return self._placeholder(
+            exp.Column(this=self._identifier(name), table=exp.to_identifier("t"))
+        )
 
     def table(self, parts: Sequence[str]) -> str:
         """The table with this catalog, schema and name, as `t`."""
         names = zip(("this", "db", "catalog"), map(self._identifier, parts[::-1]), strict=False)
         self._tables.add(".".join(parts).lower())
         alias = exp.TableAlias(this=exp.to_identifier("t"))
-        return self._hold(exp.Table(alias=alias, **dict(names)))
+        return self._placeholder(exp.Table(alias=alias, **dict(names)))
 
     def as_text(self, value: str) -> str:
         return f"COALESCE(CAST({value} AS {self.dialect.text_type}), '')"
 
     def every_digit(self, value: str) -> str:
+        """SQL for a float in a form whose text reads back as the same float."""
         return self.dialect.every_digit.format(value) or value
 
     def matches(self, value: str, pattern: str) -> str:
@@ -129,6 +135,7 @@ class SqlStatement:
         self._parts.append(f"SELECT {item} AS item, 0 AS n")
 
     def finished(self) -> str:
+        """The whole statement as SQL, with the columns of `counts_file.HEADER`."""
         item = "item"
         for char in ESCAPED:
             item = f"REPLACE({item}, {self.text(char)}, '%{ord(char):02X}')"
@@ -138,8 +145,8 @@ class SqlStatement:
         result = self.step("result", f"SELECT {item} AS item, n FROM {items}")
         values = ("item", "n", "COUNT(*) OVER ()", "SUM(n + LENGTH(item)) OVER ()")
         columns = ", ".join(f"{v} AS {name}" for v, name in zip(values, HEADER, strict=True))
-        frame = f"WITH {', '.join(self._steps)} SELECT {columns} FROM {result} ORDER BY 1"
-        tree = sqlglot.parse_one(frame, read=self.dialect.name)
+        skeleton = f"WITH {', '.join(self._steps)} SELECT {columns} FROM {result} ORDER BY 1"
+        tree = sqlglot.parse_one(skeleton, read=self.dialect.name)
         if clash := {step.alias for step in tree.find_all(exp.CTE)} & self._tables:
             raise ConfigError(
                 f"The table {quoted(min(clash))} has the name of one of the query's own steps. "

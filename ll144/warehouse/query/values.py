@@ -1,4 +1,4 @@
-"""The query's first steps: a table's cells as trimmed text, and that text as values."""
+"""Writes the query's first steps, which trim a table's cells and parse them into values."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -74,7 +74,7 @@ def table_values(
             texts.append(f"{loose(sql, cell) if join.match == 'loose' else cell} AS {key}")
     if isinstance(how, intake.Join) and how.date:
         texts.append(f"{trimmed(how.date)} AS {JOIN_DATE}_text")
-        values.append(f"{_moment(sql, f'{JOIN_DATE}_text', how.date_order)} AS {JOIN_DATE}")
+        values.append(f"{_timestamp(sql, f'{JOIN_DATE}_text', how.date_order)} AS {JOIN_DATE}")
 
     select = f"SELECT {', '.join(texts)} FROM {sql.table(name)} CROSS JOIN ll144_constants AS c"
     step = sql.step(f"text_{table}", select, once=True)
@@ -86,30 +86,33 @@ def table_values(
 
 
 def constants(sql: SqlStatement) -> None:
+    """Add the step that holds the whitespace characters to trim."""
     sql.step("constants", f"SELECT {sql.dialect.padding} AS padding")
 
 
 def join_keys(layout: QueryLayout, join: int) -> list[str]:
+    """The query's names for the key columns of one join."""
     return [f"key_{join}_{at}" for at in range(len(layout.config.joins[join - 1].on))]
 
 
 def is_compared(layout: QueryLayout, fact: Fact) -> bool:
-    """Whether the query has to know more of a label than its text."""
+    """Whether the query needs a label's meaning, and not only its text, to compare rows."""
     ranked = layout.config.input.repeats not in (None, "keep_all")
     return ranked or fact.table > 0 or fact.kind == "name"
 
 
 def loose(sql: SqlStatement, key: str) -> str:
-    """A key as it may stand after a spreadsheet has had it."""
+    """SQL for `intake.joins.loose_key`: no letter case, leading zeros or final ".0"."""
     return sql.replaced(f"LOWER({key})", r"^0*([1-9][0-9]*|0)([.]0+)?$", r"\1")
 
 
 def side_by_side(texts: Sequence[str]) -> str:
+    """SQL that concatenates the texts of several columns into one value."""
     return f" || {BETWEEN_COLUMNS} || ".join(texts)
 
 
 def _folded(sql: SqlStatement, text: str) -> str:
-    """`value_key`, exactly for ASCII. What it makes of other text is checked afterwards."""
+    """SQL for `value_key`, exact for ASCII. Its result for other text is checked afterward."""
     lower = f"REPLACE(REPLACE(LOWER({text}), CHR(223), 'ss'), CHR(160), ' ')"
     spaced = sql.replaced(lower, r"\s+", " ")
     return sql.replaced(f"TRIM({spaced})", r"^(-?[0-9]+)[.,]00?$", r"\1")
@@ -123,7 +126,7 @@ def _value(
         case "id":
             return text
         case "date":
-            return _moment(sql, text, how.date_order)
+            return _timestamp(sql, text, how.date_order)
         case "score":
             return number
         case "count":
@@ -142,6 +145,7 @@ def _value(
 
 
 def _guess(sql: SqlStatement, layout: QueryLayout, fact: Fact) -> str:
+    """SQL for a label's likely meaning, where no first pass has supplied the real one."""
     guesses = []
     for at, text in enumerate(fact.texts):
         key, default = f"{text}_key", otherwise(fact)
@@ -153,10 +157,10 @@ def _guess(sql: SqlStatement, layout: QueryLayout, fact: Fact) -> str:
             meanings = expected(layout, fact, at)
         rest = "CAST(NULL AS BIGINT)" if default is None else str(default)
         if fact.kind in ("word", "name"):
-            rest, news = key, {k: m for k, m in meanings.items() if m != k}
+            rest, exceptions = key, {k: m for k, m in meanings.items() if m != k}
         else:
-            news = {k: m for k, m in meanings.items() if m != default}
-        guesses.append(_case(sql, key, {(k,): m for k, m in news.items()}, rest))
+            exceptions = {k: m for k, m in meanings.items() if m != default}
+        guesses.append(_case(sql, key, {(k,): m for k, m in exceptions.items()}, rest))
     return reduce(sql.dialect.bit_or.format, guesses)
 
 
@@ -169,7 +173,7 @@ def _case(sql: SqlStatement, subject: str, meanings: Mapping[Labels, Meaning], r
     return f"CASE {' '.join(cases)} ELSE {rest} END" if cases else rest
 
 
-def _moment(sql: SqlStatement, text: str, order: str | None) -> str:
+def _timestamp(sql: SqlStatement, text: str, order: str | None) -> str:
     """The date and time as 20 digits, as written: a time zone is dropped, as it is from files."""
     if order:
         padded = sql.replaced(text, r"^([0-9][/.-])", r"0\1")
@@ -201,14 +205,14 @@ def outside(scope: intake.Scope, facts: Sequence[Fact]) -> dict[str, str]:
 def report_unreadable(
     sql: SqlStatement, source: str, text: str, value: str, kind: str, column: str
 ) -> None:
-    """Return the commonest values of a column that are neither readable nor a blank."""
+    """Add to the result a column's commonest values that are neither readable nor blank."""
     wrong = f"{source} WHERE {value} IS NULL AND LOWER({text}) NOT IN ({sql.texts(NO_VALUE)})"
     fields = [sql.text(kind), sql.text(column), f"SUBSTRING({text}, 1, 41)"]
     sql.count("unreadable", fields, wrong, most=SHOWN_VALUES)
 
 
 def report_cells(sql: SqlStatement, facts: Sequence[Fact], source: str) -> None:
-    """Return what the reader needs of these facts, for the rows in which it would read them."""
+    """Add to the result the labels and unreadable values of these facts in `source`."""
     for fact in facts:
         number, text = str(fact.number), fact.texts[0]
         if fact.kind == "name":

@@ -1,4 +1,7 @@
-"""From the query's result to all that intake hands on, as if it had read the rows."""
+"""Turns the query's result into the same `AuditInputs` that intake would make from the rows.
+
+Start at `count_stored`. It rebuilds the counts as synthetic tables and runs intake on those.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,35 +30,36 @@ from ll144.warehouse.result.cells import config_of_cells, read_cells, tables_of_
 from ll144.warehouse.result.labels import check_choices, check_filters, read_labels
 from ll144.warranty.counting import warranty_counts
 
-# The cells' other notices are of columns and labels, and were given when those were read.
-_OF_PEOPLE = ("conflicting_", "unscored_kept")
+# The cells' other warnings are about columns and labels, and were given when those were read.
+_WARNINGS_ABOUT_PEOPLE = ("conflicting_", "unscored_kept")
 
 
 def open_counts(config: Config, source: Source) -> tuple[QueryLayout, CountsFile, ReadContext]:
+    """Read the files of counts, and rebuild the layout of the query that made them."""
     counts = read_counts(config, source)
     if len(held := counts.held()) != len(config.joins) + 1:
-        raise _contradicts(counts)
+        raise _contradiction_error(counts)
     layout = make_layout(config, held)
     vocabulary = Vocabulary.load(config.input.categories)
     return layout, counts, ReadContext(vocabulary, warnings=list(layout.plan.warnings))
 
 
-def _contradicts(counts: CountsFile) -> InputError:
-    """For an edit that left the checksum as it was."""
+def _contradiction_error(counts: CountsFile) -> InputError:
+    """The error for a file that was edited in a way that left its checksum valid."""
     return InputError(f"{counts.name}: its rows contradict each other.\n{RUN_AGAIN}")
 
 
 @contextmanager
-def _consistent(counts: CountsFile) -> Iterator[None]:
-    """Around code that takes the items' fields for what a query would have put there."""
+def _refusing_contradictions(counts: CountsFile) -> Iterator[None]:
+    """Report a parsing or lookup error in the block as a self-contradictory file of counts."""
     try:
         yield
     except (ValueError, LookupError, StopIteration):
-        raise _contradicts(counts) from None
+        raise _contradiction_error(counts) from None
 
 
 def checked_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext) -> Meanings:
-    """What the labels mean, unless the rows would have stopped the audit or were counted amiss."""
+    """What the labels mean. Raise if the rows had errors or the query misread a label."""
     faults.refuse_unreadable(counts)
     faults.refuse_bad_joins(layout, counts)
     meanings = read_labels(layout, counts, context)
@@ -66,11 +70,12 @@ def checked_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext
 
 
 def count_stored(config: Config, source: Source) -> AuditInputs:
+    """The audit's inputs from the results in `source`."""
     layout, counts, context = open_counts(config, source)
     if len(config.input.employers) not in (0, len(counts.inputs)):
         raise ConfigError("employers under [input] must name one employer for each file of counts.")
     refuse_unpooled_scores(layout, counts)
-    with _consistent(counts):
+    with _refusing_contradictions(counts):
         meanings = checked_labels(layout, counts, context)
         cells = read_cells(layout, counts, meanings)
     derived = config_of_cells(layout)
@@ -91,14 +96,14 @@ def count_stored(config: Config, source: Source) -> AuditInputs:
     except NobodyLeftError as error:
         raise faults.nobody_left(counts, accounts.ledger(layout, counts, 0), str(error)) from None
     if layout.segments and layout.plan.scores and counts.modes() != {"exact"}:
-        # A stand-in score holds for one median, so the segments are counted with their own.
+        # A synthetic score holds for one median, so the segments are counted with their own.
         _, segments, covered = count(in_segment=True)
         tally = _with_segments(tally, segments)
         if warranty and covered:
             warranty = replace(warranty, tally=_with_segments(warranty.tally, covered.tally))
 
     diagnostics = diagnostic_counts(derived, people)
-    with _consistent(counts):
+    with _refusing_contradictions(counts):
         account = accounts.account(layout, counts, meanings, cells, people, context)
         if counts.modes() != {"exact"}:
             bins = tuple(read_bins(layout, counts, cells, people))
@@ -110,9 +115,12 @@ def count_stored(config: Config, source: Source) -> AuditInputs:
             )
     if blank := faults.rows(counts["blank_ids"]):
         context.warnings.append(audit_warning("blank_ids", count=blank, column=layout.plan.key[0]))
-    warnings = (*context.warnings, *(n for n in people.warnings if n.code.startswith(_OF_PEOPLE)))
+    warnings = (
+        *context.warnings,
+        *(n for n in people.warnings if n.code.startswith(_WARNINGS_ABOUT_PEOPLE)),
+    )
     if warranty:
-        warranty = replace(_in_scope(warranty, config, account), warnings=warnings)
+        warranty = replace(_with_query_scope(warranty, config, account), warnings=warnings)
     return AuditInputs(
         tally, account, warnings, ledgers=(), warranty=warranty, diagnostics=diagnostics
     )
@@ -123,8 +131,8 @@ def _with_segments(whole: Tally, segments: Tally) -> Tally:
     return replace(whole, slices=tuple(own if own.segment else part for part, own in slices))
 
 
-def _in_scope(warranty: WarrantyCounts, config: Config, account: Account) -> WarrantyCounts:
-    """The warranty's counts, with what the query did in their account."""
+def _with_query_scope(warranty: WarrantyCounts, config: Config, account: Account) -> WarrantyCounts:
+    """The warranty's counts, with the period, ledger and columns of the query."""
     scope = config.scope
     about = {
         "start": scope.start,

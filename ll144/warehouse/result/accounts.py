@@ -1,4 +1,4 @@
-"""The account of the rows in the warehouse: what the query left out, and then intake."""
+"""Accounts for the warehouse's rows: those that the query left out, and those that intake did."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -95,13 +95,13 @@ def _first_and_last(
 def _joins(
     layout: QueryLayout, counts: CountsFile, meanings: Meanings, of_cells: Sequence[JoinAccount]
 ) -> Iterator[JoinAccount]:
-    """`of_cells` have the applicants' side right. This adds that of the joined tables."""
+    """Complete the join accounts `of_cells`, which have only the applicants' side right."""
     for index, join, account in zip(layout.joins, layout.config.joins, of_cells, strict=True):
-        spare = _unmatched(layout, counts, meanings, index)
+        unmatched_rows = _unmatched(layout, counts, meanings, index)
         unmatched: list[Unmatched] = [
             one
             if one.rows is None
-            else one.model_copy(update={"rows": spare[one.table, one.category]})
+            else one.model_copy(update={"rows": unmatched_rows[one.table, one.category]})
             for one in account.unmatched
         ]
         own = {
@@ -115,7 +115,7 @@ def _joins(
 def _unmatched(
     layout: QueryLayout, counts: CountsFile, meanings: Meanings, join: int
 ) -> Counter[tuple[str, str]]:
-    """The people in a joined table who are no applicant, by table and category."""
+    """The people in a joined table who match no applicant, by table and category."""
     facts, items = layout.answers(join), counts.about("unmatched", join)
     found: Counter[tuple[str, str]] = Counter()
     if not items:

@@ -18,7 +18,7 @@ from ll144.warehouse.result.cells import Cell
 
 
 def shared_extent(counts: CountsFile, fact: Fact) -> Extent:
-    """That of everyone's scores, from each employer's distribution."""
+    """The extent of all employers' scores together, from each one's distribution."""
     scores = [float(item.fields[0]) for item in counts.about("score", fact.number)] or [0.0]
     return Extent(min(scores), max(scores), all(score.is_integer() for score in scores))
 
@@ -26,6 +26,7 @@ def shared_extent(counts: CountsFile, fact: Fact) -> Extent:
 def read_bins(
     layout: QueryLayout, counts: CountsFile, cells: Sequence[Cell], people: People
 ) -> Iterator[ScoreCounts]:
+    """The histogram of each score, by sex and race."""
     facts, joins = bin_dimensions(layout)
     width = sum(len(fact.columns) for fact in facts)
     known = {}

@@ -1,4 +1,4 @@
-"""The query's counts as a table of counts, with the config under which intake reads that."""
+"""Rebuilds the query's counts as synthetic tables, with a config under which intake reads them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ _CELL, _PEOPLE, _EMPLOYER = "ll144 cell", "ll144 people", "ll144 employer"
 
 @dataclass(frozen=True)
 class Cell:
-    """People who are alike in all that the audit looks at."""
+    """A group of people who are the same in everything that the audit looks at."""
 
     item: CountsRow
     people: str
@@ -45,6 +45,7 @@ class Cell:
 
 
 def read_cells(layout: QueryLayout, counts: CountsFile, meanings: Meanings) -> list[Cell]:
+    """Parse the result's "cell" items. Each gets a synthetic score unless scores are exact."""
     exact = counts.modes() == {"exact"}
     middles = None if exact else read_middles(layout, counts)
     keys = {
@@ -109,7 +110,7 @@ def _scores(fact: Fact, raw: Iterator[str], middles: Middles | None, segment: st
 
 
 def _headers(layout: QueryLayout) -> dict[str, str]:
-    """A column for each field but the answers. One that plays two parts becomes two."""
+    """A header for each field but the answers. A column with two roles becomes two columns."""
     taken = {fold(c.replace("_", " ")) for fact in layout.of("answer") for c in fact.columns}
     headers = {}
     for fact in layout.outcomes + layout.groupings:
@@ -123,7 +124,7 @@ def _headers(layout: QueryLayout) -> dict[str, str]:
 
 
 def config_of_cells(layout: QueryLayout) -> Config:
-    """The user's config, less all that the query has already done."""
+    """The config for reading the cells: the user's, without what the query has already done."""
     config, plan, header = layout.config, layout.plan, _headers(layout)
     funnel, terms = config.funnel, config.warranty
     joined_scores = any(fact.table for fact in layout.of("score"))
@@ -190,35 +191,35 @@ def tables_of_cells(
 ) -> list[Source]:
     """The applicants, with a row for each cell, and then each joined table's answers.
 
-    A label's meaning can depend on the others in its column, so rows of nobody follow the cells,
-    with every label that was read.
+    A label's meaning can depend on the others in its column, so the cells are followed by rows
+    with a count of 0 that hold every label that was read.
     """
     header, employers = _headers(layout), layout.config.input.employers
-    spare = max([1, *map(len, meanings.values())])
-    keys = [str(at) for at in range(len(cells) + spare)]
-    own = {_CELL: keys, _PEOPLE: [cell.people for cell in cells] + ["0"] * spare}
+    label_rows = max([1, *map(len, meanings.values())])
+    keys = [str(at) for at in range(len(cells) + label_rows)]
+    own = {_CELL: keys, _PEOPLE: [cell.people for cell in cells] + ["0"] * label_rows}
     if employers:
-        own[_EMPLOYER] = [employers[cell.item.file] for cell in cells] + [""] * spare
+        own[_EMPLOYER] = [employers[cell.item.file] for cell in cells] + [""] * label_rows
     held = [own, *({"cell": keys} for _ in layout.joins)]
     for fact in layout.outcomes + layout.groupings:
         scored = in_segment and fact.score
         texts = [(cell.in_segment if scored else cell.texts)[fact.number] for cell in cells]
-        texts += _every_label(fact, meanings, spare)
+        texts += _every_label(fact, meanings, label_rows)
         # A label stays in its table, since to have no row there is not to have a blank.
         columns = held[fact.table if fact.labelled else 0]
         for at, column in enumerate(fact.columns):
             columns[header.get(fact.name, column)] = [one[at] for one in texts]
-    rows = [cell.item.n for cell in cells] + [0] * spare
-    origins = [cell.item.place for cell in cells] + [""] * spare
+    rows = [cell.item.n for cell in cells] + [0] * label_rows
+    origins = [cell.item.place for cell in cells] + [""] * label_rows
     tables: list[Source] = [synthetic_source(counts.name, own, rows, origins)]
 
     for index, join in zip(layout.joins, config_of_cells(layout).joins, strict=True):
         facts = layout.answers(index)
         found = [(at, row) for at, cell in enumerate(cells) for row in cell.joined.get(index, ())]
-        labels = [_every_label(fact, meanings, spare) for fact in facts]
+        labels = [_every_label(fact, meanings, label_rows) for fact in facts]
         found += [
             (len(cells) + at, tuple(text for one in labels for text in one[at]))
-            for at in range(spare)
+            for at in range(label_rows)
         ]
         columns = {name: [texts[at] for at, _ in found] for name, texts in held[index].items()}
         for at, name in enumerate(column for fact in facts for column in fact.columns):

@@ -1,4 +1,4 @@
-"""Where rows would have stopped the audit, the query returns the evidence, and this stops it."""
+"""Raises the errors that intake would have raised on the rows, from what the query reported."""
 
 import re
 from collections import Counter
@@ -23,6 +23,7 @@ _UNREADABLE = {
 
 
 def rows(items: Iterable[CountsRow]) -> int:
+    """The sum of the items' counts."""
     return sum(item.n for item in items)
 
 
@@ -65,6 +66,7 @@ def refuse_bad_joins(layout: QueryLayout, counts: CountsFile) -> None:
 
 
 def conflict(counts: CountsFile, fact: Fact, keys: int) -> InputError:
+    """The error for a joined column that has different values for one key."""
     return InputError(
         f"{counts.name}, table {quoted(counts.table_name(fact.table))}: column "
         f"{quoted(fact.columns[0])} has conflicting values for {counted(keys, 'key')}.\n"
@@ -99,7 +101,10 @@ def refuse_bad_rows(layout: QueryLayout, counts: CountsFile) -> None:
 
 
 def nobody_left(counts: CountsFile, ledger: Ledger, later: str = "") -> InputError:
-    """`later` is the message about the rows that the query kept, whose reasons are added."""
+    """The error for a result with no row left to audit.
+
+    `later` is intake's message about the rows that the query kept, whose reasons are added.
+    """
     reasons = "".join(
         f"\n  {counted(entry.rows, 'row')}: {entry.reason.replace('_', ' ')} {entry.detail}"
         for entry in ledger.left_out

@@ -1,4 +1,4 @@
-"""The labels that the query returned, and a check of each thing that it assumed of them."""
+"""Interprets the labels that the query returned, and checks what the query assumed about them."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ from ll144.warehouse.result.faults import AGAIN, conflict
 
 
 def read_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext) -> Meanings:
-    """What each label means. Faults in several columns are told together."""
+    """What each label means. Errors in several columns are raised together."""
     meanings, faults = {}, []
     for fact in layout.facts:
         try:
@@ -54,6 +54,7 @@ def _filtered(fact: Fact, counts: CountsFile) -> dict[Labels, Meaning]:
 def check_filters(
     layout: QueryLayout, counts: CountsFile, meanings: Meanings, context: ReadContext
 ) -> None:
+    """Check that the query applied each filter as intake would, and give intake's warnings."""
     for fact in layout.of("filter"):
         assert fact.filter
         found, column = meanings[fact.number], fact.columns[0]
@@ -81,6 +82,7 @@ def check_filters(
 
 
 def second_pass(counts: CountsFile, fact: Fact, labels: Iterable[str], need: str) -> InputError:
+    """The error for labels that the query guessed wrong, which asks for `ll144 sql --after`."""
     return InputError(
         f"{counts.name}: the query had to know {need} {listed(dict.fromkeys(labels))} in column "
         f"{listed(fact.columns)}, and took it wrongly.\nWrite it again with what this result has "
@@ -135,7 +137,7 @@ def _rank(meaning: Meaning) -> tuple[bool, int, str]:
 def _check_employers(
     layout: QueryLayout, counts: CountsFile, fact: Fact, meanings: Meanings
 ) -> None:
-    """An employer is part of the key, so it bears on repeats and on the order of every nth."""
+    """Check the query's employer names, which as part of the key affect repeats and every nth."""
     for file in range(len(counts.inputs)):
         own = [item.fields for item in counts.about("label", fact.number) if item.file == file]
         pairs = {(key, str(meanings[fact.number][label,] or "")) for label, key in own}
@@ -149,12 +151,12 @@ def _check_employers(
 
 
 def _padded(name: str) -> tuple[str, str]:
-    """As `scope.every_nth` sorts: letter case counts, and a run of digits is a number."""
+    """The sort key of `intake.scope.every_nth`: case counts, and a run of digits is a number."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(21), name), name
 
 
 def mismatched(pairs: Iterable[tuple[str, str]]) -> Sequence[str]:
-    """Of the query's names and the true ones, the true ones that it has split or merged."""
+    """From pairs of (the query's name, the true name), the true names that it split or merged."""
     distinct = sorted(set(pairs))
     taken, true = Counter(a for a, _ in distinct), Counter(b for _, b in distinct)
     return [b for a, b in distinct if taken[a] > 1 or true[b] > 1]
