@@ -1,4 +1,4 @@
-"""Rates where one person has several chances, whose outcomes go together."""
+"""Confidence intervals for rates in which each person has several, correlated, trials."""
 
 import math
 from typing import NamedTuple
@@ -10,10 +10,12 @@ from statsmodels.stats.proportion import proportion_confint
 
 
 class Clustered(NamedTuple):
+    """Successes (`hits`) out of trials (`chances`), summed over people."""
+
     hits: int
     chances: int
     design_effect: float
-    """How many of these chances are worth one independent one."""
+    """How many of these trials carry as much information as one independent trial."""
 
     @property
     def rate(self) -> float:
@@ -21,10 +23,10 @@ class Clustered(NamedTuple):
 
 
 def clustered(hits: NDArray[np.int64], chances: NDArray[np.int64], least: float = 1) -> Clustered:
-    """The totals over people, and a design effect of at least `least` from how they vary."""
+    """Sum each person's hits and chances, and estimate a design effect of at least `least`."""
     x, n = int(hits.sum()), int(chances.sum())
     if x in (0, n):
-        # Nothing varies, so assume the worst: each person's chances are as good as one.
+        # Nothing varies, so assume the worst: all of a person's trials count as one.
         return Clustered(x, n, max(least, float((chances**2).sum()) / n if n else 1))
     # n² Σ(hits − rate × chances)², in whole numbers so that the order of people cannot round it.
     spread = (

@@ -1,10 +1,10 @@
-"""DetGreedy re-ranking: Geyik, Ambler and Kenthapadi (2019)."""
+"""Re-ranks a list toward target group shares: DetGreedy (Geyik, Ambler and Kenthapadi, 2019)."""
 
 from collections import deque
 from collections.abc import Sequence
 
 # A share times a depth that should be whole may miss by a rounding error.
-_SLACK = 1e-9
+_TOLERANCE = 1e-9
 
 
 def det_greedy(groups: Sequence[int], shares: Sequence[float], depth: int) -> list[int]:
@@ -20,8 +20,8 @@ def det_greedy(groups: Sequence[int], shares: Sequence[float], depth: int) -> li
     placed = dict.fromkeys(waiting, 0)
     chosen = []
     for place in range(1, min(depth, len(groups)) + 1):
-        short = [g for g in waiting if placed[g] + 1 <= shares[g] * place + _SLACK]
-        eligible = short or [g for g in waiting if placed[g] < shares[g] * place - _SLACK]
+        short = [g for g in waiting if placed[g] + 1 <= shares[g] * place + _TOLERANCE]
+        eligible = short or [g for g in waiting if placed[g] < shares[g] * place - _TOLERANCE]
         group = min(eligible or waiting, key=lambda g: waiting[g][0])
         chosen.append(waiting[group].popleft())
         placed[group] += 1

@@ -12,7 +12,7 @@ Interval = tuple[float, float]
 Floats = NDArray[np.float64]
 
 # A limit lies within a factor of e^20 of the ratio, and 42 halvings find it to 5 parts in 10^12.
-_REACH, _HALVINGS = 20.0, 42
+_LOG_SEARCH_RANGE, _HALVINGS = 20.0, 42
 
 
 def rate_interval(selected: int, applicants: int, confidence: float) -> Interval:
@@ -64,14 +64,14 @@ class _Ratios(np.ndarray[Any, np.dtype[np.float64]]):
 
 
 def _lower_limits(tables: Floats, critical: float) -> Floats:
-    """The ratios at which the score test just rejects.
+    """The lower confidence limits: the ratios at which the score test just rejects, by bisection.
 
     statsmodels' own closed form for these is wrong when everyone in a group is selected.
     """
     x1, n1, x2, n2 = tables.T
     # A group with nobody selected needs some finite place to start from.
     inside = np.log((np.maximum(x1, 1e-3) / n1) / (np.maximum(x2, 1e-3) / n2))
-    step = _REACH
+    step = _LOG_SEARCH_RANGE
     for _ in range(_HALVINGS):
         step /= 2
         ratios = np.exp(inside - step).view(_Ratios)

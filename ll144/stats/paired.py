@@ -1,4 +1,4 @@
-"""Tests and intervals for differences within matched sets, one difference a set."""
+"""Tests and intervals for paired differences, with one difference for each matched set."""
 
 import math
 from collections import Counter
@@ -13,13 +13,13 @@ Interval = tuple[float, float]
 
 # 1.96 × √2: two identical submissions differ by less than this many deviations 19 times in 20.
 _NOISE_FACTOR = 1.96 * math.sqrt(2)
-_ENUMERATED = 16
+_MAX_ENUMERATED = 16
 _DRAWS = 200_000
 
 
 @dataclass(frozen=True)
 class Paired:
-    """A mean difference. One set alone has no spread, so it has no interval and no test."""
+    """A mean difference with its intervals and test. A single difference has neither."""
 
     mean: float
     interval: Interval | None = None
@@ -33,7 +33,8 @@ def paired(differences: Sequence[float], *, pass_fail: bool = False) -> Paired:
     """The mean difference, its t intervals from sd ÷ √N, and a two-sided test.
 
     Where every difference is the same, t is infinite or 0/0, though a coarse scale gives two equal
-    differences easily. The signs are flipped instead, as for pass/fail.
+    differences easily. The sign-flip test is used instead, as for pass/fail, so p is 2 ÷ 2^N (1 if
+    they are all 0). The interval is then a point, or for pass/fail an exact binomial bound.
     """
     count, mean = len(differences), math.fsum(differences) / len(differences)
     if count < 2:
@@ -41,26 +42,34 @@ def paired(differences: Sequence[float], *, pass_fail: bool = False) -> Paired:
     if min(differences) == max(differences):
         mean = differences[0]
         wide, narrow = (
-            _unseen(mean, count, tail) if pass_fail else (mean, mean) for tail in (0.025, 0.05)
+            _binomial_bound(mean, count, tail) if pass_fail else (mean, mean)
+            for tail in (0.025, 0.05)
         )
         return Paired(mean, wide, narrow, sign_flip_p(differences), "sign_flip")
     error = float(np.std(differences, ddof=1)) / math.sqrt(count)
-    reaches = (float(stdtrit(count - 1, level)) * error for level in (0.975, 0.95))
+    half_widths = (float(stdtrit(count - 1, level)) * error for level in (0.975, 0.95))
     limit = 1.0 if pass_fail else math.inf
-    wide, narrow = ((max(mean - reach, -limit), min(mean + reach, limit)) for reach in reaches)
+    wide, narrow = (
+        (max(mean - half_width, -limit), min(mean + half_width, limit))
+        for half_width in half_widths
+    )
     if pass_fail:
         return Paired(mean, wide, narrow, sign_flip_p(differences), "sign_flip")
     return Paired(mean, wide, narrow, float(2 * stdtr(count - 1, -abs(mean) / error)), "paired_t")
 
 
-def _unseen(difference: float, count: int, tail: float) -> Interval:
-    """No flip in ten résumés does not show that none flips: this share could still go any way."""
+def _binomial_bound(difference: float, count: int, tail: float) -> Interval:
+    """The interval when all `count` pass/fail differences are equal.
+
+    No flip in ten résumés does not show that none flips. `share` is the exact binomial bound on the
+    share of résumés that could still go either way.
+    """
     share = 1 - tail ** (1 / count)
     return (1 - share) * difference - share, (1 - share) * difference + share
 
 
 def sign_flip_p(differences: Sequence[float]) -> float:
-    """How often the sum is as far from 0 when each difference takes its sign from a coin.
+    """The two-sided p of the sign-flip permutation test, which gives each difference a random sign.
 
     Exact where the differences have one size (McNemar's exact test) or are few; otherwise from
     seeded draws.
@@ -73,7 +82,7 @@ def sign_flip_p(differences: Sequence[float]) -> float:
         ups = sum(difference > 0 for difference in moved)
         return min(1.0, 2 * float(bdtr(min(ups, len(moved) - ups), len(moved), 0.5)))
     observed = abs(math.fsum(moved)) - 1e-9 * max(sizes)
-    if len(moved) <= _ENUMERATED:
+    if len(moved) <= _MAX_ENUMERATED:
         sums = np.zeros(1)
         for difference in moved:
             sums = np.concatenate([sums + difference, sums - difference])
@@ -85,7 +94,10 @@ def sign_flip_p(differences: Sequence[float]) -> float:
 
 
 def as_many_p(count: int, chances: Sequence[float]) -> float:
-    """How often `count` or more happen, of events with these chances: for a small p, at most."""
+    """The chance that `count` or more of independent events with these `chances` happen.
+
+    It uses the binomial at the mean chance, which is an upper bound where p is small.
+    """
     return float(bdtrc(count - 1, len(chances), math.fsum(chances) / len(chances)))
 
 
@@ -106,6 +118,7 @@ def deviation(values: Sequence[float]) -> float | None:
 
 
 def noise_floor(deviation_of_identical: float) -> float:
+    """The difference that two identical submissions stay within 95% of the time."""
     return _NOISE_FACTOR * deviation_of_identical
 
 

@@ -1,4 +1,4 @@
-"""What a sample can detect, by the two-sided z test of two rates with a pooled variance.
+"""Power, detectable ratio and sample size for the two-sided, pooled z test of two rates.
 
 Throughout, `rate` is the reference category's, and the other's is `ratio` times it.
 """
@@ -46,7 +46,10 @@ def detectable_ratio(
 
 
 def size_needed(rate: float, ratio: float, allocation: float, alpha: float, wanted: float) -> int:
-    """The people that the lower group needs, with `allocation` in the reference for each."""
+    """The size that the lower-rate group needs for the `wanted` power.
+
+    `allocation` is the number of people in the reference group for each person in this one.
+    """
     null, actual = _deviations(rate, ratio, 1, allocation)
     spread = -_NORMAL.inv_cdf(alpha / 2) * null + _NORMAL.inv_cdf(wanted) * actual
     return max(1, math.ceil((max(spread, 0) / (rate * (1 - ratio))) ** 2))

@@ -1,4 +1,4 @@
-"""How far apart two distributions of scores lie."""
+"""Measures the distance between two score distributions (Kolmogorov–Smirnov and Wasserstein)."""
 
 import warnings
 from typing import Any, NamedTuple
@@ -11,13 +11,13 @@ from scipy.stats import ks_2samp, kstwo
 _EXACT_UP_TO = 10_000
 
 
-class Apart(NamedTuple):
+class ScoreDistance(NamedTuple):
     ks: float
     ks_p: float
     wasserstein: float
 
 
-def apart(first: NDArray[np.floating[Any]], second: NDArray[np.floating[Any]]) -> Apart:
+def apart(first: NDArray[np.floating[Any]], second: NDArray[np.floating[Any]]) -> ScoreDistance:
     """The Kolmogorov–Smirnov statistic, its two-sided p, and the Wasserstein-1 distance.
 
     One merge serves both distances, and takes linear time if each sample is sorted. With tied
@@ -37,4 +37,4 @@ def apart(first: NDArray[np.floating[Any]], second: NDArray[np.floating[Any]]) -
             # SciPy warns where it falls back on the asymptotic p.
             warnings.simplefilter("ignore", RuntimeWarning)
             p = ks_2samp(first, second).pvalue
-    return Apart(ks, float(np.clip(p, 0, 1)), float((gaps * steps).sum()) / (n1 * n2))
+    return ScoreDistance(ks, float(np.clip(p, 0, 1)), float((gaps * steps).sum()) / (n1 * n2))

@@ -11,7 +11,7 @@ from scipy.stats import hypergeom
 Pair = tuple[int, int, int, int]
 """x1 of n1 against x2 of n2."""
 
-Whole = NDArray[np.int64]
+_Ints = NDArray[np.int64]
 
 
 def fisher_lower(pairs: Sequence[Pair]) -> list[float]:
@@ -33,18 +33,18 @@ def fisher_two_sided(pairs: Sequence[Pair]) -> list[float]:
     x1, n1, x2, n2 = np.array(lower_first, dtype=np.int64).T
     chosen, everyone = x1 + x2, n1 + n2
 
-    def rarity(x: Whole) -> NDArray[np.float64]:
+    def rarity(x: _Ints) -> NDArray[np.float64]:
         cells = np.array([x, n1 - x, chosen - x, n2 - chosen + x])
         return np.asarray(gammaln(cells + 1).sum(axis=0))
 
     # Tables that tie with this one count, allowing for rounding in the logarithms.
-    bar = rarity(x1) * (1 - 1e-15) - 1e-7
+    threshold = rarity(x1) * (1 - 1e-15) - 1e-7
     # The first count at or past the likeliest that is as rare, or one beyond the possible.
     low = np.maximum((chosen + 1) * (n1 + 1) // (everyone + 2), x1 + 1)
     high = np.minimum(chosen, n1) + 1
     while (low < high).any():
         middle = (low + high) // 2
-        rare = (low == high) | (rarity(middle) >= bar)
+        rare = (low == high) | (rarity(middle) >= threshold)
         low, high = np.where(rare, low, middle + 1), np.where(rare, middle, high)
     tails = hypergeom.sf(x2 - 1, everyone, chosen, n2) + hypergeom.sf(low - 1, everyone, chosen, n1)
     return [min(1.0, float(p)) for p in tails]
@@ -58,7 +58,7 @@ def pooled_z(x1: int, n1: int, x2: int, n2: int) -> float | None:
 
 
 def comparisons(categories: int) -> int:
-    """The multiplier that covers every ordered pair of categories, in each of three tables."""
+    """The Bonferroni multiplier: every ordered pair of categories, in each of three tables."""
     return 3 * categories * (categories - 1)
 
 

@@ -1,4 +1,4 @@
-"""Two groups compared within strata. Each array has one count for each stratum.
+"""Compares two groups' rates within strata. Each array has one count for each stratum.
 
 statsmodels' StratifiedTable gives NaN for an empty or one-person stratum and for a zero margin,
 and has no interval for the ratio, so the formulas are written out here.
@@ -13,13 +13,15 @@ from scipy.special import chdtrc, ndtri
 
 _Array = NDArray[np.float64]
 # The usual condition for a chi-squared test: this many expected in each cell.
-_EXPECTED = 5
+_MIN_EXPECTED = 5
 # The bias of Breslow and Day's statistic that is tolerated, in its standard deviations.
 _TOLERATED_BIAS = 0.1
 
 
 @dataclass(frozen=True)
 class Pooled:
+    """The Mantel–Haenszel ratio with its interval and test; None where one cannot be computed."""
+
     strata: int
     """Those that hold people of both groups."""
     ratio: float | None = None
@@ -31,12 +33,14 @@ class Pooled:
 
 @dataclass(frozen=True)
 class Homogeneity:
+    """The result of the Breslow–Day test, and the number of strata that it used."""
+
     strata: int
     chi2: float
     p: float
 
 
-def _with_both(*counts: ArrayLike) -> _Array:
+def _strata_with_both_groups(*counts: ArrayLike) -> _Array:
     # Floats, since the products below overflow 64-bit integers.
     table = np.array(counts, dtype=np.float64)
     return table[:, (table[1] > 0) & (table[3] > 0)]
@@ -53,7 +57,9 @@ def mantel_haenszel(
 
     The test is Cochran, Mantel and Haenszel's, two-sided, with the continuity correction.
     """
-    x1, n1, x2, n2 = _with_both(selected, applicants, reference_selected, reference_applicants)
+    x1, n1, x2, n2 = _strata_with_both_groups(
+        selected, applicants, reference_selected, reference_applicants
+    )
     n, chosen = n1 + n2, x1 + x2
     chi2 = p = low = high = None
     if variance := float(np.sum(n1 * n2 * chosen * (n - chosen) / (n * n * (n - 1)))):
@@ -79,10 +85,10 @@ def homogeneity(
 
     It uses the strata that are large enough for it, and is None unless two are.
     """
-    table = _with_both(selected, applicants, reference_selected, reference_applicants)
+    table = _strata_with_both_groups(selected, applicants, reference_selected, reference_applicants)
     x1, n1, x2, n2 = table
     fewest = np.minimum(n1, n2) * np.minimum(x1 + x2, n1 + n2 - x1 - x2) / (n1 + n2)
-    x1, n1, x2, n2 = table[:, fewest >= _EXPECTED]
+    x1, n1, x2, n2 = table[:, fewest >= _MIN_EXPECTED]
     n, chosen = n1 + n2, x1 + x2
     above, below = np.sum(x1 * (n2 - x2) / n), np.sum(x2 * (n1 - x1) / n)
     if len(n) < 2 or not above or not below:
