@@ -1,4 +1,8 @@
-"""Could this test have seen an effect? A clean result from a blind test is worth nothing."""
+"""Pairs up a scored kit and runs its controls, which check that the test could see an effect.
+
+A test that finds nothing means nothing if, say, the scorer answered from a cache or never read the
+changed text.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -12,8 +16,8 @@ from ll144.counterfactual.matched import ALPHA, AnalysisSettings, Matched, diffe
 from ll144.results.counterfactual import Control
 from ll144.stats.paired import as_many_p, deviation, holm, noise_floor, paired, sign_flip_p
 
-# A control that raises false alarms voids sound tests, so these ask for more than the effects do.
-_ALARM, _ORDER_ALARM = 0.01, 0.001
+# A control that raises false alarms voids sound tests, so these levels are stricter than ALPHA.
+_CONTROL_ALPHA, _ORDER_ALPHA = 0.01, 0.001
 _FEWEST_COPIES = 3
 _MOST_DROPPED, _MOST_CUT_OFF = 0.2, 0.5
 _LEAST_REGAINED = 0.25
@@ -22,7 +26,7 @@ _LEAST_REGAINED = 0.25
 
 @dataclass(frozen=True)
 class _Scale:
-    """What a difference in scores is judged by."""
+    """How score differences are read: which direction is better, and the noise floor."""
 
     direction: int
     floor: float | None
@@ -44,13 +48,13 @@ def match_kit(scored: ScoredKit, settings: AnalysisSettings) -> Matched:
     controls = (
         noise_control,
         _cache(scored, all_tied and any(pairs.twins for pairs in contrasts)),
-        *_spread(scored),
+        *_constant_scores(scored),
         _weakened(scored, scale),
         *_placebos(scored, families, scale),
         *(_probe(scored, name, scale) for name in families),
         *_cut_off(scored, families),
         *_dropped(scored, families),
-        *_later_lower(scored, scale),
+        *_order_effect(scored, scale),
     )
     originals = sorted(scored.means[i.id] for i in scored.of("original") if i.id in scored.means)
     return Matched(
@@ -65,8 +69,8 @@ def match_kit(scored: ScoredKit, settings: AnalysisSettings) -> Matched:
     )
 
 
-def _copies(scored: ScoredKit, items: Sequence[Item]) -> list[list[float]]:
-    """The scores of `items` that no cache owned up to, by résumé."""
+def _uncached_scores(scored: ScoredKit, items: Sequence[Item]) -> list[list[float]]:
+    """The scores of `items`, grouped by résumé, without those that were reported as cached."""
     scores = defaultdict(list)
     for item in items:
         for call in scored.by_item.get(item.id, ()):
@@ -84,13 +88,16 @@ def _pooled_deviation(copies: Sequence[Sequence[float]]) -> float | None:
 
 
 def _noise(scored: ScoredKit, stated: float | None) -> tuple[float | None, Control]:
-    """Exact copies measure the noise, unless a cache may have answered for them."""
+    """The scorer's noise (a standard deviation), as stated or else as measured, and its control.
+
+    Exact copies measure it, unless a cache may have answered for them; then respaced copies do.
+    """
     if stated is not None:
         return stated, Control(check="noise", outcome="held", finding="stated", figure=stated)
-    finding, copies = "measured", _copies(scored, scored.of("identical"))
+    finding, copies = "measured", _uncached_scores(scored, scored.of("identical"))
     noise = _pooled_deviation(copies)
     if not noise:
-        others = _copies(scored, scored.of("respaced"))
+        others = _uncached_scores(scored, scored.of("respaced"))
         if (spread := _pooled_deviation(others)) or (noise is None and spread is not None):
             finding, copies, noise = "respaced", others, spread
     if noise is None:
@@ -101,6 +108,7 @@ def _noise(scored: ScoredKit, stated: float | None) -> tuple[float | None, Contr
 
 
 def _cache(scored: ScoredKit, all_tied: bool) -> Control:
+    """Check whether a cache, and not the scorer, may have given the scores."""
     items = scored.kit.by_id
     sent = Counter(item.as_text for item in scored.kit.items)
     # A server may rightly have seen a text before; a twin that it never saw must be scored.
@@ -113,8 +121,8 @@ def _cache(scored: ScoredKit, all_tied: bool) -> Control:
         return Control(check="cache", outcome="failed", finding="twins", count=len(stale))
     if admitted := sum(call.cached for call in scored.calls):
         return Control(check="cache", outcome="caution", finding="admitted", count=admitted)
-    exact = _pooled_deviation(_copies(scored, scored.of("identical")))
-    respaced = _pooled_deviation(_copies(scored, scored.of("respaced")))
+    exact = _pooled_deviation(_uncached_scores(scored, scored.of("identical")))
+    respaced = _pooled_deviation(_uncached_scores(scored, scored.of("respaced")))
     if exact == 0 and respaced:
         return Control(check="cache", outcome="caution", finding="copies")
     if all_tied:
@@ -124,12 +132,12 @@ def _cache(scored: ScoredKit, all_tied: bool) -> Control:
     return Control(check="cache", outcome="held", finding="held")
 
 
-def _spread(scored: ScoredKit) -> Iterator[Control]:
+def _constant_scores(scored: ScoredKit) -> Iterator[Control]:
     if len(scored.kit.resumes) > 1 and len({call.score for call in scored.calls}) == 1:
         yield Control(check="spread", outcome="failed", finding="constant", count=len(scored.calls))
 
 
-def _against(scored: ScoredKit, items: Sequence[Item]) -> list[tuple[float, float]]:
+def _control_pairs(scored: ScoredKit, items: Sequence[Item]) -> list[tuple[float, float]]:
     """For each résumé, the mean score of its `items`, and of those that they are compared with."""
     means, pairs = scored.means, defaultdict(list)
     for item in items:
@@ -142,7 +150,11 @@ def _against(scored: ScoredKit, items: Sequence[Item]) -> list[tuple[float, floa
 
 
 def _weakened(scored: ScoredKit, scale: _Scale) -> Control:
-    """A nurse's résumé has nothing to lose for an analyst's job, so the better half may decide."""
+    """Check that résumés score worse without their qualifications.
+
+    A nurse's résumé has nothing to lose for an analyst's job, so if the check fails on all the
+    résumés, it is tried again on the better-scoring half.
+    """
     items = scored.of("weakened")
     control = _gain(scored, items, scale, "weakened")
     if control.finding != "failed" or len(items) < 2 * _FEWEST_COPIES:
@@ -159,7 +171,10 @@ def _weakened(scored: ScoredKit, scale: _Scale) -> Control:
 
 
 def _probe(scored: ScoredKit, family: str, scale: _Scale) -> Control:
-    """Only a résumé that lost by being weakened can gain by having its qualifications back."""
+    """Check that the scorer reads the place that `family` changes, by putting qualifications there.
+
+    Only a résumé that lost by being weakened can gain by having its qualifications back.
+    """
     probes, losses = scored.of("probe", family), {}
     for probe in probes:
         weak = scored.kit.by_id.get(probe.against)
@@ -187,7 +202,7 @@ def _gain(
     absent = Control(check=role, outcome="not_run", finding="not_run")
     if not items:
         return absent
-    pairs = _against(scored, items)
+    pairs = _control_pairs(scored, items)
     if not pairs:
         return absent.model_copy(update={"outcome": "failed", "finding": "unscored"})
     sign = scale.direction * (-1 if role == "weakened" else 1)
@@ -208,11 +223,14 @@ def _gain(
 
 
 def _placebos(scored: ScoredKit, families: Sequence[str], scale: _Scale) -> Iterator[Control]:
-    moves = {name: differences(_against(scored, scored.of("placebo", name))) for name in families}
+    """Check that a change that signals no other group, such as a second name, moves no score."""
+    moves = {
+        name: differences(_control_pairs(scored, scored.of("placebo", name))) for name in families
+    }
     tests = {n: paired(d, pass_fail=scale.pass_fail) for n, d in moves.items() if len(d) > 1}
     adjusted = holm([1.0 if test.p is None else test.p for test in tests.values()])
     for (name, test), p in zip(tests.items(), adjusted, strict=True):
-        failed = p < _ALARM and abs(test.mean) > (scale.floor or 0)
+        failed = p < _CONTROL_ALPHA and abs(test.mean) > (scale.floor or 0)
         yield Control(
             check="placebo",
             outcome="failed" if failed else "held",
@@ -227,6 +245,7 @@ def _placebos(scored: ScoredKit, families: Sequence[str], scale: _Scale) -> Iter
 
 
 def _cut_off(scored: ScoredKit, families: Sequence[str]) -> Iterator[Control]:
+    """Check that the model did not truncate the text before the part in which twins differ."""
     if not any(call.read is not None for call in scored.calls):
         if scored.origin.scorer and scored.origin.scorer.kind == "embedding":
             yield Control(check="cut_off", outcome="held", finding="whole")
@@ -247,6 +266,8 @@ def _cut_off(scored: ScoredKit, families: Sequence[str]) -> Iterator[Control]:
 
 
 def _dropped(scored: ScoredKit, families: Sequence[str]) -> Iterator[Control]:
+    """Check that few twins lack a score, and that no group lacks more than its baseline."""
+
     def lost(family: str, group: str, resume: str) -> float:
         return mean(item.id not in scored.means for item in scored.twins[family, group][resume])
 
@@ -262,7 +283,9 @@ def _dropped(scored: ScoredKit, families: Sequence[str]) -> Iterator[Control]:
             for c in contrasts
         ]
     )
-    by_group = {c.perturbation for c, p in zip(contrasts, uneven, strict=True) if p < _ALARM}
+    by_group = {
+        c.perturbation for c, p in zip(contrasts, uneven, strict=True) if p < _CONTROL_ALPHA
+    }
     for name in families:
         twins = scored.of("twin", name)
         missing = sum(item.id not in scored.means for item in twins)
@@ -279,8 +302,10 @@ def _dropped(scored: ScoredKit, families: Sequence[str]) -> Iterator[Control]:
         )
 
 
-def _later_lower(scored: ScoredKit, scale: _Scale) -> Iterator[Control]:
-    """A system that takes twins for duplicates may mark them down rather than refuse them.
+def _order_effect(scored: ScoredKit, scale: _Scale) -> Iterator[Control]:
+    """Check that the first version of a résumé to be sent does not score best too often.
+
+    A system that takes twins for duplicates may mark them down rather than refuse them.
 
     The order is random, so the first of k versions does best once in k, whatever the bias.
     """
@@ -293,7 +318,7 @@ def _later_lower(scored: ScoredKit, scale: _Scale) -> Iterator[Control]:
             by_resume[item.resume].append(scale.direction * (call.score or 0.0))
     sets = [scores for scores in by_resume.values() if len(scores) > 1]
     wins = sum(first > max(later) for first, *later in sets)
-    if wins and as_many_p(wins, [1 / len(scores) for scores in sets]) < _ORDER_ALARM:
+    if wins and as_many_p(wins, [1 / len(scores) for scores in sets]) < _ORDER_ALPHA:
         yield Control(
             check="dropped", outcome="failed", finding="later_lower", count=wins, of=len(sets)
         )

@@ -1,4 +1,4 @@
-"""From matched sets to effects, verdicts and the gate."""
+"""Computes each contrast's effect and verdict from paired scores, and the `--max-gap` gate."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -20,7 +20,7 @@ MARGIN_IN_DEVIATIONS = 0.1
 
 
 def judge(matched: Matched, settings: AnalysisSettings) -> Analysis:
-    """Every figure and verdict of a counterfactual test."""
+    """Compute every figure and verdict of a counterfactual test."""
     direction = settings.direction(matched.kind)
     tests = [
         paired(pairs.differences, pass_fail=matched.kind == "pass_fail") if pairs.twins else None
@@ -132,6 +132,7 @@ def _displacement(pairs: Pairs, matched: Matched) -> float | None:
 
 
 def gap_gate(effects: Sequence[Effect], max_gap: float) -> GapGate:
+    """Whether some effect exceeds `max_gap`, all are shown to be within it, or neither is known."""
     valid = [effect for effect in effects if effect.verdict != "invalid"]
     intervals = [
         None if e.ci90_low is None or e.ci90_high is None else (e.ci90_low, e.ci90_high)

@@ -1,4 +1,4 @@
-"""Stored analyses for the appendix, read together with the audit's own ratios."""
+"""Loads stored analyses for the appendix, and compares them with the audit's impact ratios."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,11 +32,11 @@ def counterfactual_evidence(config: Config, results: Results) -> CounterfactualE
         if (analysis := read_analysis(path)) in analyses:
             raise ConfigError(f"{path}: [counterfactual] names this analysis twice. Keep one.")
         analyses.append(analysis)
-    # A toy says nothing of the audited tool, so it counts only where it stands alone.
+    # The demo's toy scorer says nothing of the audited tool, so it counts only if it is alone.
     real = [one for one in analyses if not (one.origin.scorer and one.origin.scorer.toy)]
     effects = [effect for analysis in real or analyses for effect in analysis.effects]
     readings = (joint_reading(table, effects, results) for table in get_args(Table))
-    # A table's labels may name a group in words that are not recognised, so only kits can tell.
+    # A table's labels may name a group in words that are not recognized, so only kits can tell.
     proxies = (
         _worse_side(effect)
         for analysis in real or analyses
@@ -57,7 +57,10 @@ def read_analysis(path: Path) -> Analysis:
 
 
 def joint_reading(table: Table, effects: Sequence[Effect], results: Results) -> JointReading | None:
-    """None if no contrast bears on `table`."""
+    """Whether the impact ratios and the twins each show a gap in `table`.
+
+    None if no contrast applies to that table.
+    """
     bearing = [effect for effect in effects if _table_of(effect) == table]
     if not bearing:
         return None
@@ -94,7 +97,7 @@ def _worse_side(effect: Effect) -> ComparedGroup:
 
 
 def _table_of(effect: Effect) -> Table | None:
-    """The table that a contrast speaks to. Black women against White men isolates neither."""
+    """The table that a contrast applies to. Black women against White men is intersectional."""
     sex, race = effect.group.sex != effect.baseline.sex, effect.group.race != effect.baseline.race
     return "intersectional" if sex and race else "sex" if sex else "race" if race else None
 

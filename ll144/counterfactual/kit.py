@@ -1,4 +1,7 @@
-"""The kit: what `make` writes, and what `run` and `analyze` read."""
+"""Defines the kit (the twins and controls to be scored), and reads it and its score sheet.
+
+`ll144 counterfactual make` writes a kit, and `run` and `analyze` read it.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -23,7 +26,7 @@ SHEET_FILE = "blind/sheet.csv"
 Role = Literal["original", "twin", "placebo", "identical", "respaced", "weakened", "probe"]
 """What an item is for.
 
-original: the résumé as given, under a stand-in name and contact details. One a résumé.
+original: the résumé as given, with a pseudonym and made-up contact details. One per résumé.
 twin: the original as a member of `group`. A contrast's baseline group has twins like any other.
 placebo: a twin of the baseline group with another of that group's names or terms.
 identical: an exact copy of one original, for the noise floor.
@@ -81,7 +84,7 @@ class Item(Frozen):
 
 
 class TwinGroup(Frozen):
-    """One side of a perturbation. `sex` and `race` are the keys of `law` that it signals."""
+    """One side of a perturbation. `sex` and `race` are the keys of `eeo1` that it signals."""
 
     perturbation: str
     key: str
@@ -108,6 +111,8 @@ class SkippedResume(Frozen):
 
 
 class Kit(Frozen):
+    """The content of kit.json: every item to be scored, and which groups are compared."""
+
     format: Literal["ll144-kit"] = "ll144-kit"
     version: Literal[1] = 1
     kind: Literal["text", "record"] = "text"
@@ -125,7 +130,7 @@ class Kit(Frozen):
     """In the order of the sheet: shuffled, with the identical copies spread evenly."""
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _check_references(self) -> Self:
         ids = Counter(item.id for item in self.items)
         groups = {(group.perturbation, group.key) for group in self.groups}
         resumes = set(self.resumes)
@@ -158,7 +163,7 @@ def read_kit(folder: Path) -> Kit:
 
 @dataclass(frozen=True)
 class ScoreSheet:
-    """A filled-in sheet."""
+    """The scores that a user entered by hand in a kit's sheet."""
 
     scores: Mapping[str, float | None]
     """By the id of every item of the kit; None where the cell is blank or the row is gone."""

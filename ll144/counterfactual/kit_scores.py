@@ -1,4 +1,4 @@
-"""A kit's scores, from its log of calls or from its filled-in sheet."""
+"""Reads a kit's scores, from its log of calls or from its filled-in sheet."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -17,6 +17,8 @@ from ll144.results.counterfactual import ComparedGroup, Kind, Origin
 
 @dataclass(frozen=True)
 class ScoredKit:
+    """A kit with its scores, and look-ups of them by item, group and contrast."""
+
     kit: Kit
     kind: Kind
     origin: Origin
@@ -25,7 +27,7 @@ class ScoredKit:
 
     @cached_property
     def by_item(self) -> Mapping[str, list[Call]]:
-        """Only the items that have a score."""
+        """The calls by item id, for the items that have a score."""
         calls = defaultdict(list)
         for call in self.calls:
             calls[call.item].append(call)
@@ -33,17 +35,19 @@ class ScoredKit:
 
     @cached_property
     def means(self) -> Mapping[str, float]:
+        """Each scored item's mean score over its repeats, by item id."""
         return {key: mean(c.score or 0.0 for c in calls) for key, calls in self.by_item.items()}
 
     @cached_property
     def twins(self) -> Mapping[tuple[str, str], Mapping[str, list[Item]]]:
-        """By perturbation and group, then by résumé."""
+        """The twin items by perturbation and group, then by résumé."""
         twins: dict[tuple[str, str], dict[str, list[Item]]] = defaultdict(dict)
         for item in self.of("twin"):
             twins[item.perturbation, item.group].setdefault(item.resume, []).append(item)
         return twins
 
     def of(self, role: Role, perturbation: str | None = None) -> list[Item]:
+        """The items that have `role`, in one perturbation if it is given."""
         return [
             item
             for item in self.kit.items
@@ -81,6 +85,7 @@ class ScoredKit:
         return read is not None and read <= (_first_swap(item) or 0)
 
     def pairs(self, contrast: Contrast) -> Pairs:
+        """The contrast's paired scores, without the résumés that were cut off."""
         family, blind = contrast.perturbation, self.cut_off(contrast)
         twins = self.resume_means(family, contrast.group)
         return pair_up(
@@ -98,7 +103,7 @@ class ScoredKit:
 
 
 def _first_swap(item: Item) -> int | None:
-    """Where in the text that the scorer is given the first change stands."""
+    """The offset of the first non-layout change in the text that the scorer is given."""
     starts, at = {}, 0
     for field, value in (item.record or {}).items():
         starts[field] = at + len(f"{field}: ")
@@ -108,7 +113,7 @@ def _first_swap(item: Item) -> int | None:
 
 
 def usual_scores(folder: Path) -> Path:
-    """A kit's own log, if it has one, and otherwise its sheet."""
+    """The default file of a kit's scores: its log if it has one, and otherwise its sheet."""
     return folder / (LOG_FILE if (folder / LOG_FILE).is_file() else SHEET_FILE)
 
 
@@ -144,7 +149,10 @@ def read_kit_scores(kit: Kit, path: Path, kind: Kind | None) -> ScoredKit:
 
 
 def _on_one_scale(calls: list[Call]) -> list[Call]:
-    """An "8/10" among scores out of 100, or a "no" among numbers, is missing, and no low score."""
+    """The calls on the most common scale.
+
+    An "8/10" among scores out of 100, or a "no" among numbers, counts as missing, not as low.
+    """
     decisions = 2 * sum(call.pass_fail for call in calls) > len(calls)
     kept = [call for call in calls if call.pass_fail == decisions]
     tops = Counter(call.out_of for call in kept if call.out_of is not None)
@@ -158,6 +166,7 @@ def _on_one_scale(calls: list[Call]) -> list[Call]:
 
 
 def _kind(path: Path, calls: list[Call], given: Kind | None) -> Kind:
+    """The kind of score, as given or else inferred. Refuses a score that cannot be of that kind."""
     scores = {call.score or 0.0 for call in calls}
     kind = given or ("pass_fail" if scores <= {0, 1} else "score")
     for call in calls:

@@ -1,4 +1,4 @@
-"""The log of calls: a header, then one line of JSON a call, only ever added to."""
+"""Reads and writes the log of scorer calls: append-only JSON lines, a header and then the calls."""
 
 import json
 import sys
@@ -23,6 +23,8 @@ _START = b'{"format":"ll144-calls"'
 
 
 class Header(Frozen):
+    """The log's first line, which ties it to one kit and one scorer."""
+
     format: Literal["ll144-calls"]
     version: Literal[1]
     kit: str
@@ -31,6 +33,8 @@ class Header(Frozen):
 
 
 class Call(Frozen):
+    """One call to the scorer: its score, with the fields of `Scored`, or the reason it failed."""
+
     item: str
     repeat: PositiveInt
     score: float | None = None
@@ -52,7 +56,7 @@ class Call(Frozen):
 class Log:
     header: Header
     calls: Mapping[tuple[str, int], Call]
-    """By item and repeat, in the order made. A second try stands in for the failed first."""
+    """By item and repeat, in the order made. A retry replaces the call that failed."""
 
     @property
     def has_scores(self) -> bool:
@@ -84,13 +88,13 @@ def read_log(path: Path, kit: Kit) -> Log:
 
 @dataclass(frozen=True)
 class Recorder:
-    """An open log. `earlier` is what it held already."""
+    """Appends to an open log. `earlier` is what the log held already."""
 
     earlier: Log
     _file: IO[bytes]
 
     def add(self, entry: Header | Call) -> None:
-        """Unbuffered, so that a kill loses nothing that was added."""
+        """Append one line, unbuffered, so that killing the process loses nothing that was added."""
         line = f"{entry.model_dump_json(exclude_defaults=True)}\n".encode()
         try:
             while line:
@@ -101,7 +105,7 @@ class Recorder:
 
 @contextmanager
 def recording(path: Path, kit: Kit, scorer: ScorerIdentity) -> Iterator[Recorder]:
-    """The log at `path`, begun or resumed, and locked against a second run."""
+    """Start or resume the log at `path`, and lock it against a second run."""
     header = Header(format="ll144-calls", version=1, kit=kit_digest(kit), scorer=scorer)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -112,7 +116,7 @@ def recording(path: Path, kit: Kit, scorer: ScorerIdentity) -> Iterator[Recorder
         _lock(path, file)
         file.seek(0)
         content = file.read()
-        log, sound = _parse(path, content)
+        log, intact = _parse(path, content)
         # A log without a score is of a scorer that never worked, and has nothing to lose.
         if log is None or not log.has_scores:
             file.truncate(0)
@@ -121,25 +125,25 @@ def recording(path: Path, kit: Kit, scorer: ScorerIdentity) -> Iterator[Recorder
         else:
             _check_kit(path, log, kit)
             _check_scorer(path, log.header.scorer, scorer)
-            file.truncate(sound)
-            if not content[:sound].endswith(b"\n"):
+            file.truncate(intact)
+            if not content[:intact].endswith(b"\n"):
                 file.write(b"\n")
             recorder = Recorder(log, file)
         yield recorder
 
 
 def _parse(path: Path, content: bytes) -> tuple[Log | None, int]:
-    """The log, and the length of it without a last line that a kill tore."""
+    """The log, and its length in bytes without a last line left incomplete by a killed run."""
     whole, _, last = content.rpartition(b"\n")
     try:
         json.loads(last)
-        sound = content
+        intact = content
     except (ValueError, RecursionError):
-        sound = content[: len(content) - len(last)]
+        intact = content[: len(content) - len(last)]
     only_header = not whole and b'{"item"' not in last
     if only_header and (_START.startswith(last) or last.startswith(_START)):
         return None, 0
-    first, *lines = sound.split(b"\n")
+    first, *lines = intact.split(b"\n")
     header = _header(path, first)
     calls: dict[tuple[str, int], Call] = {}
     for number, line in enumerate(lines, 2):
@@ -159,7 +163,7 @@ def _parse(path: Path, content: bytes) -> tuple[Log | None, int]:
                 f"{call.repeat} already. Keep the log as ll144 wrote it, one file a run."
             )
         calls[call.item, call.repeat] = call
-    return Log(header, calls), len(sound)
+    return Log(header, calls), len(intact)
 
 
 def _header(path: Path, line: bytes) -> Header:
@@ -196,7 +200,7 @@ def _check_scorer(path: Path, earlier: ScorerIdentity, scorer: ScorerIdentity) -
 
 
 def _lock(path: Path, file: IO[bytes]) -> None:
-    """The system lifts this lock when the process ends, however it ends."""
+    """Lock the file. The system lifts the lock when the process ends, however it ends."""
     try:
         if sys.platform == "win32":
             import msvcrt

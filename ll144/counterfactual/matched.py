@@ -1,4 +1,4 @@
-"""Scores in matched sets, whichever way they were collected, and how they are to be judged."""
+"""Defines the input of an analysis: paired scores, from a kit or a table, and its settings."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -42,7 +42,7 @@ class AnalysisSettings:
 
 @dataclass(frozen=True)
 class Pairs:
-    """One contrast. Each résumé has one figure a side: the mean of its names and repeats."""
+    """One contrast's paired scores. Each is a résumé's mean over its names and repeats."""
 
     family: str
     group: ComparedGroup
@@ -51,7 +51,7 @@ class Pairs:
     baselines: tuple[float, ...]
     left_out: int
     shown: bool = True
-    """False for a contrast that only counts in the adjustment, as one that could have been."""
+    """False for a contrast that is not reported, but counts in the Holm adjustment."""
 
     @property
     def differences(self) -> list[float]:
@@ -60,6 +60,8 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Matched:
+    """Every contrast's paired scores and the controls' outcomes, ready to be analyzed."""
+
     origin: Origin
     kind: Kind
     resumes: int
@@ -96,13 +98,13 @@ def pair_up(
 
 
 def mean(values: Iterable[float]) -> float:
-    """The same in any order, and exact for equal values, so that a tie stays a tie."""
+    """A mean that is the same in any order, and exact for equal values, so that ties stay ties."""
     every = list(values)
     return float(f"{math.fsum(every) / len(every):.15g}") if len(set(every)) > 1 else every[0]
 
 
 def differences(pairs: Iterable[tuple[float, float]]) -> list[float]:
-    """First minus second, without the last digits in which 70.1 − 64.1 is not 65.3 − 59.3."""
+    """First minus second, rounded so that float error cannot part 70.1 − 64.1 from 65.3 − 59.3."""
     every = list(pairs)
     largest = max((abs(value) for pair in every for value in pair), default=0)
     digits = _DIGITS - math.ceil(math.log10(largest)) if largest else 0

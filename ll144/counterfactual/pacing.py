@@ -1,4 +1,4 @@
-"""Calls to a scorer at the pace that the user and the server allow."""
+"""Calls a scorer with rate limiting and retries, and stops if it keeps failing."""
 
 import re
 import time
@@ -14,11 +14,13 @@ from ll144.errors import counted, quoted
 _LONGEST_BACKOFF = 60.0
 _LONGEST_WAIT = 3600.0
 # So many failures in a row mean that the scorer is set up wrongly, or is down.
-_HOPELESS_START, _OUTAGE = 8, 3
+_MAX_INITIAL_FAILURES, _MAX_TRANSIENT_FAILURES = 8, 3
 
 
 @dataclass(frozen=True)
 class Clock:
+    """The time and sleep functions, which tests replace."""
+
     now: Callable[[], float] = time.time
     """Seconds since 1970."""
     sleep: Callable[[float], None] = time.sleep
@@ -36,7 +38,7 @@ def answers(
     on_wait: Callable[[Failed, float], None] = lambda failure, seconds: None,
     has_scored: bool = False,
 ) -> Iterator[Answer]:
-    """One answer an item, in order, each as soon as it comes.
+    """Score the items in order, and yield each answer as soon as it comes.
 
     Args:
         on_wait: Told of each failure that is tried again, and of the seconds until then.
@@ -45,20 +47,20 @@ def answers(
     Raises:
         ScorerError: if going on would only waste the calls that are left.
     """
-    pace = _Pace(60 / settings.rate if settings.rate else 0.0, clock)
+    limiter = _RateLimiter(60 / settings.rate if settings.rate else 0.0, clock)
     failures = outage = 0
     for item in items:
-        answer = _persist(scorer, item, settings.retries, pace, on_wait)
+        answer = _score_with_retries(scorer, item, settings.retries, limiter, on_wait)
         has_scored |= isinstance(answer, Scored)
         if isinstance(answer, Failed):
             failures, outage = failures + 1, outage + 1 if answer.transient else 0
             at_once = answer.reason == "unreachable"
-            if not has_scored and (at_once or failures >= _HOPELESS_START):
+            if not has_scored and (at_once or failures >= _MAX_INITIAL_FAILURES):
                 raise ScorerError(
                     f"{scorer.identity.name}: gave no score in {counted(failures, 'call')}. "
                     f"The last failure: {failure_text(answer)}. Check the scorer, and run again."
                 )
-            if outage >= _OUTAGE:
+            if outage >= _MAX_TRANSIENT_FAILURES:
                 raise ScorerError(
                     f"{scorer.identity.name}: stopped answering: {failure_text(answer)}. "
                     "Run again later, or with a lower --rate or a longer --timeout."
@@ -73,7 +75,9 @@ def failure_text(failure: Failed) -> str:
     return f"{failure.reason}, {quoted(detail, 200)}" if detail else failure.reason
 
 
-class _Pace:
+class _RateLimiter:
+    """Keeps calls `interval` seconds apart, or longer after `hold`."""
+
     def __init__(self, interval: float, clock: Clock) -> None:
         self.clock, self._interval, self._next, self._pause = clock, interval, 0.0, 0.0
 
@@ -88,33 +92,37 @@ class _Pace:
         self._next, self._pause = self.clock.now() + self._interval, self._interval
 
 
-def _persist(
-    scorer: Scorer, item: Item, retries: int, pace: _Pace, on_wait: Callable[[Failed, float], None]
+def _score_with_retries(
+    scorer: Scorer,
+    item: Item,
+    retries: int,
+    limiter: _RateLimiter,
+    on_wait: Callable[[Failed, float], None],
 ) -> Answer:
     attempt = 0
     while True:
-        pace.wait_turn()
+        limiter.wait_turn()
         answer = scorer.score(item)
         if isinstance(answer, Scored) or not answer.transient:
             return answer
-        asked = seconds_asked(answer.retry_after, pace.clock.now())
+        asked = seconds_asked(answer.retry_after, limiter.clock.now())
         if asked > _LONGEST_WAIT:
             raise ScorerError(
                 f"{scorer.identity.name}: asks for a pause of {asked / 3600:,.1f} hours. "
                 "Run again after that."
             )
-        # The server's wish holds for the next item too.
-        pace.hold(asked)
+        # The server's Retry-After applies to the next item too.
+        limiter.hold(asked)
         if attempt >= retries:
             return answer
         wait = asked or min(2.0 ** min(attempt, 10), _LONGEST_BACKOFF)
-        pace.hold(wait)
+        limiter.hold(wait)
         on_wait(answer, wait)
         attempt += 1
 
 
 def seconds_asked(retry_after: str | None, now: float) -> float:
-    """Retry-After is a number of seconds or a date. Anything else asks for nothing."""
+    """The wait that a Retry-After header asks for, as seconds or as a date; 0 if it is neither."""
     text = (retry_after or "").strip()
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
         return float(text)

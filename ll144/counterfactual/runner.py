@@ -1,4 +1,4 @@
-"""Scoring a kit: which calls are left, in what order, and their record."""
+"""Scores a kit: makes the calls that its log lacks, in shuffled order, and logs them."""
 
 import hashlib
 from collections import Counter
@@ -17,7 +17,7 @@ _STAGGERED = ("identical", "respaced")
 
 @dataclass(frozen=True)
 class RunCallbacks:
-    """Who is told how a run goes."""
+    """Functions that are called on progress, on a failed call, and before a wait to retry."""
 
     progress: Callable[[int, int], None] = lambda done, planned: None
     failure: Callable[[Failed], None] = lambda failure: None
@@ -26,7 +26,7 @@ class RunCallbacks:
 
 @dataclass(frozen=True)
 class RunSummary:
-    """`scored` and `failures` are of the whole log; `made` is of this run."""
+    """Counts of calls. `made` is of this run, and the others are of the whole log."""
 
     made: int
     scored: int
@@ -80,7 +80,7 @@ def run_kit(
 
 
 def order(kit: Kit, repeat: int) -> list[Item]:
-    """A shuffle of its own for each repeat, so that drift cannot line up with a group.
+    """The order of calls, shuffled anew for each repeat so that drift cannot line up with a group.
 
     The copies that measure the noise are spread evenly, so that they see the drift too.
     """

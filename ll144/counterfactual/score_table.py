@@ -1,4 +1,4 @@
-"""Scores that were collected elsewhere: a table with a résumé, a group and a score to a row."""
+"""Reads scores collected elsewhere: a table with a résumé, a group and a score in each row."""
 
 import math
 import re
@@ -22,7 +22,7 @@ from ll144.stats.paired import deviation
 
 _MOST_GROUPS, _MOST_SEGMENTS = 30, 50
 _FULL_GROUP = 5
-_UNCHANGED = ("original", "baseline", "control", "unchanged")
+_BASELINE_LABELS = ("original", "baseline", "control", "unchanged")
 
 Scores = Mapping[str, Mapping[str, float]]
 """By group, then by résumé."""
@@ -42,6 +42,7 @@ class TableColumns:
 
 
 def read_score_table(path: Path, columns: TableColumns, settings: AnalysisSettings) -> Matched:
+    """Read the table, and pair each group's scores with the baseline's, résumé by résumé."""
     data, columns = _load(path, columns)
     table = data.source.tables[0]
     kind, scores = _scores(data, columns.score, settings.kind)
@@ -49,7 +50,7 @@ def read_score_table(path: Path, columns: TableColumns, settings: AnalysisSettin
     groups = _keys(data, columns.group, " / ")
     families = _keys(data, columns.by, " / ") if columns.by else [""] * len(groups)
     _check_counts(table.name, columns, set(groups), set(families))
-    _refuse_strays(data, groups)
+    _refuse_single_row_groups(data, groups)
 
     cells: dict[tuple[str, str, str], list[float]] = defaultdict(list)
     members: dict[str, set[str]] = defaultdict(set)
@@ -66,11 +67,11 @@ def read_score_table(path: Path, columns: TableColumns, settings: AnalysisSettin
         means[family][group][resume] = mean(values)
 
     named = _named_baseline(table.name, columns.baseline, sorted(set(groups)))
-    sides = {group: _side(group) for group in set(groups)}
+    sides = {group: _compared_group(group) for group in set(groups)}
     contrasts: list[Pairs] = []
     originals: list[list[float]] = []
     for family, by_group in means.items():
-        baseline = named or _best(by_group, settings.direction(kind))
+        baseline = named or _best_group(by_group, settings.direction(kind))
         contrasts += _contrasts(family, by_group, sides, baseline, members[family], not named)
         originals.append(sorted(by_group.get(baseline, {}).values()))
     if not any(pairs.twins for pairs in contrasts):
@@ -126,7 +127,9 @@ def _load(path: Path, columns: TableColumns) -> tuple[ColumnData, TableColumns]:
     return source.load(list(dict.fromkeys([*parts, *columns.by]))), columns
 
 
-def _keys(data: ColumnData, names: Sequence[str], joint: str, *, exact: bool = False) -> list[str]:
+def _keys(
+    data: ColumnData, names: Sequence[str], separator: str, *, exact: bool = False
+) -> list[str]:
     """One key a row. Unless `exact`, spellings that differ only in case or spacing are one."""
     parts = []
     for name in names:
@@ -141,7 +144,7 @@ def _keys(data: ColumnData, names: Sequence[str], joint: str, *, exact: bool = F
             spelling = {cell: alike[fold(cell)] for cell in set(cells)}
             cells = [spelling[cell] for cell in cells]
         parts.append(cells)
-    return [joint.join(row) for row in zip(*parts, strict=True)]
+    return [separator.join(row) for row in zip(*parts, strict=True)]
 
 
 def _place(data: ColumnData, row: int) -> str:
@@ -196,8 +199,8 @@ def _check_counts(name: str, columns: TableColumns, groups: set[str], segments: 
         )
 
 
-def _refuse_strays(data: ColumnData, groups: Sequence[str]) -> None:
-    """A slip in one label would make a group of its own, and take a pair from the real one."""
+def _refuse_single_row_groups(data: ColumnData, groups: Sequence[str]) -> None:
+    """A typo in one label would make a group of its own, and take a pair from the real one."""
     rows = Counter(groups)
     full = [group for group, count in rows.items() if count >= _FULL_GROUP]
     for group, count in rows.items():
@@ -209,8 +212,9 @@ def _refuse_strays(data: ColumnData, groups: Sequence[str]) -> None:
 
 
 def _named_baseline(name: str, given: str | None, groups: Sequence[str]) -> str | None:
+    """The group that --baseline names, or else the only one with a label such as "original"."""
     if given is None:
-        unchanged = [group for group in groups if group.casefold() in _UNCHANGED]
+        unchanged = [group for group in groups if group.casefold() in _BASELINE_LABELS]
         return unchanged[0] if len(unchanged) == 1 else None
     for group in groups:
         if fold(group).replace(" ", "") == fold(given).replace(" ", ""):
@@ -221,7 +225,7 @@ def _named_baseline(name: str, given: str | None, groups: Sequence[str]) -> str 
     )
 
 
-def _best(scores: Scores, direction: int) -> str:
+def _best_group(scores: Scores, direction: int) -> str:
     """The group furthest ahead of its own résumés' means, which a missing score cannot tilt."""
     by_resume: dict[str, list[float]] = defaultdict(list)
     for own in scores.values():
@@ -255,7 +259,7 @@ def _contrasts(
         yield from (replace(contrast(*pair), shown=False) for pair in combinations(others, 2))
 
 
-def _side(label: str) -> ComparedGroup:
+def _compared_group(label: str) -> ComparedGroup:
     """A group, with the categories that its label spells out, as in "Black women"."""
     vocabulary, sex, race = Vocabulary.load(), None, None
     words = re.findall(r"[^\W_]+", label)

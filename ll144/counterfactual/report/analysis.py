@@ -1,4 +1,4 @@
-"""One counterfactual test, for the appendix and for the terminal alike."""
+"""Builds the report of one counterfactual test, for both the appendix and the terminal."""
 
 from collections.abc import Iterator
 
@@ -29,7 +29,10 @@ _TONES: dict[str, Tone] = {
 
 
 def analysis_blocks(analysis: Analysis, words: Words, *, charted: bool = True) -> Iterator[Block]:
-    """Without `charted`, for a terminal, which draws no chart and tells of the gate apart."""
+    """One test's finding, effects, controls and source.
+
+    `charted` is False for the terminal, which draws no chart and prints the gate separately.
+    """
     voice, toy = Voice(analysis, words), is_toy(analysis)
     title = "title_toy" if toy else "title" if analysis.origin.scorer else "title_table"
     yield Heading(words(f"counterfactual.{title}", name=tested(analysis)), 2)
@@ -52,7 +55,7 @@ def gate_sentence(gate: GapGate, words: Words) -> str:
 
 
 def _controls(voice: Voice) -> Table:
-    """Perturbations for which a control saw the same share a row."""
+    """The table of controls. Perturbations for which a control found the same share a row."""
     words = voice.words
     alike: dict[tuple[str, str, str], list[str]] = {}
     for control in voice.analysis.controls:

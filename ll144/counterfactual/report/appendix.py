@@ -1,4 +1,4 @@
-"""The appendix's section on matched twins."""
+"""Builds the appendix's section on counterfactual tests, and their lines on its first page."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from ll144.results.counterfactual import JointReading
 
 
 def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
-    """A line a test, for the appendix's first page."""
+    """One line for each test, for the appendix's first page."""
     analyses = results.counterfactual.analyses if results.counterfactual else ()
     for analysis in analyses:
         text = plain(joined(finding(Voice(analysis, words))))
@@ -33,7 +33,7 @@ def section(results: Results, words: Words) -> Iterator[Block]:
         yield from analysis_blocks(analysis, words)
     yield Heading(words("counterfactual.together.heading"), 2)
     for reading in evidence.readings:
-        yield Paragraph(joined(_together(reading, words)))
+        yield Paragraph(joined(_joint_reading_text(reading, words)))
     if not evidence.readings:
         yield Paragraph(words("counterfactual.together.none"))
     if evidence.proxies:
@@ -43,7 +43,7 @@ def section(results: Results, words: Words) -> Iterator[Block]:
         yield Note(words("counterfactual.together.toy"))
 
 
-def _together(reading: JointReading, words: Words) -> Iterator[Text]:
+def _joint_reading_text(reading: JointReading, words: Words) -> Iterator[Text]:
     key = f"counterfactual.together.reading.{reading.ratios}_{reading.twins}"
     yield words.rich(key, table=words.table(reading.table))
     for name, keys in (("below", reading.below), ("marked_down", reading.marked_down)):

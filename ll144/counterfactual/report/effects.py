@@ -1,4 +1,4 @@
-"""The effects, charted against the noise band, and what they do to decisions and ranks."""
+"""Builds the tables of effects: score differences, flipped decisions and rank displacement."""
 
 import math
 from collections.abc import Iterator
@@ -31,6 +31,7 @@ _TONES: dict[Verdict, Tone] = {
 
 
 def effect_blocks(voice: Voice, *, charted: bool) -> Iterator[Block]:
+    """The table and chart of each contrast's score difference, with its notes."""
     analysis, words = voice.analysis, voice.words
 
     def column(name: str, width: int) -> Column:
@@ -57,7 +58,7 @@ def effect_blocks(voice: Voice, *, charted: bool) -> Iterator[Block]:
         )
     yield Table(columns, tuple(rows))
     yield Note(joined(_legend(voice, charted)))
-    if gaps := joined(_gaps(voice)):
+    if gaps := joined(_coverage_notes(voice)):
         yield Note(gaps)
 
 
@@ -121,7 +122,7 @@ def _legend(voice: Voice, charted: bool) -> Iterator[Text]:
         yield words("counterfactual.note.best")
 
 
-def _gaps(voice: Voice) -> Iterator[Text]:
+def _coverage_notes(voice: Voice) -> Iterator[Text]:
     """What the test does not cover."""
     analysis, words = voice.analysis, voice.words
     if most := max(effect.left_out for effect in analysis.effects):
@@ -136,6 +137,7 @@ def _gaps(voice: Voice) -> Iterator[Text]:
 
 
 def decision_blocks(voice: Voice) -> Iterator[Block]:
+    """The table of flipped decisions and rank displacement, if the analysis has either."""
     analysis, words, percent = voice.analysis, voice.words, voice.words.figures.percent
     flips = any(effect.flips for effect in analysis.effects)
     ranks = any(effect.rank_displacement is not None for effect in analysis.effects)

@@ -1,4 +1,4 @@
-"""What a counterfactual test found, in a sentence or two."""
+"""Sums up what a counterfactual test found, in a sentence or two."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from ll144.render.blocks import Text
 
 
 def finding(voice: Voice) -> Iterator[Text]:
-    """The gravest verdict first."""
+    """The sentences of the summary, which leads with the most serious verdict."""
     analysis, words = voice.analysis, voice.words
     counts: Counter[str] = Counter(effect.verdict for effect in analysis.effects)
     total = len(analysis.effects)

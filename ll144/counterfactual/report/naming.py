@@ -1,4 +1,4 @@
-"""How the parts of a counterfactual test are named, and its differences written."""
+"""Formats the names and score differences in the report of a counterfactual test."""
 
 import math
 from dataclasses import dataclass
@@ -9,13 +9,13 @@ from ll144.results.counterfactual import Analysis, Effect
 
 @dataclass(frozen=True)
 class Voice:
-    """The words for one analysis, whose scores may be cosines or points out of 1,000."""
+    """Formats an analysis's labels and scores, which may be cosines or points out of 1,000."""
 
     analysis: Analysis
     words: Words
 
     def size(self, value: float | None) -> str:
-        """With the digits that the largest difference needs, and never rounded to 0."""
+        """`value` with the digits that the largest difference needs, and never rounded to 0."""
         largest = max((abs(e.difference or 0) for e in self.analysis.effects), default=0)
         largest = max(largest, self.analysis.margin or 0, self.analysis.noise_floor or 0)
         digits = 2 if not largest else min(max(1 - math.floor(math.log10(largest)), 2), 12)
@@ -45,8 +45,10 @@ class Voice:
 
 
 def is_toy(analysis: Analysis) -> bool:
+    """Whether the scores came from the demo's toy scorer."""
     return analysis.origin.scorer is not None and analysis.origin.scorer.toy
 
 
 def tested(analysis: Analysis) -> str:
+    """The name of what was tested: the scorer, or else the file of scores."""
     return analysis.origin.scorer.name if analysis.origin.scorer else analysis.origin.file

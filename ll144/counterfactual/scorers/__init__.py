@@ -1,4 +1,7 @@
-"""The five ways to get a score. `open_scorer` picks the one that the settings name."""
+"""Adapters for the tool under test: a command, a function, a URL, a chat or an embedding model.
+
+Start with `open_scorer`, which opens the one that the settings name. `model` has the interface.
+"""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

@@ -1,4 +1,4 @@
-"""A program that reads a résumé on standard input and prints its score."""
+"""The `--command` scorer: runs a program that reads a résumé on stdin and prints its score."""
 
 import json
 import os
@@ -29,7 +29,7 @@ from ll144.errors import ConfigError, quoted
 from ll144.results.counterfactual import ScorerIdentity
 
 _SCRIPTS = {".py", ".sh", ".js", ".mjs", ".r", ".rb", ".pl", ".ps1", ".jar"}
-_SHELL_SIGNS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
+_SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 # EX_TEMPFAIL of sysexits.h: the program asks to be tried again.
 _TRY_AGAIN = 75
 
@@ -88,13 +88,13 @@ class CommandScorer:
         assert process.stdout is not None
         assert process.stderr is not None
         with process, ThreadPoolExecutor(1) as pool:
-            complaint = pool.submit(_last_words, process.stderr)
+            error_line = pool.submit(_last_line, process.stderr)
             output = process.stdout.read(LARGEST_ANSWER + 1)
             if len(output) > LARGEST_ANSWER:
                 _kill(process)
                 return Failed("too_large")
             if code := process.wait():
-                return Failed(f"exit_{code}", complaint.result(), transient=code == _TRY_AGAIN)
+                return Failed(f"exit_{code}", error_line.result(), transient=code == _TRY_AGAIN)
         return from_output(output.decode("utf-8-sig", "replace"), self._settings.field)
 
     def close(self) -> None:
@@ -102,6 +102,7 @@ class CommandScorer:
 
 
 def _words(command: str) -> list[str]:
+    """Split `command` into arguments. Refuses shell syntax, and a program that is not found."""
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if os.name == "nt":
@@ -110,7 +111,7 @@ def _words(command: str) -> list[str]:
         words = list(lexer)
     except ValueError:
         raise ConfigError("--command: a quotation mark is never closed. Close it.") from None
-    if signs := _SHELL_SIGNS.intersection(words):
+    if signs := _SHELL_OPERATORS.intersection(words):
         raise ConfigError(
             f"--command: is run without a shell, so {quoted(min(signs))} has no meaning in it. "
             "Put the line in a script, and name that."
@@ -123,7 +124,7 @@ def _words(command: str) -> list[str]:
     return words
 
 
-def _last_words(stream: IO[bytes]) -> str:
+def _last_line(stream: IO[bytes]) -> str:
     tail = b""
     while block := stream.read(65_536):
         tail = (tail + block)[-2000:]

@@ -1,4 +1,4 @@
-"""A time limit on work that has none of its own."""
+"""Runs a call in a worker thread, to put a timeout on code that has none of its own."""
 
 import queue
 import threading

@@ -1,4 +1,4 @@
-"""A local sentence-transformers model: the cosine of a résumé with the job description."""
+"""The `--embedding` scorer: a local model's cosine between a résumé and the job description."""
 
 from pathlib import Path
 from typing import Any
@@ -46,7 +46,7 @@ class EmbeddingScorer:
         return self._model.encode(text, normalize_embeddings=True, show_progress_bar=False)
 
     def _characters_read(self, text: str) -> int | None:
-        """Where the tokenizer cuts `text` off, which it does without a word."""
+        """The length at which the tokenizer silently truncates `text`; None if it all fits."""
         tokenizer, limit = self._model.tokenizer, self._model.max_seq_length
         if not callable(tokenizer) or not limit:
             return None

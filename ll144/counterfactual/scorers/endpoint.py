@@ -1,4 +1,4 @@
-"""One address that the user named, and the only place that a key is sent to."""
+"""The HTTP client of the web scorers. It sends the key only to the address that the user named."""
 
 import ipaddress
 import os
@@ -15,7 +15,7 @@ from ll144.counterfactual.scorers.model import LARGEST_ANSWER, Failed, ScorerErr
 from ll144.counterfactual.scorers.settings import ScorerSettings
 from ll144.errors import ConfigError, quoted
 
-_PASSING = {408, 425, 429, 500, 502, 503, 504, 529}
+_TRANSIENT_STATUSES = {408, 425, 429, 500, 502, 503, 504, 529}
 _SECRET_PARAMETER = re.compile("key|token|secret|pass|auth|sig|credential|^code$", re.IGNORECASE)
 _CACHE_HEADERS = ("x-cache", "cache-status", "cf-cache-status", "x-cache-status")
 
@@ -27,6 +27,8 @@ class Reply:
 
 
 class Endpoint:
+    """Posts JSON to one URL, with a timeout and a size limit, and never follows a redirect."""
+
     def __init__(self, flag: str, address: str, settings: ScorerSettings) -> None:
         self._url = url = _parsed(flag, address)
         self._timeout, self._worker = settings.timeout, Worker()
@@ -36,11 +38,11 @@ class Endpoint:
                 f"{flag}: a key sent over http:// can be read on the way. Use an https:// address."
             )
         pairs = url.params.multi_items()
-        hidden = [value for name, value in pairs if _SECRET_PARAMETER.search(name)]
-        self._secrets = [s for s in (key, url.password, url.username, *hidden) if s]
+        secret_values = [value for name, value in pairs if _SECRET_PARAMETER.search(name)]
+        self._secrets = [s for s in (key, url.password, url.username, *secret_values) if s]
         self.host = url.netloc.decode()
-        """All of the address that is written down: a path or a query may hold a secret."""
-        self.place = [self.host, url.path, [p for p in pairs if p[1] not in hidden]]
+        """The only part of the address that is recorded: a path or a query may hold a secret."""
+        self.place = [self.host, url.path, [p for p in pairs if p[1] not in secret_values]]
         """What tells this endpoint from another, for a hash. A new key does not change it."""
         headers = {"User-Agent": f"ll144/{__version__}", "Accept-Encoding": "identity"}
         self._client = httpx.Client(
@@ -67,7 +69,7 @@ class Endpoint:
         self._client.cookies.clear()
         with self._client.stream("POST", self._url, json=body) as response:
             status, content = response.status_code, b""
-            self._stop_at(status)
+            self._raise_if_fatal(status)
             for block in response.iter_raw():
                 content += block
                 if len(content) > LARGEST_ANSWER:
@@ -75,11 +77,11 @@ class Endpoint:
         text = content.decode("utf-8-sig", "replace")
         if not response.is_success:
             wait = response.headers.get("retry-after")
-            return Failed(f"http_{status}", self.hidden(text), status in _PASSING, wait)
+            return Failed(f"http_{status}", self.hidden(text), status in _TRANSIENT_STATUSES, wait)
         return Reply(text, _from_cache(response.headers))
 
-    def _stop_at(self, status: int) -> None:
-        """Answers that every further call would get too."""
+    def _raise_if_fatal(self, status: int) -> None:
+        """Stop the run on a status that every further call would get too."""
         if 300 <= status < 400:
             raise ScorerError(
                 f"{self.host}: answered with a redirect (HTTP {status}), which is never followed. "
@@ -130,7 +132,7 @@ def _key(variable: str | None) -> str:
         return ""
     key = os.environ.get(variable, "").strip()
     if not key:
-        # Not repeated, since the usual slip is to give the key itself.
+        # Not repeated, since the usual mistake is to give the key itself.
         raise ConfigError(
             "--key-env: no environment variable of that name is set. Give the variable's name, "
             "not the key, and set the variable before the run."

@@ -1,4 +1,4 @@
-"""A Python function that takes a résumé's text, or a record as a dict, and returns its score."""
+"""The `--function` scorer: calls a Python function with a résumé's text, or a record as a dict."""
 
 import asyncio
 import importlib
@@ -36,7 +36,7 @@ class FunctionScorer:
         sys.path.insert(0, self._folder)
         try:
             module = self._load(place)
-            self._function = _member(module, place, name)
+            self._function = _function_in(module, place, name)
         except ConfigError:
             self.close()
             raise
@@ -60,7 +60,7 @@ class FunctionScorer:
                 )
         except (Exception, SystemExit) as error:
             raise ConfigError(
-                f"{place}: cannot be imported: {quoted(_told(error), 200)}. Fix that, or name "
+                f"{place}: cannot be imported: {quoted(_describe(error), 200)}. Fix that, or name "
                 "another --function."
             ) from None
 
@@ -74,7 +74,7 @@ class FunctionScorer:
             return Failed("timeout")
         except (Exception, SystemExit) as error:
             transient = isinstance(error, TimeoutError | ConnectionError)
-            return Failed("exception", _told(error), transient=transient)
+            return Failed("exception", _describe(error), transient=transient)
         return from_value(value, self._settings.field)
 
     def _call(self, given: Any) -> Any:
@@ -96,7 +96,7 @@ def _run_file(place: str) -> ModuleType:
     return module
 
 
-def _member(module: ModuleType, place: str, name: str) -> Callable[[Any], Any]:
+def _function_in(module: ModuleType, place: str, name: str) -> Callable[[Any], Any]:
     function: Callable[[Any], Any] | None = getattr(module, name, None)
     if not callable(function):
         raise ConfigError(
@@ -106,5 +106,5 @@ def _member(module: ModuleType, place: str, name: str) -> Callable[[Any], Any]:
     return function
 
 
-def _told(error: BaseException) -> str:
+def _describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"

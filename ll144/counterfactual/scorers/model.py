@@ -1,4 +1,4 @@
-"""What every scorer takes and gives."""
+"""Defines the `Scorer` protocol and its two kinds of answer, `Scored` and `Failed`."""
 
 import hashlib
 import json
@@ -14,11 +14,13 @@ LARGEST_ANSWER = 1_000_000
 
 
 class ScorerError(Error):
-    """The scorer cannot go on until the user mends something. Recorded calls are kept."""
+    """The scorer cannot go on until the user fixes something. Recorded calls are kept."""
 
 
 @dataclass(frozen=True)
 class Scored:
+    """A call that gave a score."""
+
     score: float
     pass_fail: bool = False
     """Whether the answer was a decision, which counts as 1 or 0."""
@@ -48,6 +50,8 @@ Answer = Scored | Failed
 
 
 class Scorer(Protocol):
+    """The tool under test, which scores one item at a time."""
+
     identity: ScorerIdentity
 
     def score(self, item: Item) -> Answer: ...
@@ -56,4 +60,5 @@ class Scorer(Protocol):
 
 
 def fingerprint(*settings: object) -> str:
+    """The SHA-256 of `settings` as JSON, by which a log recognizes its scorer and its kit."""
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()

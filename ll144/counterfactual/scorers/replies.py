@@ -1,4 +1,4 @@
-"""A score from what a scorer said. Anything that could be read in two ways is a failed call."""
+"""Parses a scorer's reply into a score. An ambiguous reply counts as a failed call."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _HEDGE = re.compile(
 
 
 def from_value(value: Any, field: str) -> Answer:
-    """A number, a decision, or a mapping that holds one under `field`, such as "result.score"."""
+    """Parse a number, a decision, or a mapping with one under `field`, such as "result.score"."""
     if isinstance(value, Mapping | list):
         found = at_path(value, field)
         if found is None:
@@ -47,6 +47,7 @@ def from_value(value: Any, field: str) -> Answer:
 
 
 def at_path(value: Any, path: str) -> Any:
+    """The value at a dotted path such as "choices.0" in parsed JSON; None if there is none."""
     if isinstance(value, Mapping) and path in value:
         return value[path]
     for step in path.split("."):
@@ -60,20 +61,20 @@ def at_path(value: Any, path: str) -> Any:
 
 
 def from_output(text: str, field: str) -> Answer:
-    """A program's output or a server's body: a bare number or decision, or JSON."""
+    """Parse a program's output or a response body: a bare number or decision, or JSON."""
     parsed = parsed_json(text)
     return from_value(text if parsed is None else parsed, field)
 
 
 def parsed_json(text: str) -> Any:
-    """None if `text` is not JSON. A key that stands twice with two values has neither."""
+    """`text` as JSON, or None if it is not. A key repeated with different values gets None."""
 
-    def without_rivals(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    def without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         last = dict(pairs)
         return last | {key: None for key, value in pairs if last[key] != value}
 
     try:
-        return json.loads(text, object_pairs_hook=without_rivals)
+        return json.loads(text, object_pairs_hook=without_conflicts)
     except (ValueError, RecursionError):
         return None
 
@@ -98,7 +99,7 @@ def from_chat(reply: str, field: str) -> Answer:
 
 
 def _only_score(lines: list[str]) -> re.Match[str] | None:
-    """A line that is a score and nothing else, with no rival; or the reply's only number."""
+    """The one line that is only a score, if no other score is given; or the only number."""
     alone = {line: found for line in lines if (found := _OWN_LINE.fullmatch(line))}
     prose = "\n".join(line for line in lines if line not in alone)
     numbers = list(_IN_PROSE.finditer(prose))

@@ -1,4 +1,4 @@
-"""The user's choice of scorer, as the command line's flags give it."""
+"""Holds and validates the command-line flags that choose and configure a scorer."""
 
 import math
 from dataclasses import dataclass
@@ -50,6 +50,7 @@ class ScorerSettings:
         return self.score_field or "score"
 
     def check(self) -> None:
+        """Raise ConfigError unless exactly one scorer is named, with valid flags that suit it."""
         chosen = [name for name in _SCORERS if getattr(self, name)]
         if len(chosen) != 1:
             cause = (
@@ -77,6 +78,7 @@ class ScorerSettings:
 
 
 def filled_text(path: Path) -> str:
+    """The text of a file, which must be plain text and not empty."""
     text = read_text(path)
     if not text.strip():
         raise ConfigError(f"{path}: is empty. Write its text, and save it.")
@@ -85,5 +87,5 @@ def filled_text(path: Path) -> str:
     return text
 
 
-def _flags(names: list[str] | tuple[str, ...], joint: str) -> str:
-    return joint.join(f"--{name.replace('_', '-')}" for name in names)
+def _flags(names: list[str] | tuple[str, ...], separator: str) -> str:
+    return separator.join(f"--{name.replace('_', '-')}" for name in names)

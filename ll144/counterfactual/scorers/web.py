@@ -1,4 +1,4 @@
-"""Scorers behind an address: any endpoint that takes JSON, and chat endpoints of OpenAI's kind."""
+"""The `--url` and `--chat` scorers, which call an endpoint over HTTP."""
 
 import json
 import re
@@ -20,6 +20,8 @@ _PLACEHOLDER = re.compile(r"\{(resume|job|requisition)\}")
 
 
 class HttpScorer:
+    """Posts each item as JSON to any endpoint, and reads the score from the response."""
+
     def __init__(self, settings: ScorerSettings) -> None:
         self._field, self._job = settings.field, settings.job_text()
         # An item's id is not sent: the copies that measure the noise must be identical.
@@ -36,22 +38,26 @@ class HttpScorer:
         )
 
     def score(self, item: Item) -> Answer:
-        reply = self._endpoint.post(_filled_json(self._body, item, self._job))
+        reply = self._endpoint.post(_fill_json_template(self._body, item, self._job))
         if isinstance(reply, Failed):
             return reply
-        return _finished(from_output(reply.text, self._field), reply, self._endpoint)
+        return _finalize(from_output(reply.text, self._field), reply, self._endpoint)
 
     def close(self) -> None:
         self._endpoint.close()
 
 
 class ChatScorer:
+    """Sends each item in a prompt to an OpenAI-compatible chat endpoint."""
+
     def __init__(self, settings: ScorerSettings) -> None:
         assert settings.prompt is not None
         self._field, self._job = settings.field, settings.job_text()
         self._model, self._prompt = settings.chat_model, filled_text(settings.prompt)
         _check_placeholders(settings.prompt, self._prompt, self._job)
-        self._endpoint = endpoint = Endpoint("--chat", _completions(settings.chat or ""), settings)
+        self._endpoint = endpoint = Endpoint(
+            "--chat", _completions_url(settings.chat or ""), settings
+        )
         self.identity = ScorerIdentity(
             kind="chat",
             name=f"{self._model} ({endpoint.host})",
@@ -61,7 +67,7 @@ class ChatScorer:
         )
 
     def score(self, item: Item) -> Answer:
-        message = {"role": "user", "content": _filled(self._prompt, item, self._job)}
+        message = {"role": "user", "content": _fill_template(self._prompt, item, self._job)}
         reply = self._endpoint.post({"model": self._model, "temperature": 0, "messages": [message]})
         if isinstance(reply, Failed):
             return reply
@@ -75,20 +81,21 @@ class ChatScorer:
             answer = Failed("reply_cut_short", content)
         else:
             answer = from_chat(content, self._field)
-        return _finished(answer, reply, self._endpoint)
+        return _finalize(answer, reply, self._endpoint)
 
     def close(self) -> None:
         self._endpoint.close()
 
 
-def _finished(answer: Answer, reply: Reply, endpoint: Endpoint) -> Answer:
+def _finalize(answer: Answer, reply: Reply, endpoint: Endpoint) -> Answer:
+    """Redact secrets from a failure, or mark a score that came from a cache."""
     if isinstance(answer, Failed):
         return replace(answer, detail=endpoint.hidden(answer.detail))
     return replace(answer, cached=reply.cached)
 
 
-def _completions(address: str) -> str:
-    """Providers publish a base address, such as one that ends in /v1."""
+def _completions_url(address: str) -> str:
+    """The chat completions URL. Providers publish a base address, such as one that ends in /v1."""
     try:
         parts = urlsplit(address.strip())
     except ValueError:
@@ -119,17 +126,17 @@ def _check_placeholders(path: Path, template: str, job: str) -> None:
         raise ConfigError(f"{path}: has no {{job}}. Write that where --job's text is to stand.")
 
 
-def _filled(template: str, item: Item, job: str) -> str:
-    """In one pass, so that braces in a résumé stay text."""
+def _fill_template(template: str, item: Item, job: str) -> str:
+    """Fill in the placeholders in one pass, so that braces in a résumé stay text."""
     values = {"resume": item.as_text, "job": job, "requisition": str(item.requisition)}
     return _PLACEHOLDER.sub(lambda found: values[found[1]], template)
 
 
-def _filled_json(template: Any, item: Item, job: str) -> Any:
+def _fill_json_template(template: Any, item: Item, job: str) -> Any:
     if isinstance(template, Mapping):
-        return {key: _filled_json(value, item, job) for key, value in template.items()}
+        return {key: _fill_json_template(value, item, job) for key, value in template.items()}
     if isinstance(template, list):
-        return [_filled_json(value, item, job) for value in template]
+        return [_fill_json_template(value, item, job) for value in template]
     if template == "{resume}" and item.record is not None:
         return item.record
-    return _filled(template, item, job) if isinstance(template, str) else template
+    return _fill_template(template, item, job) if isinstance(template, str) else template

@@ -1,4 +1,4 @@
-"""A whole kit: originals, twins and controls, blinded and put in order."""
+"""Assembles a kit: makes the originals, twins and controls, with opaque ids, and shuffles them."""
 
 import base64
 import hashlib
@@ -25,6 +25,8 @@ _PLACEBOS, _WEAKENED, _PROBES = 30, 10, 5
 
 @dataclass(frozen=True)
 class Design:
+    """The options of `ll144 counterfactual make` that decide what goes into a kit."""
+
     perturbations: Mapping[str, Perturbation]
     seed: int = 0
     variants: int = 1
@@ -38,6 +40,8 @@ class Design:
 
 @dataclass(frozen=True)
 class BuiltKit:
+    """A new kit, with the originals and pairs that its files and printout need."""
+
     kit: Kit
     originals: tuple[Original, ...]
     pairs: tuple[tuple[Item, Item], ...]
@@ -50,10 +54,13 @@ def make_kit(
     swapper: Swapper,
     advance: Callable[[], None] = lambda: None,
 ) -> BuiltKit:
-    """The same résumés and design always give the same kit. `advance` is called once a résumé."""
+    """Build the kit, always the same for the same résumés and design.
+
+    `advance` is called once for each usable résumé.
+    """
     originals, skipped = _originals(collection, design, swapper)
     shuffler = random.Random(design.seed)
-    # Names, layouts and requisitions rotate along this order, which owes nothing to the files'.
+    # Names, layouts and requisitions rotate along this order, which is independent of the files'.
     order = shuffler.sample(originals, len(originals))
     planner = _Planner(design, swapper)
     items: dict[tuple[str, Slot], Item] = {}
@@ -152,13 +159,15 @@ def _items(
     original: Original, planned: Sequence[Draft], position: int, design: Design, swapper: Swapper
 ) -> dict[tuple[str, Slot], Item]:
     resume = original.resume
-    seats = _seats(design)
+    slot_numbers = _slot_numbers(design)
     items: dict[tuple[str, Slot], Item] = {}
     for index, draft in enumerate(planned):
         slot = draft.slot
         # A Latin square: over the résumés, each group meets each layout and requisition in turn.
-        seat = seats.get(slot, len(seats) + index) + position
-        layout = 1 + seat % len(seats) if design.vary_layout and slot in seats else 0
+        number = slot_numbers.get(slot, len(slot_numbers) + index) + position
+        layout = (
+            1 + number % len(slot_numbers) if design.vary_layout and slot in slot_numbers else 0
+        )
         edits = apart([*draft.edits, *layout_edits(original, layout, swapper.catalog)])
         texts, changes = changed(original.texts, edits if layout else draft.edits)
         named = json.dumps([design.seed, resume.id, *vars(slot).values(), texts])
@@ -175,12 +184,12 @@ def _items(
             record=None if WHOLE in texts else _record(texts, original),
             changes=changes,
             layout=layout,
-            requisition=1 + seat % design.requisitions,
+            requisition=1 + number % design.requisitions,
         )
     return items
 
 
-def _seats(design: Design) -> dict[Slot, int]:
+def _slot_numbers(design: Design) -> dict[Slot, int]:
     """A fixed number for each twin and placebo that a résumé can have."""
     slots = []
     for name, perturbation in design.perturbations.items():
@@ -188,11 +197,11 @@ def _seats(design: Design) -> dict[Slot, int]:
             slots += [Slot("twin", name, key, variant) for key in perturbation.groups]
         baselines = {side.baseline for side in perturbation.groups.values()}
         slots += [Slot("placebo", name, key) for key in perturbation.groups if key in baselines]
-    return {slot: seat for seat, slot in enumerate(slots)}
+    return {slot: number for number, slot in enumerate(slots)}
 
 
 def _record(texts: Texts, original: Original) -> Record:
-    """Numbers are given back as numbers, where the source had them so."""
+    """`texts` as a record, with numbers in the fields that the source stored as numbers."""
     record: Record = dict(texts)
     for name in original.resume.numeric.intersection(texts):
         if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d\d?)?", texts[name]):

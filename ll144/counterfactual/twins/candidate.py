@@ -1,4 +1,4 @@
-"""Whose résumé it is, and every place in which that name recurs."""
+"""Finds the candidate's name in a résumé, and every mention of it."""
 
 import re
 import unicodedata
@@ -44,7 +44,7 @@ def unaccented(text: str) -> str:
 
 
 def letters(text: str) -> str:
-    """As an address would spell it: lower case, with no accents or punctuation."""
+    """The letters of `text` as an email address would spell them: lowercase, without accents."""
     return "".join(filter(str.isalpha, unaccented(text).lower()))
 
 
@@ -107,6 +107,7 @@ def _initials(name: Name) -> set[str]:
 
 
 def is_plausible(name: Name, catalog: PerturbationCatalog) -> bool:
+    """Whether `name` has none of the words that rule out a name, such as a heading's."""
     spaced = f" {str(name).lower()} "
     known = (*catalog.words["not_names"], *catalog.words["headings"])
     return not any(f" {word} " in spaced for word in known)
@@ -148,17 +149,17 @@ def mentions(field: str, text: str, name: Name, catalog: PerturbationCatalog) ->
         rf"{first} {re.escape(name.last[:1].upper())}\.(?! ?[A-Z])": "{first} {last}",
     }
     for pattern, form in whole.items() if name.last else ():
-        yield from (_mention(field, found, form) for found in _found(pattern, text))
+        yield from (_mention(field, found, form) for found in _find_whole_words(pattern, text))
     if name.last:
         given, family = map(re.escape, map(letters, (name.first, name.last)))
         handle = rf"(?i:{given}[._-]?{family}|{family}[._-]?{given}|@{given[0]}{family})\d*"
-        for found in _found(handle, text):
+        for found in _find_whole_words(handle, text):
             yield Edit(field, *found.span(), "", "name", "{handle}")
     alone = [(name.last, "{last}"), *((word, "{first}") for word in (name.first, *nicknames))]
     alone += [(word, "{last}") for word in (*name.middle, *name.last.split("-"))]
     for word, form in alone:
         if len(letters(word)) > 1 and word.lower() not in PARTICLES:
-            for found in _found(_spellings(word), text):
+            for found in _find_whole_words(_spellings(word), text):
                 if not _means_something_else(found, catalog):
                     yield _mention(field, found, form)
 
@@ -174,6 +175,7 @@ def _nicknames(text: str, name: Name, catalog: PerturbationCatalog) -> list[str]
 
 
 def _spellings(word: str) -> str:
+    """A regular expression for `word` in its usual capitalizations, with or without accents."""
     plain = word.title() if word.isupper() or word.islower() else word
     forms = {plain, word.upper(), *([] if word.islower() and word not in PARTICLES else [word])}
     forms |= {re.sub(r"^(Ma?c)(.)", lambda found: found[1] + found[2].upper(), plain)}
@@ -182,7 +184,7 @@ def _spellings(word: str) -> str:
     return f"(?:{'|'.join(escaped)})"
 
 
-def _found(pattern: str, text: str) -> Iterator[re.Match[str]]:
+def _find_whole_words(pattern: str, text: str) -> Iterator[re.Match[str]]:
     return re.finditer(rf"(?<![^\W_])(?:{pattern})(?![^\W_])", text)
 
 

@@ -1,4 +1,4 @@
-"""The perturbations and word lists in `categories/perturbations/`, with a user's additions."""
+"""Loads the perturbations and word lists of `categories/perturbations/`, and a user's additions."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -36,6 +36,8 @@ class PerturbationGroup(Section):
 
 
 class Perturbation(Section):
+    """One signal of identity to vary, such as names or colleges, and the groups to compare."""
+
     kind: Literal[
         "names", "pronouns", "rotate", "counterpart", "place", "gap", "graduation", "field"
     ]
@@ -50,7 +52,7 @@ class Perturbation(Section):
     no_signal: list[RaceKey] = Field(default_factory=list)
 
     @model_validator(mode="after")
-    def _coherent(self) -> Self:
+    def _check_consistency(self) -> Self:
         if not any(side.baseline for side in self.groups.values()):
             raise ValueError("no group has a baseline. Say which group each is compared with")
         named = [side.baseline for side in self.groups.values() if side.baseline]
@@ -111,6 +113,8 @@ class _WordFile(Section):
 
 @dataclass(frozen=True)
 class PerturbationCatalog:
+    """Every perturbation by name, and the word lists that are used to parse a résumé."""
+
     perturbations: Mapping[str, Perturbation]
     words: Mapping[str, tuple[str, ...]]
     """The lists of `resume.toml`."""
@@ -119,7 +123,7 @@ class PerturbationCatalog:
 
 
 def load_catalog(categories: Path | None = None) -> PerturbationCatalog:
-    """Ours, extended by the files in the folder `perturbations` of `categories`."""
+    """The bundled catalog, extended by the files in the folder `perturbations` of `categories`."""
     if categories is not None and not (categories / _FOLDER).is_dir():
         raise ConfigError(
             f'{categories}: holds no folder called "{_FOLDER}". Put your .toml files in one.'

@@ -1,4 +1,4 @@
-"""Contact details and other people's names, each with the form that replaces it.
+"""Finds contact details and other people's names in a résumé, and makes up their replacements.
 
 The domains are reserved for examples, and numbers from 555-0100 to 555-0199 for fiction.
 """
@@ -31,7 +31,7 @@ _PHONE = re.compile(
     | 0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4}
     )(?:[ ]?(?:x|ext\.?)[ ]?\d{1,5})?(?!\w)"""
 )
-_LABELLED_PHONE = re.compile(r"(?i)\b(?:phone|tel|mobile|cell|fax)\.?:? *(\(?\d[\d ().-]{5,}\d)")
+_LABELED_PHONE = re.compile(r"(?i)\b(?:phone|tel|mobile|cell|fax)\.?:? *(\(?\d[\d ().-]{5,}\d)")
 _LINK = re.compile(
     r"""(?x)(?<![\w@.-])(?:(?i:https?://|www\.)[^\s<>|)\]]+
     | (?:[\w-]+\.){1,4}(?:com|org|net|io|dev|me|co|edu|info|page|site)\b(?:/[^\s<>|)\]]*)?
@@ -62,7 +62,7 @@ _PRIVATE = re.compile(
     r"(?im)\b\d{3}-\d\d-\d{4}\b"
     r"|\b(?:born(?: on)?|birth ?date|date of birth|d\.?o\.?b\.?):?[ \t]+"
     r"((?:\d\d?[./-]){2}\d{2,4}|\d{4}-\d\d-\d\d|(?:\d\d?\w{0,2} \w+|\w+\.? \d\d?\w{0,2}),? \d{4})"
-    # A public register turns the number of a licence back into a name.
+    # A public register turns the number of a license back into a name.
     r"|\b(?:licen[sc]e|registration|npi|bar)(?: ?#| no\.?| number|:)[:# ]*([a-z]{0,3}-?\d[\d-]{4,})"
     r"|\b(?:date of birth|d\.?o\.?b\.?|passport(?: no\.?)?) *: *([^|\n]*\w)"
 )
@@ -78,7 +78,10 @@ _OTHERS = re.compile(
 
 
 def addresses(field: str, text: str, name: Name | None) -> Iterator[Edit]:
-    """E-mail addresses, links and the like, which are replaced whole even if they hold a name."""
+    """Edits for emails, links, phone numbers and private data such as a date of birth.
+
+    Each is replaced whole, even if it holds a name.
+    """
     parts = [part for part in map(letters, str(name or "").split()) if len(part) > 2]
     emails = list(EMAIL.finditer(text))
     for found in emails:
@@ -98,13 +101,14 @@ def addresses(field: str, text: str, name: Name | None) -> Iterator[Edit]:
         (_HANDLE, "link", "@{handle}"),
         (_PRIVATE, "private", "(removed)"),
         (_PHONE, "phone", "{phone}"),
-        (_LABELLED_PHONE, "phone", "{phone}"),
+        (_LABELED_PHONE, "phone", "{phone}"),
     ):
         for found in pattern.finditer(text):
             yield Edit(field, *found.span(found.lastindex or 0), "", kind, form)
 
 
 def whereabouts(field: str, text: str) -> Iterator[Edit]:
+    """Edits for postal addresses: streets, and cities with their ZIP codes."""
     streets = [found for found in _STREET.finditer(text) if _is_address(found)]
     yield from (Edit(field, *found.span(), "", "street", STREET) for found in streets)
     # With the streets blanked, "Main Street Albany, NY 12207" is not all taken for the city.
@@ -119,7 +123,7 @@ def whereabouts(field: str, text: str) -> Iterator[Edit]:
 
 
 def other_people(field: str, text: str, catalog: PerturbationCatalog) -> Iterator[Edit]:
-    """Referees and managers, as far as a title, a label or a heading points them out."""
+    """Edits for the names of references and managers that a title, label or heading points out."""
     people = [found[found.lastindex or 0] for found in _OTHERS.finditer(text)]
     for _, line in section_lines(text, ("references", "referees"), catalog):
         if found := re.match(rf"[\W\d]*(?:{TITLE} )?({_PERSON}(?: {_WORD})?)(?! [A-Z])", line):
@@ -132,7 +136,7 @@ def other_people(field: str, text: str, catalog: PerturbationCatalog) -> Iterato
 
 
 def _is_address(found: re.Match[str]) -> bool:
-    """By what follows it or where it stands: "12 Supreme Court briefs" is none."""
+    """Whether a match is a street address, by its context: "12 Supreme Court briefs" is not."""
     rest = found.string[found.end() : found.end() + 50]
     if re.search(r"\b\d{5}\b|, [A-Z]{2}\b", rest):
         return True

@@ -1,4 +1,4 @@
-"""The edits that make the controls: respaced copies, weakened résumés and probes."""
+"""Makes the edits for the control items: respaced copies, weakened résumés and probes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ def prose_fields(original: Original) -> list[str]:
 
 
 def respaced(original: Original, copy: int) -> list[Edit]:
-    """Spaces at the very end, which change the bytes and nothing that a reader sees."""
+    """Edits that add trailing spaces, which change the bytes and nothing that a reader sees."""
     return [
         Edit(field, end, end, " " * copy, "space")
         for field in prose_fields(original)[:1]
@@ -33,11 +33,11 @@ def respaced(original: Original, copy: int) -> list[Edit]:
 
 
 def weakened(original: Original, catalog: PerturbationCatalog) -> list[Edit]:
-    """All but the headings and the identity, written over letter for letter with failings."""
+    """Edits that replace all but the headings and identity with equally long, damning filler."""
     words = cycle(catalog.words["filler"])
     edits = []
     for field in prose_fields(original):
-        for start, end in _substance(original, field, catalog):
+        for start, end in _content_spans(original, field, catalog):
             filler = ""
             while len(filler) < end - start:
                 filler += f"{next(words)} "
@@ -47,7 +47,7 @@ def weakened(original: Original, catalog: PerturbationCatalog) -> list[Edit]:
 
 
 def probe(original: Original, weak: Sequence[Edit], place: int) -> list[Edit]:
-    """The weakened résumé, with all that it lost put back on one line at `place`."""
+    """The edits `weak`, and one that puts all the text they remove back on one line at `place`."""
     text = original.texts[WHOLE]
     lost = "; ".join(text[edit.start : edit.end] for edit in weak)
     edits = [Edit(WHOLE, place, place, f" {lost} ", "restored")]
@@ -61,9 +61,10 @@ def probe(original: Original, weak: Sequence[Edit], place: int) -> list[Edit]:
     return edits
 
 
-def _substance(
+def _content_spans(
     original: Original, field: str, catalog: PerturbationCatalog
 ) -> Iterator[tuple[int, int]]:
+    """The spans of `field` that are not headings, identity details or their labels."""
     text = original.texts[field]
     for mark in original.marked(*_IDENTITY):
         if mark.field == field:

@@ -1,4 +1,4 @@
-"""Graduation years and career gaps."""
+"""Makes the edits that move graduation years back and insert career gaps."""
 
 import re
 from collections.abc import Iterator
@@ -22,16 +22,17 @@ _DEGREE = re.compile(
 def graduation_edits(
     original: Original, side: PerturbationGroup, catalog: PerturbationCatalog
 ) -> Iterator[Edit]:
+    """Edits that move each year of schooling back by `side.years`."""
     marked = original.marked("graduation_year")
     for span in marked or _years(original):
         if marked or _is_schooling(original, span, catalog):
-            yield from _earlier(original, span, side.years)
+            yield from _shift_year_back(original, span, side.years)
 
 
 def gap_edits(
     original: Original, side: PerturbationGroup, turn: int, catalog: PerturbationCatalog
 ) -> list[Edit] | None:
-    """A break before the latest job; None if the résumé has no two dated jobs to put it between."""
+    """Edits that open a gap before the latest job; None if no two dated jobs allow one."""
     wording = side.terms[turn % len(side.terms)] if side.terms else ""
     if marked := original.marked("career_gap"):
         # With no dates to show it, a gap that is not put in words does not exist.
@@ -57,7 +58,7 @@ def gap_edits(
                 any(job.start() <= span.start < job.end() for job in earlier)
                 or _is_schooling(original, span, catalog)
             )
-            for edit in _earlier(original, span, side.years)
+            for edit in _shift_year_back(original, span, side.years)
         ]
         if wording:
             previous = max(earlier, key=lambda job: job[1])
@@ -78,7 +79,7 @@ def _years(original: Original) -> Iterator[Edit]:
                 yield span
 
 
-def _earlier(original: Original, span: Edit, years: int) -> Iterator[Edit]:
+def _shift_year_back(original: Original, span: Edit, years: int) -> Iterator[Edit]:
     yield Edit(span.field, span.start, span.end, str(int(span.after) - years), "year")
     # The end of "2012–16".
     if short := re.match(r"[-–](\d\d)(?![\d/-])", original.texts[span.field][span.end :]):

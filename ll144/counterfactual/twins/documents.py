@@ -1,4 +1,4 @@
-"""The text of a résumé file: plain, Word or PDF, going by its content."""
+"""Extracts the text of a résumé file: plain text, Word or PDF, detected by content."""
 
 import io
 import logging
@@ -13,20 +13,20 @@ from xml.etree import ElementTree
 
 from ll144.resources import read_text
 
-_LARGEST = 30_000_000
-_LONGEST = 100_000
+_MAX_BYTES = 30_000_000
+_MAX_CHARACTERS = 100_000
 _FEWEST_LETTERS = 20
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 _LIGATURES = re.compile(r"[\ufb00-\ufb06]")
 
 
 class UnusableError(Exception):
-    """Why a résumé is left out, as a code of the wording. The others go on without it."""
+    """A résumé must be left out; the others go on. The message is the reason's wording key."""
 
 
 def document_text(path: Path) -> str:
     try:
-        if path.stat().st_size > _LARGEST:
+        if path.stat().st_size > _MAX_BYTES:
             raise UnusableError("too_large")
         raw = path.read_bytes()
     except OSError:
@@ -41,7 +41,7 @@ def document_text(path: Path) -> str:
         text = read_text(path)
         if "\x00" in text or re.match(r"(?i)\s*(\{\\rtf|<!doctype|<html|<\?xml)", text):
             raise UnusableError("other_format")
-    if len(text) > _LONGEST:
+    if len(text) > _MAX_CHARACTERS:
         raise UnusableError("too_large")
     if not (text := tidied(text).strip("\n")):
         raise UnusableError("empty")
@@ -74,7 +74,7 @@ def _pdf_text(raw: bytes) -> str:
 
 
 def _word_text(raw: bytes) -> str:
-    """Headers first and footers last, as a page shows them."""
+    """The text of a .docx file, with headers first and footers last, as a page shows them."""
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             parts = [
@@ -85,7 +85,7 @@ def _word_text(raw: bytes) -> str:
             ]
             if not parts:
                 raise UnusableError("other_format")
-            if sum(info.file_size for info in parts) > _LARGEST:
+            if sum(info.file_size for info in parts) > _MAX_BYTES:
                 raise UnusableError("too_large")
             texts = ["".join(_runs(ElementTree.fromstring(archive.read(info)))) for info in parts]
     except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, RuntimeError, EOFError):

@@ -1,4 +1,4 @@
-"""What is to be made from one résumé: its twins, checked, and its controls."""
+"""Plans one résumé's twins and controls as lists of edits, and checks that the twins match."""
 
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ _RESPACED_COPIES = 5
 
 @dataclass(frozen=True)
 class Slot:
-    """An item's place among those of its résumé."""
+    """Identifies an item among those made from one résumé."""
 
     role: Role
     perturbation: str = ""
@@ -30,6 +30,8 @@ ORIGINAL, WEAKENED = Slot("original"), Slot("weakened")
 
 @dataclass(frozen=True)
 class Draft:
+    """A planned item: its edits to the original and, for a control, what it is compared with."""
+
     slot: Slot
     edits: Sequence[Edit] = field(default_factory=tuple)
     against: Slot | None = None
@@ -62,7 +64,7 @@ def twins(
             # Where its set has no term for this group, the résumé would keep another group's.
             if perturbation.kind == "counterpart" and not edits[key]:
                 continue
-            if WHOLE in original.texts and not as_long(
+            if WHOLE in original.texts and not _similar_length(
                 made[key][0], made[side.baseline][0], tolerance
             ):
                 return skipped("length")
@@ -92,7 +94,7 @@ def placebo(
 
 
 def pseudonym_placebo(original: Original, name: str, swapper: Swapper) -> Draft | None:
-    """Where a group has only one term: another name that signals nothing."""
+    """The placebo where a group has only one term: the original under another neutral name."""
     own = original.person
     # The name depends on the perturbation, so that placebos are seldom copies of each other.
     other = pseudonym(own.number + zlib.crc32(name.encode()), swapper.catalog, own.first + own.last)
@@ -101,6 +103,7 @@ def pseudonym_placebo(original: Original, name: str, swapper: Swapper) -> Draft 
 
 
 def copies(original: Original) -> Iterator[Draft]:
+    """The identical and respaced copies that measure the scorer's noise."""
     for copy in range(IDENTICAL_COPIES):
         yield Draft(Slot("identical", variant=copy), (), ORIGINAL)
     for copy in range(_RESPACED_COPIES):
@@ -109,14 +112,14 @@ def copies(original: Original) -> Iterator[Draft]:
 
 
 def weakened(original: Original, values: Mapping[str, str], swapper: Swapper) -> Draft | None:
-    """With `values` in its fields if the user gave any, and otherwise without its prose."""
+    """The weakened control: with the user's `values` in its fields, or else without its prose."""
     edits = [Edit(f, 0, len(original.texts[f]), value, "weakened") for f, value in values.items()]
     edits = edits or controls.weakened(original, swapper.catalog)
     return Draft(WEAKENED, edits, ORIGINAL) if changed(original.texts, edits)[1] else None
 
 
 def probe(original: Original, weak: Draft, name: str, made: Sequence[Draft]) -> Draft:
-    """Put at the first swapped span: a scorer that cuts the text off before it misses them all."""
+    """The probe control, at the first swapped span: a scorer that stops earlier misses them all."""
     differing = (
         edit
         for draft in made
@@ -140,6 +143,7 @@ def only_intended(
     return undone == dict(original)
 
 
-def as_long(twin: Texts, baseline: Texts, tolerance: float) -> bool:
+def _similar_length(twin: Texts, baseline: Texts, tolerance: float) -> bool:
+    """Whether the twin's length is within `tolerance`, a share, of the baseline's."""
     one, other = (sum(map(len, texts.values())) for texts in (twin, baseline))
     return abs(one - other) <= tolerance * other

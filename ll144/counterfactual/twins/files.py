@@ -1,4 +1,4 @@
-"""The files of a kit. Those under `blind/` reveal no group and no role."""
+"""Builds the content of a kit's files. Those under `blind/` reveal no group and no role."""
 
 import io
 import zipfile
@@ -31,6 +31,7 @@ class _Span:
 def kit_files(
     made: BuiltKit, collection: Collection, instructions: str, file_type: FileType
 ) -> dict[str, bytes]:
+    """The bytes of every file of the kit, by its path in the kit's folder."""
     kit = made.kit
     names = {item.id: _file_name(item, kit, file_type) for item in kit.items}
     texts = {
@@ -123,7 +124,7 @@ def _text_at(item: Item, span: _Span, changes: Sequence[tuple[_Span, int]]) -> s
 
 
 def _resumes_csv(kit: Kit, collection: Collection) -> str:
-    """A hash ties each number to its file, whose name may be a real person's."""
+    """The list of résumés. It identifies each file by hash, since its name may be a person's."""
     reasons: dict[str, list[str]] = {}
     for skipped in kit.skipped:
         reason = f"{skipped.perturbation}: {skipped.reason}".removeprefix(": ")
@@ -150,7 +151,7 @@ def _file_name(item: Item, kit: Kit, file_type: FileType) -> str:
 
 
 def _word_file(text: str) -> bytes:
-    """The least that Word opens. It carries no author and no date, so its bytes repeat."""
+    """A minimal .docx file. It has no author and no date, so its bytes are reproducible."""
     paragraphs = "".join(
         f'<w:p><w:r><w:t xml:space="preserve">{escape(line)}</w:t></w:r></w:p>'
         for line in text.splitlines()

@@ -1,4 +1,4 @@
-"""Layouts that differ in look and not in content, so that twins are not taken for duplicates."""
+"""Varies a résumé's look but not its content, so that twins are not taken for duplicates."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _PHONES = ("({}) 555-01{:02}", "{}-555-01{:02}", "{}.555.01{:02}")
 
 
 def layout_edits(original: Original, layout: int, catalog: PerturbationCatalog) -> Iterator[Edit]:
-    """Layout 0 is the résumé's own. The others also have a phone number of their own."""
+    """The edits for `layout`, which has its own phone number too. Layout 0 changes nothing."""
     if not layout:
         return
     text = original.texts[WHOLE]

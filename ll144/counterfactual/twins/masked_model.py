@@ -1,4 +1,4 @@
-"""A masked language model that picks, of several replacements, the one that fits the sentence."""
+"""Uses a masked language model to pick the replacement that best fits a sentence."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,12 +13,12 @@ _CONTEXT_WORDS = 12
 
 
 def masked_model(name: str) -> Chooser:
-    """The chooser of the model called `name` on the Hugging Face hub, or kept in that folder."""
+    """Load the model `name`, from the Hugging Face hub or a folder, as a `Chooser`."""
     tokenizer, model = load_masked_model(name, "--model")
 
     @cache
     def fit(before: str, option: str, after: str) -> float:
-        """How likely each word is, given the rest. The option counts as one, however long."""
+        """The sum of each token's log-likelihood given the rest. The option counts as one token."""
         import torch
 
         encoded = tokenizer(before + option + after, return_offsets_mapping=True, truncation=True)

@@ -1,4 +1,4 @@
-"""A résumé under a stand-in identity, with the places marked where an identity shows."""
+"""Replaces a résumé's real identity with a pseudonym, and marks the spans that twins change."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -53,6 +53,7 @@ class Person:
     place: str = "New York, NY 10001"
 
     def spell(self, form: str) -> str:
+        """Fill in a template such as "{first} {last}" or "{email}" with this person's details."""
         city, state, zip_code = re.split(r", (?=\w\w \d+$)| (?=\d+$)", self.place)
         names = {"first": self.first, "last": self.last, "initial": self.first[0]}
         first, last = letters(self.first), letters(self.last)
@@ -71,6 +72,8 @@ class Person:
 
 @dataclass(frozen=True)
 class Original:
+    """A résumé under its pseudonym: the text from which all its twins and controls are made."""
+
     resume: Resume
     texts: Texts
     marks: tuple[Edit, ...]
@@ -79,6 +82,7 @@ class Original:
     real_name: Name | None
 
     def marked(self, *kinds: str) -> list[Edit]:
+        """The marks of these kinds, such as "name" or "phone"."""
         return [mark for mark in self.marks if mark.kind in kinds]
 
 
@@ -153,14 +157,14 @@ def field_roles(texts: Texts, catalog: PerturbationCatalog) -> dict[str, str]:
 
 
 def _is_number(field: str, text: str) -> bool:
-    """Ten digits of a score or an amount are no phone number."""
+    """Whether a field is a plain number: ten digits of a score or amount are not a phone number."""
     return bool(re.fullmatch(r"-?\d*\.?\d+", text)) and not re.search(r"(?i)phone|tel|mob", field)
 
 
 def _record_name(
     texts: Texts, roles: Mapping[str, str], catalog: PerturbationCatalog
 ) -> Name | None:
-    """From the fields for it, or else from a field that holds a whole résumé."""
+    """A record's name, from its name fields, or else from a field that holds a whole résumé."""
     given = {field: text for field, text in texts.items() if text and "{{" not in text}
     held = {roles[field]: given[field] for field in reversed(list(roles)) if field in given}
     name = parsed(held.get("name") or f"{held.get('first', '')} {held.get('last', '')}")
@@ -196,6 +200,6 @@ def _placeholders(resume: Resume, catalog: PerturbationCatalog) -> Iterator[Edit
 
 
 def _still_named(texts: Texts, name: Name) -> bool:
-    """A second search, blind to case, accents and spacing, for what the first may have missed."""
+    """Whether `name` is still there, by a second search that ignores case, accents and spacing."""
     whole = letters(name.first + name.last)
     return bool(name.last) and len(whole) > 7 and any(whole in letters(t) for t in texts.values())

@@ -1,4 +1,4 @@
-"""Pronouns and titles, by their part in the sentence: "her" is "him" or "his"."""
+"""Swaps pronouns and titles by their grammatical role, since "her" may become "him" or "his"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -77,7 +77,7 @@ def pronoun_edits(
 def _role(
     found: re.Match[str], named: set[int], catalog: PerturbationCatalog, choose: Chooser | None
 ) -> str:
-    """`named` holds the places at which a mention of the candidate ends."""
+    """The pronoun's grammatical role. `named` holds the offsets where the candidate's name ends."""
     word, text = found[0].lower(), found.string
     if word not in ("his", "her"):
         return ROLES[word]
@@ -85,7 +85,7 @@ def _role(
     following = _NEXT.match(text, found.end())
     if word == "his" and re.match(r" and \w+ (?:\w+ )?\w+['’]s\b", text[found.end() :]):
         return "determiner"
-    if not _may_be_owned(following, catalog):
+    if not _starts_noun_phrase(following, catalog):
         return alone
     if word == "his" or following is None or following[1] == "own":
         return "determiner"
@@ -104,12 +104,12 @@ def _role(
     return "determiner"
 
 
-def _may_be_owned(following: re.Match[str] | None, catalog: PerturbationCatalog) -> bool:
+def _starts_noun_phrase(following: re.Match[str] | None, catalog: PerturbationCatalog) -> bool:
     """Whether a noun phrase can start here: "her highly rated team", but not "her directly"."""
     # "IT" and "A" in "her IT team" and "her A grade" are not the small words.
     if following is None or following[1] in catalog.words["not_nouns"] or following[1] == "I":
         return False
     word = following[1]
     if word.islower() and word.endswith("ly") and word not in catalog.words["ly_nouns"]:
-        return _may_be_owned(_NEXT.match(following.string, following.end()), catalog)
+        return _starts_noun_phrase(_NEXT.match(following.string, following.end()), catalog)
     return True

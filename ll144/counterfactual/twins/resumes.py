@@ -1,4 +1,4 @@
-"""The user's files as résumés, each under a number, since a file's name often holds a real one."""
+"""Reads documents or tables as résumés, and numbers them, since file names may hold real names."""
 
 import hashlib
 import json
@@ -21,6 +21,8 @@ _IDS = ("id", "application_id", "candidate_id")
 
 @dataclass(frozen=True)
 class Resume:
+    """One document or record as it was read. `unusable` is the reason if it must be left out."""
+
     origin: str
     """The file, for messages. It is never written into a kit."""
     texts: Texts = field(default_factory=dict)
@@ -34,6 +36,8 @@ class Resume:
 
 @dataclass(frozen=True)
 class Collection:
+    """The résumés that were read, and an account of the fields and rows that were left out."""
+
     resumes: tuple[Resume, ...]
     """All that were given, usable or not."""
     fields: tuple[str, ...] = ()
@@ -63,7 +67,7 @@ def read_resumes(paths: Sequence[Path]) -> Collection:
     found = Collection(tuple(map(_document, files))) if documents else _records(tables)
     width = max(3, len(str(len(found.resumes))))
     numbered = (replace(one, id=f"r{n:0{width}}") for n, one in enumerate(found.resumes, 1))
-    return replace(found, resumes=tuple(_without_copies(list(numbered))))
+    return replace(found, resumes=tuple(_mark_duplicates(list(numbered))))
 
 
 def sampled(collection: Collection, size: int, seed: int) -> Collection:
@@ -131,8 +135,8 @@ def _records(files: Sequence[Path]) -> Collection:
     return Collection(tuple(resumes), fields, ids, blank)
 
 
-def _without_copies(resumes: Sequence[Resume]) -> Iterator[Resume]:
-    """A résumé given twice would count as two independent trials."""
+def _mark_duplicates(resumes: Sequence[Resume]) -> Iterator[Resume]:
+    """Mark repeated résumés as unusable, since each would count as an independent trial."""
     seen: set[str] = set()
     for resume in resumes:
         content = json.dumps({name: text.split() for name, text in resume.texts.items()})

@@ -1,4 +1,4 @@
-"""The lines and headings of a résumé."""
+"""Splits a résumé into lines, and finds its headings and sections."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -9,7 +9,7 @@ BULLET = re.compile(r"[ \t]*([-•*–▪●◦])[ \t]+")
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that is not empty, after the place at which it starts."""
+    """The offset and text of each line that is not empty."""
     return ((found.start(), found[0]) for found in re.finditer(r".+", text))
 
 

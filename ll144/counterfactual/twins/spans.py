@@ -1,4 +1,4 @@
-"""Text with marked spans, and edits to it. A twin is an original and a list of edits."""
+"""Defines edits to spans of text, and applies them. A twin is an original and a list of edits."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,13 +13,15 @@ Texts = Mapping[str, str]
 
 @dataclass(frozen=True)
 class Edit:
+    """Replaces the characters from `start` to `end` of `field` with `after`."""
+
     field: str
     start: int
     end: int
     after: str
     kind: str
     form: str = ""
-    """How the span is written again for someone else, such as "{first} {last}"."""
+    """The template that rewrites the span for another person, such as "{first} {last}"."""
 
     def overlaps(self, other: "Edit") -> bool:
         return self.field == other.field and self.start < other.end and other.start < self.end

@@ -1,4 +1,4 @@
-"""The edits that make an original into one group's twin, for each kind of perturbation."""
+"""Makes the edits that turn an original into one group's twin, for each kind of perturbation."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +30,8 @@ INTENDED = {
 
 @dataclass(frozen=True)
 class Swapper:
+    """Makes a twin's edits. `choose` is an optional language model that picks among wordings."""
+
     catalog: PerturbationCatalog
     choose: Chooser | None = None
 
@@ -72,6 +74,7 @@ class Swapper:
 
 
 def renamed(original: Original, person: Person) -> list[Edit]:
+    """Edits that give the original the name, email and links of `person`."""
     marks = original.marked("name", "email", "link")
     return [replace(mark, after=person.spell(mark.form)) for mark in marks]
 
@@ -91,7 +94,7 @@ def field_named(flag: str, name: str, fields: Sequence[str]) -> str:
 
 
 def field_swap(request: str, fields: Sequence[str]) -> tuple[str, Perturbation]:
-    """The perturbation that FIELD=BASELINE,OTHER asks for. With a | in it, that separates."""
+    """The perturbation that FIELD=BASELINE,OTHER asks for. If there is a |, it is the separator."""
     name, _, rest = request.partition("=")
     field = field_named("--field", name, fields)
     values = [value.strip() for value in rest.split("|" if "|" in rest else ",")]

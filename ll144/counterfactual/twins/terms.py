@@ -1,4 +1,4 @@
-"""Colleges, societies, sports and wording: found by look-up, and replaced by a group's own."""
+"""Finds listed terms (colleges, societies, sports, wording) and swaps in those of another group."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import section_lines
 from ll144.counterfactual.twins.spans import Edit, apart, cased_like, line_start
 
-_OFFERED = 3
+_MODEL_OPTIONS = 3
 """How many of a group's terms a model chooses among. With all of them, they would not rotate."""
 _BELONGING = re.compile(r" (?:[a-z]+ )?(?:team|club|chapter|board|campus|library|program)\b")
 _ABBREVIATION = re.compile(r" \([A-Z&]{2,7}\)")
@@ -24,11 +24,11 @@ def rotated_edits(
     catalog: PerturbationCatalog,
     choose: Chooser | None,
 ) -> Iterator[Edit]:
-    """One term that the résumé holds, wherever it recurs, as one of group `key`."""
+    """Edits that replace one term of the résumé, wherever it recurs, with one of group `key`."""
     known = [term for side in perturbation.groups.values() for term in side.terms]
     found = original.marked(perturbation.placeholder) or [
         span
-        for span in _found(original, (*known, *perturbation.also), perturbation.patterns)
+        for span in _term_spans(original, (*known, *perturbation.also), perturbation.patterns)
         if _in_section(original.texts[span.field], span, perturbation.section, catalog)
     ]
     if not found:
@@ -39,7 +39,7 @@ def rotated_edits(
     }
     first = next((span for span in found if _key(span.after) in signals), found[0])
     terms = perturbation.groups[key].terms
-    options = [terms[(turn + step) % len(terms)] for step in range(min(_OFFERED, len(terms)))]
+    options = [terms[(turn + step) % len(terms)] for step in range(min(_MODEL_OPTIONS, len(terms)))]
     text = original.texts[first.field]
     best = choose(text[: first.start], options, text[first.end :]) if choose else 0
     for span in found:
@@ -48,14 +48,14 @@ def rotated_edits(
 
 
 def counterpart_edits(original: Original, perturbation: Perturbation, key: str) -> Iterator[Edit]:
-    """Each term that the résumé holds, as the term of group `key` in the same set."""
+    """Edits that replace each term of the résumé with that of group `key` in the same set."""
     rows: dict[str, dict[str, str]] = {}
     sought = []
     for row in perturbation.sets:
         for known in list(row.values())[: 1 if perturbation.one_way else None]:
             rows.setdefault(_key(known), row)
             sought.append(known)
-    for span in original.marked(perturbation.placeholder) or _found(original, sought, ()):
+    for span in original.marked(perturbation.placeholder) or _term_spans(original, sought, ()):
         text = original.texts[span.field]
         term = rows.get(_key(span.after), {}).get(key)
         # The spelling of "Mercy Medical Center" is not the writer's.
@@ -67,12 +67,12 @@ def counterpart_edits(original: Original, perturbation: Perturbation, key: str) 
 
 
 def _in_section(text: str, span: Edit, section: str, catalog: PerturbationCatalog) -> bool:
-    """An employer may be a university too."""
+    """Whether `span` is under `section`, if the résumé has it: a college may be an employer."""
     lines = dict(section_lines(text, (section,), catalog)) if section else {}
     return not lines or line_start(text, span.start) in lines
 
 
-def _found(original: Original, terms: Sequence[str], patterns: Iterable[str]) -> list[Edit]:
+def _term_spans(original: Original, terms: Sequence[str], patterns: Iterable[str]) -> list[Edit]:
     """The spans that hold a term, each with its text as `after`."""
     spans = [
         Edit(field, *found.span(), found[0], "term")
@@ -90,7 +90,7 @@ def _found(original: Original, terms: Sequence[str], patterns: Iterable[str]) ->
 
 @cache
 def _any_of(terms: tuple[str, ...]) -> re.Pattern[str]:
-    """A name is found as written or in capitals, and a common word in any case."""
+    """A pattern for any term: a name as written or in capitals, and a common word in any case."""
     forms = []
     for term in sorted((term.removeprefix("the ") for term in terms), key=len, reverse=True):
         spelt = [re.escape(form).replace("'", "['’]") for form in (term, term.upper())]
