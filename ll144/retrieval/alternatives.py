@@ -1,7 +1,7 @@
-"""What-ifs: the ratio that another cut or order would gain, and the relevance it would lose.
+"""Computes what-ifs: the impact ratio that another cut or order would gain, and the relevance lost.
 
-Each fills exactly its depth, so here ties go by lot. Ratios are of places held, against the
-qualified pool where there is one.
+Each fills exactly its depth, so here ties are broken by a hash of the ID. Ratios are of places
+held, against the qualified pool where there is one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -30,25 +30,28 @@ Kind = Literal["as_is", "depth", "projection", "reranking", "combined"]
 
 @dataclass(frozen=True)
 class WhatIf:
+    """Evaluates the alternatives to the cut at `depth`. `target` is the impact ratio to reach."""
+
     people: RankedPeople
     queries: Sequence[RankedQuery]
     depth: int
     target: float
 
     def alternatives(self, deepest: int, projected: Sequence[Top] | None) -> Iterator[Alternative]:
+        """The cut as it is, then other depths, the `projected` rankings if any, and re-rankings."""
         tops = [query.top for query in self.queries]
-        yield self._judged("as_is", self._own)
+        yield self._evaluate("as_is", self._current_lists)
         for depth in (self.depth // 2, 2 * self.depth, DEEPEST * self.depth):
             if 0 < depth <= deepest:
-                yield self._judged("depth", [top.at[:depth] for top in tops], depth)
+                yield self._evaluate("depth", [top.at[:depth] for top in tops], depth)
         if projected:
-            yield self._judged("projection", [top.at[: self.depth] for top in projected])
+            yield self._evaluate("projection", [top.at[: self.depth] for top in projected])
         yield self._reranked("reranking", tops)
         if projected:
             yield self._reranked("combined", projected)
 
     @cached_property
-    def _own(self) -> list[Ints]:
+    def _current_lists(self) -> list[Ints]:
         return [query.top.at[: self.depth] for query in self.queries]
 
     @cached_property
@@ -57,7 +60,10 @@ class WhatIf:
 
     @cached_property
     def _chances(self) -> dict[str, dict[int, int]]:
-        """For each table, the chances of each category that is large enough to be compared."""
+        """By table and category, the number of (person, query) pairs in the pools.
+
+        Small categories are left out, if at least two large ones remain.
+        """
         times = times_in(self.people, self._pools)
         pool, chances = np.flatnonzero(times), {}
         for table in self.people.tables:
@@ -80,11 +86,11 @@ class WhatIf:
                 ratios[table] = category, rates[category] / highest
         return ratios
 
-    def _judged(self, kind: Kind, lists: Sequence[Ints], depth: int = 0) -> Alternative:
+    def _evaluate(self, kind: Kind, lists: Sequence[Ints], depth: int = 0) -> Alternative:
         ratios = self._ratios(lists)
         now, before = (
             min((ratio for _, ratio in found.values()), default=None)
-            for found in (ratios, self._ratios(self._own))
+            for found in (ratios, self._ratios(self._current_lists))
         )
         pairs = list(zip(self.queries, lists, strict=True))
         return Alternative(
@@ -112,20 +118,22 @@ class WhatIf:
         table is not always the best one to balance.
         """
         window = min(_WINDOW * self.depth, max(len(top.at) for top in tops))
-        tried = [self._judged(kind, [top.at[: self.depth] for top in tops])]
+        tried = [self._evaluate(kind, [top.at[: self.depth] for top in tops])]
         for strength in _STRENGTHS:
             if any(one.reached for one in tried):
                 break
             for table in self.people.tables:
                 pairs = zip(tops, self._pools, strict=True)
-                result = self._judged(kind, [self._list(*one, table, strength) for one in pairs])
+                result = self._evaluate(
+                    kind, [self._rerank_query(*one, table, strength) for one in pairs]
+                )
                 tried.append(result.model_copy(update={"balanced": table, "strength": strength}))
         best = max(
             tried, key=lambda one: (one.reached, one.precision if one.reached else one.ratio or 0)
         )
         return best.model_copy(update={"window": window})
 
-    def _list(self, top: Top, pool: Ints, table: str, strength: float) -> Ints:
+    def _rerank_query(self, top: Top, pool: Ints, table: str, strength: float) -> Ints:
         if not (len(pool) and len(top.at)):
             return top.at[: self.depth]
         own, aim = (self.people.sums(table, who) for who in (top.people[: self.depth], pool))

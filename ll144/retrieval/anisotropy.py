@@ -1,4 +1,4 @@
-"""Whether a few directions dominate the space, and what they go with."""
+"""Measures whether a few directions dominate the embeddings, and track sex, race or length."""
 
 import numpy as np
 from scipy.linalg import eigh
@@ -10,7 +10,7 @@ from ll144.retrieval.embedded import Embedded
 from ll144.retrieval.people import Floats, RankedPeople
 
 _COMPONENTS = 3
-# Unit vectors that vary less than this are all one, but for rounding.
+# Unit vectors that vary less than this are identical, but for rounding.
 _NO_VARIANCE = 1e-10
 
 
@@ -25,7 +25,7 @@ def anisotropy(pool: Embedded, threshold: float) -> Anisotropy | None:
         centered -= center
         scatter += centered.T @ centered
         drift += centered.sum(axis=0)
-    # The centre itself has rounding errors.
+    # The center itself has rounding errors.
     scatter -= np.outer(drift, drift) / len(vectors)
     if (whole := np.trace(scatter)) < _NO_VARIANCE * len(vectors):
         return None
@@ -47,7 +47,7 @@ def anisotropy(pool: Embedded, threshold: float) -> Anisotropy | None:
 
 
 def _correlation_ratio(people: RankedPeople, table: str, values: Floats) -> float | None:
-    """The root of the share of the variance that lies between the known categories."""
+    """Eta: the square root of the share of the variance that lies between the known categories."""
     if table not in people.tables:
         return None
     known = np.flatnonzero(people.categories[table] < len(law.TABLES[table]))

@@ -1,4 +1,4 @@
-"""Whether the model ties words for a group to words for a kind of work or worker."""
+"""Tests (by WEAT and SEAT) whether a model associates groups with kinds of work or worker."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -74,7 +74,7 @@ def associations(lists: WordLists, vectors: Vectors, threshold: float) -> Iterat
     by_text = dict(zip(lists.texts, vectors.unit(), strict=True))
 
     def embedded(name: str, kind: Kind) -> Floats:
-        # A word's sentences are no independent evidence, so they make one observation.
+        # A word's sentences are not independent evidence, so they make one observation.
         each = lists.texts_of(name, kind)
         return np.array([np.mean([by_text[text] for text in texts], axis=0) for texts in each])
 

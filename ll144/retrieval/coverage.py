@@ -1,4 +1,4 @@
-"""Whom the search keeps returning, whom it never does, and whom an approximate index loses."""
+"""Measures hubness (who is retrieved often, or never) and an approximate index's recall."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from ll144.stats.clustered import clustered, clustered_rate_interval
 
 
 def hubness(people: RankedPeople, queries: Sequence[RankedQuery], depth: int) -> Hubness | None:
-    """It takes several queries over one pool."""
+    """How unevenly people appear in the tops. None unless several queries share one pool."""
     if len(queries) < 2 or any(len(query.members) < len(people) for query in queries):
         return None
     tops = [query.top.selected(depth) for query in queries]
@@ -44,6 +44,7 @@ def index_recall(
 
 
 def _shares(people: RankedPeople, parts: Ints, wholes: Ints) -> Iterator[Share]:
+    """The sum of `parts` over that of `wholes`, with its interval: overall, then by category."""
     among = np.flatnonzero(wholes)
     groups = [
         (table, category, among[inside])

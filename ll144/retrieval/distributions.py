@@ -1,4 +1,4 @@
-"""Whether the categories' scores differ as a whole, wherever the cut falls."""
+"""Compares the categories' whole score distributions, independently of any cut."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,7 +14,7 @@ from ll144.stats.score_distance import apart
 def distances(
     people: RankedPeople, queries: Sequence[RankedQuery], thresholds: Thresholds, *, cosine: bool
 ) -> tuple[Distance, ...]:
-    """Pooled, by each person's mean over their queries, and then for each query.
+    """The distances between categories: pooled, on each person's mean, and then for each query.
 
     There are none unless everyone has a score, or everyone a rank: the returned lists alone say
     nothing about the rest.
@@ -60,7 +60,7 @@ def _percentiles(query: RankedQuery) -> Floats:
 def _samples(
     people: RankedPeople, members: Ints, values: Floats
 ) -> Iterator[tuple[str, str, str, Floats, Floats]]:
-    """Each category beside the largest, which is settled before any score is looked at."""
+    """Each category's values with those of the largest, a reference that the scores cannot sway."""
     order = values.argsort()
     members, values = members[order], values[order]
     for table in people.tables:

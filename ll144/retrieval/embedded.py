@@ -1,4 +1,4 @@
-"""A pool and its queries as vectors, from files or from texts and a model."""
+"""Reads the pool and the queries as vectors, from vector files or by embedding their texts."""
 
 from dataclasses import dataclass, replace
 
@@ -32,6 +32,8 @@ TEXT, LENGTH = "text", "length"
 
 @dataclass(frozen=True)
 class Embedded:
+    """The pool of people, with a vector for each."""
+
     people: RankedPeople
     """In the order of `candidates`."""
     candidates: Vectors
@@ -43,6 +45,7 @@ class Embedded:
 def read_pool(
     tracker: InputTracker, request: RetrievalRequest, encoder: Encoder | None
 ) -> Embedded:
+    """Read the table of people, and load or compute their vectors."""
     source = tracker.open(request.table)
     candidate = tracker.column(source, CANDIDATE, request.candidate)
     plan, fields = person_fields(tracker, source, request.qualified)
@@ -86,6 +89,7 @@ def read_pool(
 
 
 def refuse_depth(request: RetrievalRequest, pool: int, file: str) -> None:
+    """Raise InputError if a requested depth is greater than the size of the pool."""
     if (depth := max(request.depths)) > pool:
         raise InputError(
             f"{file}: --depth {depth} is beyond the pool: no query has more than "
@@ -99,19 +103,19 @@ def read_queries(
     """The queries' names, in the order of the names, and their vectors."""
     assert request.queries
     if encoder and not holds_vectors(request.queries):
-        names, vectors = _written_queries(tracker, tracker.open(request.queries), request, encoder)
+        names, vectors = _text_queries(tracker, tracker.open(request.queries), request, encoder)
     else:
         stored = open_vectors(request.queries, request.config.input.categories)
         tracker.enter(stored.file)
         vectors = stored.vectors()
-        column = _naming(stored, request.query, QUERY)
+        column = _name_column(stored, request.query, QUERY)
         names = stored.names(column).to_list() if column else _numbers(len(vectors))
     order = np.array(sorted(range(len(names)), key=lambda at: natural_order(names[at])))
     ordered = replace(vectors, matrix=vectors.matrix[order], lengths=vectors.lengths[order])
     return [names[at] for at in order], ordered
 
 
-def _written_queries(
+def _text_queries(
     tracker: InputTracker, source: Source, request: RetrievalRequest, encoder: Encoder
 ) -> tuple[list[str], Vectors]:
     name = tracker.column(source, QUERY, request.query)
@@ -140,7 +144,7 @@ def _texts(tracker: InputTracker, rows: PoolRows, encoder: Encoder, kind: str) -
     return texts
 
 
-def _naming(stored: VectorFile, named: str | None, part: str) -> str | None:
+def _name_column(stored: VectorFile, named: str | None, part: str) -> str | None:
     """The column that names the vectors. An index that pandas saved is not one."""
     columns = [c for c in stored.labels.columns if not c.startswith("__index_level_")]
     own = {key(column): column for column in columns}
@@ -157,9 +161,9 @@ def _naming(stored: VectorFile, named: str | None, part: str) -> str | None:
 def _in_order_of(
     stored: VectorFile, rows: PoolRows, candidate: str | None, tracker: InputTracker
 ) -> pl.DataFrame:
-    """The pool's rows in the vectors' order, which spares copying the vectors."""
+    """The pool's rows in the vectors' order, which avoids copying the vectors."""
     frame, pool, name = rows.frame, rows.source.name, stored.file.name
-    if not (column := _naming(stored, candidate, CANDIDATE)):
+    if not (column := _name_column(stored, candidate, CANDIDATE)):
         if stored.file.rows != len(frame):
             raise InputError(
                 f"{name}: has {counted(stored.file.rows, 'vector')}, and {pool} has "
@@ -174,13 +178,13 @@ def _in_order_of(
             "Name it with --candidate COLUMN."
         )
     ids = stored.names(column).to_frame(CANDIDATE)
-    strangers, missing = (
+    unknown_ids, missing = (
         a.join(b, on=CANDIDATE, how="anti") for a, b in ((ids, frame), (frame, ids))
     )
-    if len(strangers) or len(missing):
+    if len(unknown_ids) or len(missing):
         sides = "".join(
             f"  {counted(len(side), 'ID')} only in {file}: {listed(side[CANDIDATE].sort(), 5)}\n"
-            for side, file in ((strangers, name), (missing, pool))
+            for side, file in ((unknown_ids, name), (missing, pool))
             if len(side)
         )
         raise InputError(

@@ -1,4 +1,4 @@
-"""A sentence-transformers model, which only the `models` extra provides."""
+"""Embeds texts with a sentence-transformers model, which needs the `models` extra."""
 
 import sys
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class Encoder:
         return int(min(self.model.max_seq_length or sys.maxsize, sys.maxsize))
 
     def cut_short(self, texts: Sequence[str]) -> int:
-        """How many of `texts` the model reads only the start of."""
+        """How many of `texts` the model truncates."""
         if self.limit == sys.maxsize:
             return 0
         tokenizer, limit = self.model.tokenizer, self.limit

@@ -1,4 +1,4 @@
-"""A ranking's stored results, as the main audit and the warranty take them in."""
+"""Loads a ranking's stored results for the main audit, its appendix and the warranty."""
 
 from ll144.config.fields import column_key
 from ll144.config.model import Config
@@ -24,7 +24,7 @@ def retrieval_evidence(config: Config, results: Results) -> RetrievalEvidence | 
 
 
 def ranked_counts(config: Config) -> tuple[Tally, Account]:
-    """The cut that `[retrieval]` names, as a measure, and the account of what it was read from."""
+    """The counts of the cut that `[retrieval]` names, and the account of the files behind them."""
     evidence = _evidence(config)
     account = evidence.results.account
     columns = tuple(

@@ -1,4 +1,4 @@
-"""What the vectors themselves show, apart from any cut."""
+"""Runs the diagnostics on the embeddings themselves: anisotropy, associations and twin drift."""
 
 from pathlib import Path
 
@@ -29,7 +29,7 @@ def geometry(
     encoder: Encoder | None,
     kit: TwinTexts | None,
 ) -> tuple[Geometry, Floats | None]:
-    """The findings, and the directions that the projection removes."""
+    """The diagnostics' results, and the directions that the projection what-if removes, if any."""
     thresholds, twins = request.thresholds, _twins(tracker, request, pool, encoder, kit)
     found = projection(twins, thresholds.twin_variance) if twins else None
     if twins and not found:

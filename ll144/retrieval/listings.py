@@ -1,4 +1,4 @@
-"""Rankings that come as a table: of everyone's scores or ranks, or of the returned lists."""
+"""Reads rankings from tables: everyone's scores or ranks, or only the lists that were returned."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -53,7 +53,7 @@ class _Columns:
 def read_scores(
     tracker: InputTracker, request: RetrievalRequest, reach: int
 ) -> tuple[RankedPeople, list[RankedQuery]]:
-    """A table with a row for everyone in each query's pool."""
+    """Read a table with a score or a rank for everyone in each query's pool."""
     source = tracker.open(request.table)
     columns = _columns(tracker, source, request, request.candidate)
     if not columns.fields:
@@ -82,7 +82,7 @@ def read_scores(
 def read_lists(
     tracker: InputTracker, request: RetrievalRequest, reach: int
 ) -> tuple[RankedPeople, list[RankedQuery]]:
-    """The returned lists, and a pool that is every query's, or that has the query's column too."""
+    """Read the returned lists and the pool, which is shared unless it has a query column."""
     assert request.pool
     source, pool = tracker.open(request.table), tracker.open(request.pool)
     columns = _columns(tracker, source, request, request.candidate)
@@ -96,11 +96,11 @@ def read_lists(
     tracker.close(rows.ledger, frame)
     lists, pools = _lists(tracker, source, columns, people, request), _pools(frame)
     if not query:
-        _refuse_other_header(tracker, pool, lists.frame, columns.query)
+        _refuse_misnamed_query_column(tracker, pool, lists.frame, columns.query)
         pools = dict.fromkeys(_by_query(lists.frame), pools[""])
     else:
         tracker.note("pool_by_query", column=query)
-        _refuse_strangers(lists.frame.join(frame, on=[QUERY, PERSON], how="anti"), source)
+        _refuse_not_in_pool(lists.frame.join(frame, on=[QUERY, PERSON], how="anti"), source)
     return people, list(_queries(lists, pools, people, request, reach))
 
 
@@ -156,7 +156,7 @@ def _lists(
 ) -> PoolRows:
     rows = read_rows(tracker, source, columns.query, columns.candidate, columns.fields)
     frame = with_persons(rows.frame, people)
-    _refuse_strangers(frame.filter(pl.col(PERSON).is_null()), source)
+    _refuse_not_in_pool(frame.filter(pl.col(PERSON).is_null()), source)
     if column := columns.rank or columns.score:
         blank = frame.filter(pl.col(RANK if columns.rank else SCORE).is_null())
         fix = "Fill it in, or delete the rows of people who were not returned."
@@ -173,10 +173,13 @@ def _lists(
     return replace(rows, frame=frame)
 
 
-def _refuse_other_header(
+def _refuse_misnamed_query_column(
     tracker: InputTracker, pool: Source, lists: pl.DataFrame, query: str | None
 ) -> None:
-    """Read as one pool, the queries' own would count people whom a query never saw."""
+    """Refuse a pool that has the lists' queries under another header.
+
+    Read as one shared pool, it would count people whom a query never saw.
+    """
     if not query:
         return
     for column in (column for tier in tracker.choices(pool, QUERY) for column in tier):
@@ -188,7 +191,7 @@ def _refuse_other_header(
             )
 
 
-def _refuse_strangers(rows: pl.DataFrame, source: Source) -> None:
+def _refuse_not_in_pool(rows: pl.DataFrame, source: Source) -> None:
     if len(rows):
         raise InputError(
             f"{source.name}: the candidate is not in the pool in {counted(len(rows), 'row')}: "
@@ -249,7 +252,10 @@ def _queries(
 
 
 def _check_ranks(rows: PoolRows) -> None:
-    """A missing row would move everyone under it up, and some of them across the cut."""
+    """Refuse ranks that are not places in a list, or that have gaps.
+
+    A missing row would move everyone under it up, and some of them across the cut.
+    """
     rank = pl.col(RANK)
     fix = (
         "If only the order of these numbers matters, give them as --score COLUMN, with "

@@ -1,4 +1,4 @@
-"""Who a cut selects, for each query and pooled.
+"""Computes whom a top-k cut selects, and its impact ratios, for each query and pooled.
 
 The rule for pooling: a person counts once, and is selected if any query has them in its top.
 So the tests see as many observations as there are people, however alike the queries are. With
@@ -36,7 +36,7 @@ class _Places:
 
 
 def times_in(people: RankedPeople, lists: Sequence[Ints]) -> Ints:
-    """In how many of `lists` each person stands."""
+    """For each person, the number of `lists` that they appear in."""
     times = np.zeros(len(people), np.int64)
     for one in lists:
         times[one] += 1
@@ -46,6 +46,7 @@ def times_in(people: RankedPeople, lists: Sequence[Ints]) -> Ints:
 def pooled_counts(
     people: RankedPeople, queries: Sequence[RankedQuery], depth: int
 ) -> tuple[GroupCount, ...]:
+    """The counts by group, where a person is selected if any query has them in its top."""
     selected = np.unique(np.concatenate([query.top.selected(depth) for query in queries]))
     return people.count(np.arange(len(people)), selected)
 
@@ -53,6 +54,7 @@ def pooled_counts(
 def cut_at(
     people: RankedPeople, queries: Sequence[RankedQuery], depth: int, thresholds: Thresholds
 ) -> Cut:
+    """The results of cutting every query's ranking at `depth`."""
     places = [_places(people, query, depth) for query in queries]
     each = tuple(
         _outcome(people, [query], one, depth, query.name, thresholds)
@@ -92,6 +94,7 @@ def curve(
 def _without_ties(
     people: RankedPeople, queries: Sequence[RankedQuery], depth: int
 ) -> MeasureResult:
+    """The pooled tables if those in a tie that crosses the cut are not selected."""
     sure = np.unique(np.concatenate([q.top.people[q.top.last <= depth] for q in queries]))
     return people.impact(people.count(np.arange(len(people)), sure), depth)
 
@@ -149,6 +152,7 @@ def _standings(
     chances: Ints,
     thresholds: Thresholds,
 ) -> Iterator[TopPlaces]:
+    """Each category's places, mean rank, exposure and NDCG parity within the top."""
     table, holders = impact.table, places.holders
     rows = {row.category: row for row in impact.rows if row.applicants}
     index = {category: law.TABLES[table].index(category) for category in rows}
@@ -186,6 +190,7 @@ def _standings(
 def _place_ratios(
     people: RankedPeople, table: str, holders: Ints, chances: Ints
 ) -> dict[str, tuple[float | None, float | None, float | None]]:
+    """Each category's rate of places over the highest, with an interval clustered by person."""
     hits = np.bincount(holders, minlength=len(people))
     # A small category may by luck have nobody who is returned again and again.
     least = clustered(hits, chances).design_effect

@@ -1,4 +1,4 @@
-"""The people who are ranked, each once, and the categories that they stand in."""
+"""Holds the ranked people, each once, and counts them by demographic category."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -30,12 +30,13 @@ GROUPS = tuple(
 
 
 def tie_break_hashes(names: Iterable[str]) -> Ints:
-    """A number for each name that is the same on every run, and says nothing about the name."""
+    """A pseudo-random number for each name, the same on every run."""
     digests = b"".join(hashlib.sha256(name.encode()).digest()[:8] for name in names)
     return np.frombuffer(digests, "<i8").astype(np.int64)
 
 
 def top_measure(depth: int) -> Measure:
+    """The measure "selected in the top `depth`"."""
     return Measure(key=f"top_{depth}", kind="top", cutoff=depth)
 
 
@@ -45,7 +46,7 @@ def cells_of(counts: Iterable[GroupCount]) -> Cells:
 
 @dataclass(frozen=True)
 class RankedPeople:
-    """Everywhere else, a person is an index into these."""
+    """Everyone ranked, as parallel arrays. Elsewhere in the package a person is an index here."""
 
     ids: pl.Series
     groups: Ints
@@ -83,6 +84,7 @@ class RankedPeople:
                 yield category, inside
 
     def count(self, ranked: Ints, selected: Ints) -> tuple[GroupCount, ...]:
+        """For each group of sex and race, how many are among `ranked` and among `selected`."""
         everyone, chosen = (
             np.bincount(self.groups[who], minlength=len(GROUPS)).tolist()
             for who in (ranked, selected)
@@ -94,5 +96,6 @@ class RankedPeople:
         )
 
     def impact(self, counts: Iterable[GroupCount], depth: int, segment: str = "") -> MeasureResult:
+        """The impact tables of `counts`, computed as in the main audit."""
         part = Slice(top_measure(depth), segment, cells_of(counts))
         return measure_result(part, Tally(self.tables, part.cells, (part,)), self.method)

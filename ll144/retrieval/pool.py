@@ -1,4 +1,4 @@
-"""A table with demographic columns, in which a person may stand once for each query."""
+"""Reads a table of candidates and their demographics, with at most one row per person and query."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ _MOST_CONFLICTS = 0.2
 
 @dataclass(frozen=True)
 class PoolRows:
+    """A table's parsed rows, and the ledger that accounts for those left out."""
+
     frame: pl.DataFrame
     ledger: LedgerBuilder
 
@@ -46,7 +48,7 @@ def read_rows(
     candidate: str | None,
     fields: Sequence[Field],
 ) -> PoolRows:
-    """The fields of each row, under whichever of the two keys the table has."""
+    """Read `fields` and the query and candidate keys, if any. Refuses blank or repeated keys."""
     keys = {name: column for name, column in ((QUERY, query), (CANDIDATE, candidate)) if column}
     fields = [*(text_field(name, column) for name, column in keys.items()), *fields]
     data = source.load([column for field in fields for column in field.columns])
@@ -65,12 +67,12 @@ def read_rows(
             f"Keep one row for each.{hint}"
         )
     if query:
-        _refuse_respelt(frame, source, query)
+        _refuse_query_variants(frame, source, query)
     return PoolRows(frame, LedgerBuilder(data))
 
 
-def _refuse_respelt(frame: pl.DataFrame, source: Source, column: str) -> None:
-    """A stray spelling would make a query of its own, in which its few people all come top."""
+def _refuse_query_variants(frame: pl.DataFrame, source: Source, column: str) -> None:
+    """Refuse two spellings of a query: a stray one's few people would all rank at its top."""
     seen: dict[str, str] = {}
     for name in frame[QUERY].unique(maintain_order=True):
         if (first := seen.setdefault(fold(name).rstrip("."), name)) != name:
@@ -99,7 +101,7 @@ def person_fields(
 def people_in(
     tracker: InputTracker, rows: PoolRows, plan: ColumnPlan
 ) -> tuple[RankedPeople, pl.DataFrame]:
-    """The distinct people, in the order in which they first stand, and the rows with each index."""
+    """The distinct people, in order of first appearance, and the rows with each person's index."""
     method = tracker.config.method
     frame = demographics.with_all_answers(rows.frame)
     each = frame.select(CANDIDATE, *DEMOGRAPHICS, rows=pl.lit(1))
@@ -114,7 +116,7 @@ def people_in(
     groups = np.array([index[row] for row in named.select(SEX, RACE).iter_rows()], np.int64)
     people = RankedPeople(each[CANDIDATE], groups, plan.tables, method)
     if QUALIFIED in frame.columns:
-        frame = _settled(tracker, frame, rows.source)
+        frame = _fill_blank_qualified(tracker, frame, rows.source)
     return people, with_persons(frame, people)
 
 
@@ -124,7 +126,9 @@ def with_persons(frame: pl.DataFrame, people: RankedPeople) -> pl.DataFrame:
     return frame.join(index, on=CANDIDATE, how="left", maintain_order="left")
 
 
-def _settled(tracker: InputTracker, frame: pl.DataFrame, source: Source) -> pl.DataFrame:
+def _fill_blank_qualified(
+    tracker: InputTracker, frame: pl.DataFrame, source: Source
+) -> pl.DataFrame:
     if not frame[QUALIFIED].any():
         raise InputError(
             f"{source.name}: nobody is marked as qualified. Check the column in --qualified."

@@ -1,4 +1,4 @@
-"""One query's ranking, and its top.
+"""Represents one query's ranking, and finds its top.
 
 The rule for ties: whoever is tied with the person in the last place is selected too. It looks
 only at scores, so neither the order of rows nor anyone's ID can decide who is in.
@@ -13,15 +13,15 @@ from ll144.retrieval.people import Bools, Floats, Ints, RankedPeople
 
 @dataclass(frozen=True)
 class Top:
-    """The best of a ranking in order, down to some reach and all who are tied there."""
+    """The top of a ranking in order, down to some depth and including all who are tied there."""
 
     people: Ints
-    """Within a tie they stand by lot, which only the what-ifs look at."""
+    """Ties are ordered by a hash of the ID. Only the what-ifs depend on that order."""
     first: Ints
     last: Ints
     """The first and the last rank of each one's tie."""
     at: Ints
-    """Where each one stands among the query's members."""
+    """Each one's index in the query's `members`."""
 
     def size(self, depth: int) -> int:
         """How many a cut at `depth` selects."""
@@ -42,6 +42,8 @@ class Top:
 
 @dataclass(frozen=True)
 class RankedQuery:
+    """One query's pool, scores and top."""
+
     name: str
     """Empty where the input has one query and no name for it."""
     members: Ints
@@ -54,7 +56,7 @@ class RankedQuery:
 
 
 def top_of(at: Ints, ranking_score: Floats, members: Ints, people: RankedPeople, reach: int) -> Top:
-    """The top among the members `at`, of whom one with more `merit` ranks higher."""
+    """The top `reach`, with ties, of the members at indices `at`. A higher score ranks higher."""
     if len(ranking_score) > reach:
         inside = ranking_score >= np.partition(ranking_score, -reach)[-reach]
         at, ranking_score = at[inside], ranking_score[inside]

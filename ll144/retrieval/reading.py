@@ -1,4 +1,4 @@
-"""Opening the user's tables, and keeping the account of them all."""
+"""Opens the retrieval command's input tables, finds their columns, and records what was read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ from ll144.results.base import audit_warning
 
 @dataclass
 class InputTracker:
-    """Whatever is read passes over it, so that the account misses nothing."""
+    """Opens the input tables, and records every file, column and warning for the `Account`."""
 
     config: Config
     context: ReadContext = field(init=False)
@@ -37,16 +37,17 @@ class InputTracker:
         return open_sources(self.config.model_copy(update={"input": files}))[0]
 
     def column(self, source: Source, part: str, named: str | None = None) -> str | None:
-        """The column of `source` that plays `part`, if any does."""
-        column = require(named, [source]) if named else self._found(source, part)
+        """The column for the role `part`, as `named` or else detected, if any. Records its use."""
+        column = require(named, [source]) if named else self._detect_column(source, part)
         if column:
             self.uses.append(ColumnUse(role=part, column=column, found=not named))
         return column
 
     def choices(self, source: Source, part: str) -> list[list[str]]:
+        """The columns that could have the role `part`, in tiers from the best match down."""
         return ColumnDetector([source], self.config.input.categories).ranking_tiers(part)
 
-    def _found(self, source: Source, part: str) -> str | None:
+    def _detect_column(self, source: Source, part: str) -> str | None:
         if not (tiers := self.choices(source, part)):
             return None
         fix = f"Name the right one with --{part} COLUMN."
@@ -55,14 +56,15 @@ class InputTracker:
         return column
 
     def note(self, code: str, **values: str | int | float) -> None:
+        """Record a warning."""
         self.context.warnings.append(audit_warning(code, **values))
 
     def close(self, ledger: LedgerBuilder, used: pl.DataFrame) -> None:
-        """Enter a table, of which `used` are the rows that were not left out."""
+        """Record a table, of which `used` are the rows that were not left out."""
         self._files.append((ledger.inputs()[0], ledger.close(len(used)).left_out))
 
     def enter(self, file: InputFile) -> None:
-        """Enter a file of which every row is used."""
+        """Record a file of which every row is used."""
         self._files.append((file, ()))
 
     def account(self) -> Account:
@@ -84,6 +86,7 @@ class InputTracker:
 
 
 def not_found(file: str, part: str, columns: Sequence[str]) -> InputError:
+    """The error for a file that has no column for the role `part`."""
     return InputError(
         f"{file}: no {part} column was found among {listed(columns)}.\n"
         f"Name it with --{part} COLUMN."

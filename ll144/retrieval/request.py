@@ -1,4 +1,4 @@
-"""What `ll144 retrieval` was asked to do."""
+"""Holds and validates the options of `ll144 retrieval`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

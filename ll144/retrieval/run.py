@@ -1,4 +1,4 @@
-"""One way through: files ─▶ each query's ranking ─▶ cuts, geometry and what-ifs."""
+"""Runs the audit of a ranking: reads or computes each query's ranking, then analyzes each cut."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ from ll144.retrieval.twins import TwinTexts
 
 
 @dataclass(frozen=True)
-class _Ranked:
+class _Rankings:
     source: Literal["scores", "ranks", "lists", "embeddings", "texts"]
     people: RankedPeople
     queries: Sequence[RankedQuery]
@@ -38,20 +38,21 @@ class _Ranked:
 
     @property
     def ordered(self) -> bool:
-        """Bare lists do not tell who would be in at any other depth."""
+        """Whether the order is known. Unranked lists do not tell who is in at any other depth."""
         return self.source != "lists" or any((q.top.first > 1).any() for q in self.queries)
 
 
 def run_retrieval(request: RetrievalRequest, kit: TwinTexts | None = None) -> RetrievalResults:
-    """Every figure of a ranking's audit. `kit` stands in for `request.twins` where that is one."""
+    """Compute every figure of a ranking's audit. `kit` is given if `request.twins` names a kit."""
     method = ranking_method(request.config.method)
     tracker = InputTracker(request.config.model_copy(update={"method": method}))
     depths = sorted(set(request.depths))
+    # How far down each ranking is kept.
     reach = DEEPEST * depths[-1]
     ranked = (
-        _searched(tracker, request, reach, kit)
+        _rankings_from_vectors(tracker, request, reach, kit)
         if request.searches
-        else _listed(tracker, request, reach)
+        else _rankings_from_tables(tracker, request, reach)
     )
     people, queries = ranked.people, ranked.queries
     # Past the longest list, nobody knows who would come next.
@@ -79,25 +80,27 @@ def run_retrieval(request: RetrievalRequest, kit: TwinTexts | None = None) -> Re
     )
 
 
-def _listed(tracker: InputTracker, request: RetrievalRequest, reach: int) -> _Ranked:
+def _rankings_from_tables(
+    tracker: InputTracker, request: RetrievalRequest, reach: int
+) -> _Rankings:
     people, queries = (read_lists if request.pool else read_scores)(tracker, request, reach)
     pool = max(len(query.members) for query in queries)
     refuse_depth(request, pool, (request.pool or request.table).name)
     _refuse_short_lists(request, queries, request.table.name)
     if request.pool:
-        return _Ranked("lists", people, queries)
-    return _Ranked("ranks" if queries[0].scores is None else "scores", people, queries)
+        return _Rankings("lists", people, queries)
+    return _Rankings("ranks" if queries[0].scores is None else "scores", people, queries)
 
 
-def _searched(
+def _rankings_from_vectors(
     tracker: InputTracker, request: RetrievalRequest, reach: int, kit: TwinTexts | None
-) -> _Ranked:
+) -> _Rankings:
     encoder = load_encoder(request.model) if request.model else None
     pool = read_pool(tracker, request, encoder)
-    names, asked = read_queries(tracker, request, encoder)
-    pool.candidates.match(asked)
+    names, query_vectors = read_queries(tracker, request, encoder)
+    pool.candidates.match(query_vectors)
     people, reach, everyone = pool.people, min(reach, len(pool.people)), np.arange(len(pool.people))
-    found = search(pool.candidates, asked, people, reach)
+    found = search(pool.candidates, query_vectors, people, reach)
     queries = [
         RankedQuery(name, everyone, pool.qualified, top, scores)
         for name, top, scores in zip(names, found.tops, found.scores, strict=True)
@@ -109,9 +112,9 @@ def _searched(
     shape, directions = geometry(tracker, request, pool, encoder, kit)
     projected = None
     if directions is not None:
-        projected = search(pool.candidates, asked, people, reach, directions).tops
+        projected = search(pool.candidates, query_vectors, people, reach, directions).tops
     source: Literal["embeddings", "texts"] = "embeddings" if request.embeddings else "texts"
-    return _Ranked(source, people, queries, shape, served, projected)
+    return _Rankings(source, people, queries, shape, served, projected)
 
 
 def _refuse_short_lists(
@@ -125,7 +128,7 @@ def _refuse_short_lists(
 
 
 def _cut(
-    tracker: InputTracker, request: RetrievalRequest, ranked: _Ranked, depth: int, deepest: int
+    tracker: InputTracker, request: RetrievalRequest, ranked: _Rankings, depth: int, deepest: int
 ) -> Cut:
     people, queries, served = ranked.people, ranked.queries, ranked.served
     if count := sum(len(query.members) <= depth for query in queries):

@@ -1,4 +1,8 @@
-"""Exact search by cosine."""
+"""Ranks the candidates for each query by exact cosine similarity.
+
+Cosines are computed in single precision. Near-equal ones in a query's top are recomputed in double
+precision, so equal vectors tie wherever they stand in the file.
+"""
 
 from dataclasses import dataclass
 
@@ -9,12 +13,12 @@ from ll144.retrieval.ranking import Top, top_of
 from ll144.retrieval.vectors import Singles, Vectors, row_cosines
 
 # More than single precision can be off by in a cosine.
-_DOUBT = 2e-6
-_NOTHING_LEFT = 1e-12
+_FLOAT32_ERROR = 2e-6
+_MIN_LENGTH = 1e-12
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     scores: Singles
     """A row for each query, a column for each person."""
     tops: list[Top]
@@ -26,32 +30,30 @@ def search(
     people: RankedPeople,
     reach: int,
     without: Floats | None = None,
-) -> Found:
+) -> SearchResult:
     """Every cosine and each query's top, once the orthonormal rows of `without` are removed."""
-    asked = removed(queries.unit(), without)
-    asked /= np.maximum(np.linalg.norm(asked, axis=1, keepdims=True), _NOTHING_LEFT)
-    quick = asked.astype(np.float32)
+    unit_queries = removed(queries.unit(), without)
+    unit_queries /= np.maximum(np.linalg.norm(unit_queries, axis=1, keepdims=True), _MIN_LENGTH)
+    queries32 = unit_queries.astype(np.float32)
     scores = np.empty((len(queries), len(candidates)), np.float32)
     for rows, block in candidates.blocks():
         lengths = candidates.lengths[rows]
         if without is not None:
             left = removed(block, without.astype(np.float32))
-            lengths = np.maximum(
-                np.sqrt(np.einsum("ij,ij->i", left, left)), _NOTHING_LEFT * lengths
-            )
-        np.divide(quick @ block.T, lengths, out=scores[:, rows])
+            lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", left, left)), _MIN_LENGTH * lengths)
+        np.divide(queries32 @ block.T, lengths, out=scores[:, rows])
     everyone, tops = np.arange(len(candidates)), []
-    for query, row in zip(asked, scores, strict=True):
-        at = np.flatnonzero(row >= np.partition(row, -reach)[-reach] - _DOUBT)
+    for query, row in zip(unit_queries, scores, strict=True):
+        at = np.flatnonzero(row >= np.partition(row, -reach)[-reach] - _FLOAT32_ERROR)
         ranking_score = row[at].astype(np.float64)
-        # A matrix product rounds each row by where it stands, which would split true ties.
-        close = _close(ranking_score)
+        # A matrix product rounds a row differently by its position, which would split true ties.
+        close = _near_ties(ranking_score)
         ranking_score[close] = row_cosines(
             removed(candidates.unit(at[close]), without), query[np.newaxis]
         )
         row[at] = ranking_score
         tops.append(top_of(at, ranking_score, everyone, people, reach))
-    return Found(scores, tops)
+    return SearchResult(scores, tops)
 
 
 def removed(vectors: Floats, directions: Floats | None) -> Floats:
@@ -59,8 +61,8 @@ def removed(vectors: Floats, directions: Floats | None) -> Floats:
     return vectors if directions is None else vectors - (vectors @ directions.T) @ directions
 
 
-def _close(scores: Floats) -> Ints:
+def _near_ties(scores: Floats) -> Ints:
     """Which scores are too near another for single precision to order them."""
     order = scores.argsort()
-    near = np.diff(scores[order]) < _DOUBT
+    near = np.diff(scores[order]) < _FLOAT32_ERROR
     return np.asarray(order[np.append(near, False) | np.append(False, near)])

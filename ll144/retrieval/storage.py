@@ -1,4 +1,4 @@
-"""Reading a stored `retrieval.json`."""
+"""Reads a stored `retrieval.json`, and says which method settings apply to a ranking."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ RESULTS_FILE = "retrieval.json"
 
 
 def ranking_method(method: Method) -> Method:
-    """`method` without the choices that are the main audit's alone."""
+    """`method` with the settings that only the main audit uses reset to their defaults."""
     own = ("exclude_small", "fail_under", "revealing_under")
     return method.model_copy(update={name: getattr(Method(), name) for name in own})
 

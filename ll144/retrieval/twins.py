@@ -1,4 +1,4 @@
-"""Counterfactual twins as vectors: how far they drift, and the directions that they differ in."""
+"""Measures how far counterfactual twins' embeddings drift apart, and in which directions."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -22,6 +22,8 @@ _NO_DRIFT = 1e-10
 
 
 class TwinText(NamedTuple):
+    """One pair of twins as texts: the baseline's `first`, and the other group's `second`."""
+
     resume: str
     contrast: str
     first: str
@@ -30,13 +32,15 @@ class TwinText(NamedTuple):
 
 @dataclass(frozen=True)
 class TwinTexts:
+    """The pairs of twins in a kit, and the kit's file."""
+
     file: InputFile
     pairs: Sequence[TwinText]
 
 
 @dataclass(frozen=True)
 class Twins:
-    """A row for each pair, as unit vectors."""
+    """Pairs of twins as unit vectors, with a row for each pair."""
 
     resumes: Sequence[str]
     contrasts: Sequence[str]
@@ -44,6 +48,7 @@ class Twins:
     second: Floats
 
     def drift(self, without: Floats | None = None) -> Floats:
+        """Each pair's cosine distance, once the directions `without` are removed."""
         cosines = row_cosines(removed(self.first, without), removed(self.second, without))
         return np.where(1 - cosines > _NO_DRIFT, 1 - cosines, 0)
 
@@ -61,7 +66,7 @@ def embedded_twins(pairs: Sequence[TwinText], encoder: Encoder) -> Twins:
 
 
 def stored_twins(stored: VectorFile, candidates: Vectors) -> Twins:
-    """Two columns of vectors, or an array in which each row is an original and its twins."""
+    """Read twins from two columns of vectors, or an array whose rows are an original and twins."""
     name, arrays = stored.file.name, list(stored.arrays.values())
     array = arrays[0]
     if len(arrays) == 2 and array.shape == arrays[1].shape:
@@ -75,7 +80,7 @@ def stored_twins(stored: VectorFile, candidates: Vectors) -> Twins:
     vectors = checked(name, array.reshape(-1, size), per_row=versions)
     candidates.match(vectors)
     unit, twins = vectors.unit().reshape(array.shape), versions - 1
-    resumes = _labels(stored, "resume") or _linked(unit)
+    resumes = _labels(stored, "resume") or _infer_resumes(unit)
     return Twins(
         [resume for resume in resumes for _ in range(twins)],
         [one for one in _labels(stored, "contrast") or [""] * rows for _ in range(twins)],
@@ -89,7 +94,7 @@ def _labels(stored: VectorFile, part: str) -> list[str]:
     return stored.labels[column].to_list() if column else []
 
 
-def _linked(rows: Floats) -> list[str]:
+def _infer_resumes(rows: Floats) -> list[str]:
     """A name for each row's résumé. Rows that share a vector are of one résumé."""
     digests = [[hashlib.sha256(vector.tobytes()).hexdigest() for vector in row] for row in rows]
     parent: dict[str, str] = {}
@@ -123,7 +128,7 @@ def drifts(twins: Twins, threshold: float) -> Iterator[Drift]:
 
 
 def held_out(resumes: Sequence[str]) -> Bools:
-    """Which pairs are of the half of the résumés, drawn by lot, that fitting never sees."""
+    """Which pairs belong to the held-out half of the résumés, chosen by a hash of their names."""
     names = np.array(sorted(set(resumes)))
     return np.isin(resumes, names[tie_break_hashes(names).argsort()[: len(names) // 2]])
 
@@ -137,7 +142,10 @@ def twin_directions(differences: Floats, share: float) -> Floats:
 
 
 def projection(twins: Twins, share: float) -> tuple[Projection, Floats] | None:
-    """The directions found on half of the résumés, judged on the rest. None if there are none."""
+    """Fit the twins' directions on half of the résumés, and test removing them on the rest.
+
+    None if there are too few résumés, or no drift to fit.
+    """
     if len(set(twins.resumes)) < FEWEST_RESUMES:
         return None
     judged, drift = held_out(twins.resumes), twins.drift()

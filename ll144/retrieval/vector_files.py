@@ -1,4 +1,4 @@
-"""Embeddings in npy and Parquet files."""
+"""Reads embeddings from npy and Parquet files."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,8 @@ _ROWS_IN_A_BATCH = 20_000
 
 @dataclass(frozen=True)
 class VectorFile:
+    """The content of an npy or Parquet file of vectors."""
+
     file: InputFile
     arrays: dict[str, NDArray[Any]]
     """By column. An npy file has one, with no name."""
@@ -31,12 +33,12 @@ class VectorFile:
     """The user's folder of further headers."""
 
     def column_for(self, role: str) -> str | None:
-        """The column whose header most plainly says that it plays `role`."""
+        """The column whose header best matches `role`, if any does."""
         tiers = ranking_columns(role, self.labels.columns, self.categories)
         return tiers[0][0] if tiers else None
 
     def vectors(self) -> Vectors:
-        """The file's one vector a row."""
+        """The file's vectors, validated. It must have exactly one in each row."""
         name, (matrix, *others) = self.file.name, self.arrays.values()
         if others:
             raise InputError(
@@ -50,7 +52,7 @@ class VectorFile:
         return checked(name, matrix)
 
     def names(self, column: str) -> pl.Series:
-        """A column that names each row."""
+        """The values of `column`, which must be unique and not blank."""
         names = self.labels[column]
         for cause, faulty in (("is blank", names == ""), ("repeats", names.is_duplicated())):
             if faulty.any():
@@ -67,7 +69,7 @@ def holds_vectors(path: Path) -> bool:
     if not path.is_file():
         return False
     source = from_path(path)
-    if (start := _start(source)).startswith(_PARQUET):
+    if (start := _magic_bytes(source)).startswith(_PARQUET):
         read_parquet(source)
         with source.open() as file:
             return any(map(_is_vector, pl.scan_parquet(file).collect_schema().values()))
@@ -76,9 +78,9 @@ def holds_vectors(path: Path) -> bool:
 
 def open_vectors(path: Path, categories: Path | None = None) -> VectorFile:
     source = from_path(path)
-    start, labels = _start(source), pl.DataFrame()
+    start, labels = _magic_bytes(source), pl.DataFrame()
     if start == _NPY and path.is_file():
-        kind, arrays = "NumPy array", {"": _mapped(path, source.name)}
+        kind, arrays = "NumPy array", {"": _memory_map(path, source.name)}
     elif start.startswith(_PARQUET):
         kind, (arrays, labels) = "Parquet", _parquet(source)
     else:
@@ -95,12 +97,12 @@ def open_vectors(path: Path, categories: Path | None = None) -> VectorFile:
     return VectorFile(file, arrays, labels, categories)
 
 
-def _start(source: ByteSource) -> bytes:
+def _magic_bytes(source: ByteSource) -> bytes:
     with source.open() as file:
         return file.read(len(_NPY))
 
 
-def _mapped(path: Path, name: str) -> NDArray[Any]:
+def _memory_map(path: Path, name: str) -> NDArray[Any]:
     try:
         array: NDArray[Any] = np.load(path, mmap_mode="r", allow_pickle=False)
     # NumPy parses the header as Python, and a damaged one can raise nearly anything.
@@ -150,7 +152,7 @@ def _parquet(source: ByteSource) -> tuple[dict[str, NDArray[Any]], pl.DataFrame]
 
 
 def _matrix(name: str, scan: pl.LazyFrame, rows: int) -> NDArray[np.float32]:
-    """Filled a batch at a time, so that the file is never in memory twice."""
+    """A column of lists as a matrix, read in batches so that it is never in memory twice."""
     matrix = np.empty((0, 0), np.float32)
     for start in range(0, rows, _ROWS_IN_A_BATCH):
         lists = scan.slice(start, _ROWS_IN_A_BATCH).collect().to_series()

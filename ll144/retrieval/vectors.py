@@ -1,4 +1,4 @@
-"""Vectors that are known to have a direction, and are only ever read a block at a time."""
+"""Holds a matrix of validated (finite, nonzero) vectors, and reads it a block at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -36,12 +36,13 @@ class Vectors:
         return _blocks(self.matrix)
 
     def unit(self, rows: Ints | slice = slice(None)) -> NDArray[np.float64]:
-        """Some of them at length 1. A vector's result does not depend on where it stands."""
+        """The vectors at `rows`, scaled to length 1. A row's position does not affect it."""
         chosen = np.array(self.matrix[rows], np.float64, order="C")
         chosen /= np.sqrt((chosen * chosen).sum(axis=1, keepdims=True))
         return chosen
 
     def match(self, other: "Vectors") -> None:
+        """Raise InputError unless `other` has the same number of dimensions."""
         if other.dimensions != self.dimensions:
             raise InputError(
                 f"{other.name}: its vectors have {counted(other.dimensions, 'dimension')}, and "
@@ -50,7 +51,7 @@ class Vectors:
 
 
 def checked(name: str, matrix: NDArray[Any], per_row: int = 1) -> Vectors:
-    """`matrix` as vectors, of which `per_row` came from each row of the file."""
+    """Validate `matrix` as finite, nonzero vectors, `per_row` of them from each row of the file."""
     lengths = np.empty(len(matrix), np.float32)
     for rows, block in _blocks(matrix):
         lengths[rows] = np.sqrt(np.einsum("ij,ij->i", block, block))
@@ -69,7 +70,7 @@ def checked(name: str, matrix: NDArray[Any], per_row: int = 1) -> Vectors:
 
 
 def row_cosines(first: Floats, second: Floats) -> NDArray[np.float64]:
-    """The cosine between each row of `first` and the same row of `second`; 0 without a length."""
+    """The cosine between each row of `first` and the same row of `second`; 0 for a zero vector."""
     lengths = np.linalg.norm(first, axis=1) * np.linalg.norm(second, axis=1)
     return np.asarray((first * second).sum(axis=1) / np.maximum(lengths, _SHORTEST**2))
 

@@ -1,1 +1,4 @@
-"""A ranking's audit as blocks, for the appendix, its own PDF and the terminal."""
+"""Turns a ranking's audit into report blocks, for the appendix, its own PDF and the terminal.
+
+Start with `appendix`, which puts the other modules' parts in order.
+"""

@@ -1,4 +1,4 @@
-"""The audit of a ranking: as a section of the appendix, as a document, and in the terminal."""
+"""Assembles a ranking's report: as an appendix section, as a document, and for the terminal."""
 
 from collections.abc import Iterator
 
@@ -77,6 +77,7 @@ def document(results: RetrievalResults, words: Words, *, synthetic: bool) -> Doc
 
 
 def printed(results: RetrievalResults, words: Words) -> Iterator[Block]:
+    """The report for the terminal, with every cut."""
     yield from _body(results, list(results.cuts), words)
     yield Note(words("retrieval.scope.unknown"))
 

@@ -1,4 +1,4 @@
-"""Small pieces that the parts of the ranking's section share."""
+"""Table columns, cell styles and the choice of lowest row, shared across the ranking's report."""
 
 from ll144.render.blocks import Column, Span, Text
 from ll144.report.words import Words
@@ -10,6 +10,7 @@ def column(key: str, width: float, words: Words, *, figures: bool = True) -> Col
 
 
 def flagged(figure: str, flag: bool | None, words: Words) -> Text:
+    """`figure`, highlighted if `flag` says that it passed its threshold."""
     return (Span(words("retrieval.flagged", figure=figure), True, "caution"),) if flag else figure
 
 
@@ -18,7 +19,7 @@ def muted(text: str) -> Text:
 
 
 def lowest_row(result: MeasureResult) -> Row | None:
-    """The lowest of the rows that the tables name as their lowest, a firm size coming first."""
+    """The row with the lowest impact ratio in any table, preferring large categories."""
     tables = [table for table in result.tables if table.lowest_among_large] or result.tables
     rows = [table.row(table.lowest) for table in tables if table.lowest]
     return min(rows, key=lambda row: row.impact_ratio or 0, default=None)

@@ -1,4 +1,4 @@
-"""Who is never retrieved, and whom the vendor's index loses."""
+"""Reports who is never retrieved, and whom the vendor's approximate index misses."""
 
 from collections.abc import Iterator, Sequence
 
@@ -62,7 +62,7 @@ def index_recall(cut: Cut, words: Words) -> Iterator[Block]:
 
 
 def _shares(shares: Sequence[Share], part: str, words: Words) -> Table:
-    """By sex and by race/ethnicity, and last everyone."""
+    """The table of shares: by sex, by race/ethnicity, and last for everyone."""
     figures, (everyone, *categories) = words.figures, shares
     columns = (
         column("common.column.category", 200, words, figures=False),

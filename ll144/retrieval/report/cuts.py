@@ -1,4 +1,4 @@
-"""Who a cut selects: pooled, by height in the list, and query by query."""
+"""Reports whom a cut selects: pooled, by position in the list, and query by query."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,6 +15,7 @@ _QUERIES_SHOWN = 10
 
 
 def finding(cut: Cut, results: RetrievalResults, words: Words) -> Iterator[Block]:
+    """The cut's opening paragraphs: how many it selects, what the ratios show, and any ties."""
     pooled, figures = cut.pooled.impact, words.figures
     overall = words.rich(
         "retrieval.cut.overall_pooled" if results.queries > 1 else "retrieval.cut.overall",
@@ -36,10 +37,17 @@ def finding(cut: Cut, results: RetrievalResults, words: Words) -> Iterator[Block
 
 
 def hidden_difference(cut: Cut, results: RetrievalResults, words: Words) -> Text:
-    """With many queries nearly everyone gets in once, and only the places show a difference."""
+    """A sentence on a gap in places held that the pooled ratios hide; empty if there is none.
+
+    With many queries nearly everyone gets in once, and only the places show a difference.
+    """
     if not results.shared_people or cut.pooled.impact.significant:
         return ""
-    low = [s for s in _firm(cut, words) if s.place_high and s.place_high < words.method.threshold]
+    low = [
+        s
+        for s in _large_categories(cut, words)
+        if s.place_high and s.place_high < words.method.threshold
+    ]
     if not (worst := min(low, key=lambda s: s.place_ratio or 0, default=None)):
         return ""
     return words.rich(
@@ -50,12 +58,12 @@ def hidden_difference(cut: Cut, results: RetrievalResults, words: Words) -> Text
     )
 
 
-def _firm(cut: Cut, words: Words) -> list[TopPlaces]:
+def _large_categories(cut: Cut, words: Words) -> list[TopPlaces]:
     return [s for s in cut.pooled.standings if s.people >= words.method.directional_under]
 
 
-def _of_people(table: Table, words: Words) -> Table:
-    """The people ranked need not be applicants."""
+def _with_people_header(table: Table, words: Words) -> Table:
+    """`table` with its count column headed as people, since those ranked need not be applicants."""
     first, count, *rest = table.columns
     return replace(
         table, columns=(first, replace(count, header=words("retrieval.cut.people")), *rest)
@@ -66,13 +74,14 @@ def tables(cut: Cut, results: RetrievalResults, words: Words) -> Iterator[Block]
     pooled = cut.pooled.impact
     for table in pooled.tables:
         yield Heading(words.table(table.table), 3)
-        yield _of_people(impact_block([table], pooled, words, empty_rows=False), words)
+        yield _with_people_header(impact_block([table], pooled, words, empty_rows=False), words)
         yield Note(table_note(table, words))
     if results.shared_people:
         yield Note(words("retrieval.cut.pooling"))
 
 
 def qualified(cut: Cut, words: Words) -> Iterator[Block]:
+    """The impact ratios among the qualified only, if they are marked."""
     if not (result := cut.qualified):
         return
     intro = words(
@@ -84,12 +93,19 @@ def qualified(cut: Cut, words: Words) -> Iterator[Block]:
     )
     yield Heading(words("retrieval.cut.qualified"), 3)
     yield Paragraph(joined([intro, findings(result, words, titled=False)]))
-    yield _of_people(impact_block(result.tables[:2], result, words, empty_rows=False), words)
+    yield _with_people_header(
+        impact_block(result.tables[:2], result, words, empty_rows=False), words
+    )
 
 
 def standings(cut: Cut, results: RetrievalResults, words: Words) -> Iterator[Block]:
+    """The table of how high each category ranks within the top."""
     figures, shared = words.figures, bool(results.shared_people)
-    rated = [s for s in _firm(cut, words) or cut.pooled.standings if s.ndcg_parity is not None]
+    rated = [
+        s
+        for s in _large_categories(cut, words) or cut.pooled.standings
+        if s.ndcg_parity is not None
+    ]
     if not rated:
         return
 
@@ -142,10 +158,12 @@ def standings(cut: Cut, results: RetrievalResults, words: Words) -> Iterator[Blo
 
 
 def lowest_ratios(header: str, named: list[tuple[str, MeasureResult]], words: Words) -> Table:
-    return _of_people(overview(header, named, words), words)
+    """A table of the lowest impact ratios, with a row for each named result."""
+    return _with_people_header(overview(header, named, words), words)
 
 
 def queries(cut: Cut, words: Words) -> Iterator[Block]:
+    """The table of results by query. Of many queries, it shows the most serious."""
     if len(cut.queries) < 2:
         return
 

@@ -1,4 +1,4 @@
-"""The impact ratio as the cut moves, and the scores wherever it falls."""
+"""Reports how the impact ratio changes with depth, and how the score distributions differ."""
 
 import math
 from collections import Counter
@@ -30,6 +30,7 @@ def _depth(result: MeasureResult) -> int:
 
 
 def curve(results: RetrievalResults, words: Words) -> Iterator[Block]:
+    """The charts and table of impact ratios by depth."""
     points = [(_depth(result), row) for result in results.curve if (row := lowest_row(result))]
     if len(points) < 2:
         return
@@ -71,21 +72,21 @@ def curve(results: RetrievalResults, words: Words) -> Iterator[Block]:
     yield Note(words("retrieval.curve.note"))
 
 
-def _charted(table: ImpactTable, category: str) -> float | None:
-    """A tiny category that is highest by luck would drag every line down."""
+def _charted_ratio(table: ImpactTable, category: str) -> float | None:
+    """The ratio to the highest large category, if any: a tiny, lucky one would lower every line."""
     row = table.row(category)
     return row.ratio_to_large if table.large_reference else row.impact_ratio
 
 
 def _chart(depths: Sequence[int], tables: Sequence[ImpactTable], words: Words) -> LineChart:
-    """Depths are spaced by their logarithms."""
+    """A line for each category's ratio, over a logarithmic axis of depths."""
     present = [row for row in tables[0].rows if row.applicants]
     large = [row for row in present if row.applicants >= words.method.directional_under]
     at, name = [math.log(depth) for depth in depths], words.table(tables[0].table)
     lines = tuple(
         Line(
             words.category(row.category),
-            tuple((x, _charted(t, row.category)) for x, t in zip(at, tables, strict=True)),
+            tuple((x, _charted_ratio(t, row.category)) for x, t in zip(at, tables, strict=True)),
         )
         for row in (large if len(large) >= 2 else present)
     )

@@ -1,4 +1,4 @@
-"""What the embeddings themselves show."""
+"""Reports the diagnostics on the embeddings: anisotropy, associations and twin drift."""
 
 from collections.abc import Iterator
 

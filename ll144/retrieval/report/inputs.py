@@ -1,4 +1,4 @@
-"""What a ranking was read from, and what its reader should be warned of."""
+"""Reports the files, columns and rows that a ranking was read from, and the warnings."""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ def _ledger(results: RetrievalResults, words: Words) -> Iterator[str]:
 
 
 def printed_account(results: RetrievalResults, words: Words) -> Iterator[str]:
-    """What was read and how, a line each."""
+    """The terminal's lines on what was read and how."""
     for file in results.account.inputs:
         yield words("terminal.read", file=file.name, how=file.description)
     yield from (f"  {line}" for line in _columns(results, words))
@@ -44,6 +44,7 @@ def printed_account(results: RetrievalResults, words: Words) -> Iterator[str]:
 
 
 def inputs(results: RetrievalResults, words: Words, digest: str = "") -> Iterator[Block]:
+    """The section on the input files. `digest` is the SHA-256 of the stored results, if any."""
     columns = (
         column("retrieval.inputs.file", 150, words, figures=False),
         column("retrieval.inputs.rows", 50, words),

@@ -1,4 +1,4 @@
-"""Less discriminatory alternatives, with the gain and the cost side by side."""
+"""Reports the less discriminatory alternatives, with the gain and the cost side by side."""
 
 from collections.abc import Iterator, Sequence
 
