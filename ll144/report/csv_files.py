@@ -1,4 +1,4 @@
-"""The tables as CSV, unrounded."""
+"""Writes the impact tables as CSV text, with unrounded numbers."""
 
 import csv
 import io
@@ -31,12 +31,13 @@ COLUMNS = (
 
 
 def as_text(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running a user's text as a formula."""
+    """Prefixes an apostrophe to text that a spreadsheet would otherwise run as a formula."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky and not re.fullmatch(r"-[0-9.]+", str(cell)) else cell
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """The rows as CSV, with formula-like text escaped."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(header)
@@ -45,6 +46,7 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def results_csv(results: Iterable[MeasureResult]) -> str:
+    """The text of `results.csv`: a row for each category of each table, and for its unknowns."""
     rows = ([row.get(name) for name in COLUMNS] for result in results for row in _rows(result))
     return csv_text(COLUMNS, rows)
 

@@ -1,4 +1,4 @@
-"""Numbers and dates as a reader sees them, through babel."""
+"""Formats numbers and dates for the reader's locale, using babel."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,10 @@ NO_FIGURE = "–"
 
 
 def rounded(value: Decimal, digits: int, marks: Sequence[Decimal]) -> tuple[Decimal, int]:
-    """`value` with as many more digits as keep it on its side of each mark, and off a mark of 0."""
+    """Rounds to `digits`, or to more if rounding would carry `value` across one of `marks`.
+
+    If 0 is a mark, a nonzero value never rounds to 0. Returns the number and the digits used.
+    """
     while True:
         near = value.quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
         same_side = all((near < mark) == (value < mark) for mark in marks)
@@ -24,21 +27,24 @@ def rounded(value: Decimal, digits: int, marks: Sequence[Decimal]) -> tuple[Deci
 
 @dataclass(frozen=True)
 class Figures:
+    """Formats numbers and dates as text. A number that is None becomes a dash."""
+
     locale: Locale
     marks: tuple[float, ...]
-    """The ratios at which a reading changes."""
+    """The ratios at which a row's reading changes, the threshold first."""
 
     def number(self, value: int | None) -> str:
         return NO_FIGURE if value is None else format_decimal(value, locale=self.locale)
 
     def exact(self, value: float) -> str:
         """Every digit of a score, a cutoff or a setting."""
-        # Rather than dozens of zeros.
+        # Scientific notation, rather than dozens of zeros.
         pattern = "0.#E0" if value and not 1e-12 < abs(value) < 1e15 else None
         number = Decimal(repr(value))
         return format_decimal(number, pattern, locale=self.locale, decimal_quantization=False)
 
     def decimal(self, value: float | None, digits: int = 2, marks: Sequence[float] = ()) -> str:
+        """`digits` decimals, or more rather than round across one of `marks`."""
         if value is None:
             return NO_FIGURE
         if abs(value) >= 1e15:
@@ -69,6 +75,7 @@ class Figures:
         return format_percent(Decimal(repr(value)), locale=self.locale, decimal_quantization=False)
 
     def interval(self, low: float | None, high: float | None) -> str:
+        """A ratio's confidence interval. Its low end never rounds across the threshold."""
         if low is None or high is None:
             return NO_FIGURE
         return f"{self.decimal(low, 2, self.marks[:1])}–{self.ratio(high)}"
@@ -85,5 +92,6 @@ class Figures:
         return format_date(day, "long", locale=self.locale)
 
     def days(self, first: date, last: date) -> str:
+        """A range of dates."""
         text = format_interval(first, last, "yMMMd", locale=self.locale)
         return " ".join(text.split())

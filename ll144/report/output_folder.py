@@ -1,4 +1,4 @@
-"""Writing a set of files so that they appear together or not at all.
+"""Writes a set of output files so that they appear together or not at all.
 
 A manifest lists the files with their hashes. The next run replaces exactly those, and stops
 rather than touch a file that someone else wrote or edited.
@@ -15,7 +15,7 @@ from ll144.errors import OutputError
 
 MANIFEST = "confidential/manifest.json"
 _FORMAT, _VERSION = "ll144-manifest", 1
-_WORK = ".ll144-unfinished"
+_STAGING_FOLDER = ".ll144-unfinished"
 
 
 def write_together(
@@ -30,7 +30,7 @@ def write_together(
         created += [path for path in (folder, *folder.parents) if not path.exists()]
         _undo(folder, manifest)
         earlier = read_manifest(folder / manifest)
-        _check_ours(folder, earlier, hashes)
+        _check_replaceable(folder, earlier, hashes)
         try:
             _swap(folder, contents, [manifest, *{**earlier, **hashes}])
         finally:
@@ -90,11 +90,13 @@ def sha256(path: Path) -> str:
 
 
 def _is_inside(name: str) -> bool:
+    """Whether `name` is a relative path that stays inside its folder, on any system."""
     paths = PurePosixPath(name), PureWindowsPath(name)
     return bool(name) and not any(path.anchor or ".." in path.parts for path in paths)
 
 
-def _check_ours(folder: Path, earlier: Mapping[str, str], new: Mapping[str, str]) -> None:
+def _check_replaceable(folder: Path, earlier: Mapping[str, str], new: Mapping[str, str]) -> None:
+    """Refuses to replace a file that ll144 did not write, that was edited, or that is open."""
     for name in {**earlier, **new}:
         path = folder / name
         if not path.exists():
@@ -111,35 +113,38 @@ def _check_ours(folder: Path, earlier: Mapping[str, str], new: Mapping[str, str]
 
 
 def _swap(folder: Path, contents: Mapping[str, bytes], replaced: list[str]) -> None:
-    """The manifest leaves first and arrives last, so its presence marks a whole report."""
-    work = folder / _WORK
+    """Stages the new files, moves the old ones aside, and moves the new ones in.
+
+    The manifest leaves first and arrives last, so its presence marks a complete report.
+    """
+    staging = folder / _STAGING_FOLDER
     for name, content in contents.items():
-        (work / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-        (work / "new" / name).write_bytes(content)
-    (work / "old").mkdir()
+        (staging / "new" / name).parent.mkdir(parents=True, exist_ok=True)
+        (staging / "new" / name).write_bytes(content)
+    (staging / "old").mkdir()
     for name in replaced:
         if (folder / name).exists():
-            _move(folder / name, work / "old" / name)
-    (work / "arriving").touch()
+            _move(folder / name, staging / "old" / name)
+    (staging / "arriving").touch()
     for name in contents:
-        _move(work / "new" / name, folder / name)
+        _move(staging / "new" / name, folder / name)
 
 
 def _undo(folder: Path, manifest: str) -> None:
     """Put back the earlier report if a swap stopped halfway, in this run or a killed one."""
-    work = folder / _WORK
-    if not work.is_dir():
+    staging = folder / _STAGING_FOLDER
+    if not staging.is_dir():
         return
-    if (work / "old").is_dir() and not (folder / manifest).exists():
-        if (work / "arriving").exists():
-            for name, digest in read_manifest(work / "new" / manifest).items():
+    if (staging / "old").is_dir() and not (folder / manifest).exists():
+        if (staging / "arriving").exists():
+            for name, digest in read_manifest(staging / "new" / manifest).items():
                 if (folder / name).is_file() and sha256(folder / name) == digest:
                     (folder / name).unlink()
-            (work / "arriving").unlink()
-        kept = [path for path in (work / "old").rglob("*") if path.is_file()]
-        for path in sorted(kept, key=lambda path: path == work / "old" / manifest):
-            _move(path, folder / path.relative_to(work / "old"))
-    shutil.rmtree(work)
+            (staging / "arriving").unlink()
+        kept = [path for path in (staging / "old").rglob("*") if path.is_file()]
+        for path in sorted(kept, key=lambda path: path == staging / "old" / manifest):
+            _move(path, folder / path.relative_to(staging / "old"))
+    shutil.rmtree(staging)
 
 
 def _move(source: Path, target: Path) -> None:
@@ -149,7 +154,7 @@ def _move(source: Path, target: Path) -> None:
 
 def _explain(folder: Path, error: OSError) -> str:
     path = Path(error.filename or folder)
-    place = folder if _WORK in path.parts else path
+    place = folder if _STAGING_FOLDER in path.parts else path
     fix = "Check that it is a folder that you may write to and that the disk has room, or"
     if isinstance(error, PermissionError) and place.suffix:
         fix = "Close it if Acrobat, Excel or another program has it open, or"

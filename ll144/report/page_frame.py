@@ -1,4 +1,4 @@
-"""What every document of an audit has around its blocks: a footer, a stamp, its metadata."""
+"""Wraps an audit's blocks in a `Document`, with its footer, draft stamp and metadata."""
 
 from collections.abc import Iterable
 
@@ -12,13 +12,14 @@ def tool_name(result: CommonResults, words: Words) -> str:
 
 
 def given(text: str, words: Words) -> Text:
-    """The user's words, or a visible gap where a draft lacks them."""
+    """`text`, or a highlighted placeholder if the user has not supplied it."""
     return text or (Span(words("common.not_given"), tone="caution"),)
 
 
 def framed(
     title: str, blocks: Iterable[Block], result: CommonResults, words: Words, *, confidential: bool
 ) -> Document:
+    """`blocks` as a document, stamped as a draft unless the audit is final."""
     tool, day = tool_name(result, words), result.audit.date
     footer = words("common.footer" if day else "common.footer_undated", tool=tool, date=day or "")
     if result.data.synthetic and result.data.kind != "test":

@@ -1,4 +1,4 @@
-"""Results by segment, for the appendix and, if the config says so, for the summary."""
+"""Builds the results by segment, for the appendix and, if the config says so, the summary."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +11,7 @@ from ll144.results.impact import MeasureResult, leading
 
 
 def chance_sentence(found: SegmentFindings, words: Words) -> str:
+    """A sentence comparing the number of significant results with the number due to chance."""
     return words(
         "appendix.segments.chance",
         significant=found.significant,
@@ -22,6 +23,7 @@ def chance_sentence(found: SegmentFindings, words: Words) -> str:
 def segment_blocks(
     segments: Sequence[MeasureResult], found: SegmentFindings, words: Words
 ) -> Iterator[Block]:
+    """Each measure's overview, then each segment's table; of many, only those with findings."""
     yield Paragraph(joined([words("appendix.segments.intro"), chance_sentence(found, words)]))
     segments = leading(segments)
     if found.segments > SEGMENTS_LISTED:

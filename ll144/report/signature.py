@@ -1,11 +1,11 @@
-"""The picture of the auditor's signature."""
+"""Loads the image of the auditor's signature."""
 
 from io import BytesIO
 from pathlib import Path
 
 from ll144.errors import ConfigError, OutputError
 
-_POINTS = (200, 60)
+_SIZE_IN_POINTS = (200, 60)
 
 
 def load_signature(path: Path | None) -> bytes | None:
@@ -15,7 +15,7 @@ def load_signature(path: Path | None) -> bytes | None:
     from ll144.render.drawing.images import fitted
 
     try:
-        picture = fitted(path.read_bytes(), *_POINTS, name="signature")
+        picture = fitted(path.read_bytes(), *_SIZE_IN_POINTS, name="signature")
     except OSError as error:
         raise ConfigError(
             f"{path}: cannot be read ({error.strerror}). Check signature under [auditor]."

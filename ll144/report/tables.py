@@ -1,4 +1,4 @@
-"""An impact table as blocks, with the sentence above it and the note below."""
+"""Builds the blocks of an impact table, with the sentence above it and the note below."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -17,10 +17,12 @@ _TONES: dict[Reading, Tone] = {
 
 
 def tone(reading: Reading) -> Tone:
+    """The tone (color and emphasis) in which a reading is shown."""
     return _TONES.get(reading, "muted")
 
 
 def reading_text(reading: Reading, words: Words, shade: Tone | None = None) -> Text:
+    """A reading's label, in its own tone unless `shade` overrides it."""
     shade = shade or tone(reading)
     return (Span(words(f"common.reading.{reading}"), shade == "alert", shade),)
 
@@ -39,6 +41,7 @@ def ratio_axis(
 def interval_mark(
     ratio: float | None, low: float | None, high: float | None, shade: Tone, words: Words
 ) -> Cell:
+    """A table cell that plots a ratio and its confidence interval; empty without a ratio."""
     if ratio is None:
         return ""
     description = words(
@@ -50,6 +53,7 @@ def interval_mark(
 
 
 def count_columns(measure: Measure, words: Words) -> tuple[Column, ...]:
+    """The first four columns of an impact table: category, applicants, selected and rate."""
     rate = "scoring_rate" if measure.kind == "scoring" else "selection_rate"
     return (
         Column(words("common.column.category"), 118),
@@ -60,6 +64,7 @@ def count_columns(measure: Measure, words: Words) -> tuple[Column, ...]:
 
 
 def count_cells(row: Row, table: str, words: Words) -> tuple[Cell, ...]:
+    """A row's cells for `count_columns`."""
     return (
         words.category(row.category, table),
         words.figures.number(row.applicants),
@@ -75,11 +80,11 @@ def ratio_cell(ratio: float | None, words: Words) -> Text:
 def impact_block(
     tables: Sequence[ImpactTable], result: MeasureResult, words: Words, *, empty_rows: bool = True
 ) -> Table:
-    """The rows of `tables`, which belong to `result`, as one block."""
+    """The rows of `tables`, which belong to `result`, as one `Table` block."""
     figures, to_large = words.figures, any(table.large_reference for table in tables)
 
     def shade(row: Row) -> Tone:
-        """Being seldom in a lower class is no cause for alarm."""
+        """Muted for an unfavorable class, where a low ratio is no disadvantage."""
         return tone(row.reading) if result.measure.favourable else "muted"
 
     peers = (*result.tables, *tables)
@@ -111,7 +116,7 @@ def impact_block(
 
 
 def overall(result: MeasureResult, words: Words) -> Text:
-    """What the measure did to everyone together."""
+    """A sentence with the measure's rate over all applicants, and any caveats about it."""
     if not result.applicants:
         return words("common.overall.nobody")
     measure, median, figures = result.measure, result.median, words.figures
@@ -129,13 +134,14 @@ def overall(result: MeasureResult, words: Words) -> Text:
 
 
 def table_title(table: ImpactTable, measure: Measure, words: Words) -> str:
-    """With its measure, since a table may open a page."""
+    """The table's title. It names the measure too, since a table may start a page."""
     return words(
         "common.of_measure", measure=words.measure(measure), table=words.table(table.table)
     )
 
 
 def table_note(table: ImpactTable, words: Words) -> Text:
+    """The note under a table: the number of people of unknown category, and any cautions."""
     kind = table.table if table.table in law.TABLES else "attribute"
     if words.method.known_on_both and kind != "attribute":
         kind = "intersectional"
@@ -148,7 +154,7 @@ def table_note(table: ImpactTable, words: Words) -> Text:
 
 
 def cautions(tables: Sequence[ImpactTable], words: Words, *, to_large: bool = True) -> list[str]:
-    """Whatever could puzzle or mislead a reader of `tables`, each said once.
+    """Notes on whatever could puzzle or mislead a reader of `tables`, without duplicates.
 
     `to_large` tells whether they are drawn with the column of ratios to a large category.
     """

@@ -1,4 +1,4 @@
-"""Points for the auditor and the gate's outcome, as sentences."""
+"""Turns an audit's warnings and the outcome of its `--fail-under` gate into sentences."""
 
 from ll144.report.words import Value, Words
 from ll144.results.audit import Results
@@ -7,18 +7,19 @@ from ll144.results.impact import Gate
 
 
 def measure_title(key: str, results: Results, words: Words) -> str:
+    """The display name of the measure with this key."""
     return next(words.measure(m.measure) for m in results.measures if m.measure.key == key)
 
 
 def warning_text(warning: AuditWarning, results: Results, words: Words) -> str:
-    def shown(name: str, value: str | float) -> Value:
+    def formatted(name: str, value: str | float) -> Value:
         if isinstance(value, float):
             return words.figures.percent(value) if name == "rate" else words.figures.ratio(value)
         if name == "measure":
             return measure_title(str(value), results, words)
         return words.category(str(value)) if name == "category" else value
 
-    values = {name: shown(name, value) for name, value in warning.values.items()}
+    values = {name: formatted(name, value) for name, value in warning.values.items()}
     return words(f"notices.{warning.code}", **values)
 
 

@@ -1,4 +1,7 @@
-"""The confidential appendix. `pipeline.features.APPENDIX` lists its parts."""
+"""Builds the confidential appendix. Start with `appendix`.
+
+`pipeline.features.APPENDIX` lists its parts in order.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -18,6 +21,7 @@ class AppendixPart(NamedTuple):
 
 
 def appendix(results: Results, words: Words, parts: Sequence[AppendixPart]) -> Document:
+    """The appendix as a document: the first page, then each part's section."""
     title = words("appendix.title", tool=tool_name(results, words))
     verdicts = [line for part in parts if part.verdicts for line in part.verdicts(results, words)]
     blocks = list(first_page(results, words, verdicts))

@@ -1,4 +1,4 @@
-"""The rule, section by section, against what the summary holds."""
+"""Builds the appendix's checklist: each requirement of 6 RCNY, and whether the summary has it."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from ll144.render.blocks import Block, Column, Heading, Paragraph, Span, Table, 
 from ll144.report.words import Words
 from ll144.results.audit import Results
 
-_TABLES = ("columns.sex", "columns.race")
+_DEMOGRAPHIC_COLUMNS = ("columns.sex", "columns.race")
 
 
 def checklist(results: Results, words: Words) -> Iterator[Block]:
@@ -26,6 +26,8 @@ def checklist(results: Results, words: Words) -> Iterator[Block]:
 
 
 def _items(results: Results, words: Words) -> list[tuple[str, str, Text]]:
+    """The citation, wording key and status of each requirement."""
+
     def status(*keys: str, applies: bool = True) -> Text:
         if lacking := [words(f"common.item.{key}") for key in keys if key in results.missing]:
             text = words("appendix.checklist.missing", items="; ".join(lacking))
@@ -35,7 +37,7 @@ def _items(results: Results, words: Words) -> list[tuple[str, str, Text]]:
         return (Span(words("appendix.checklist.not_applicable"), tone="muted"),)
 
     def tables(wanted: bool) -> Text:
-        return status(*_TABLES) if wanted else status(applies=False)
+        return status(*_DEMOGRAPHIC_COLUMNS) if wanted else status(applies=False)
 
     data, employer = results.data, words("appendix.checklist.employer")
     published = [result for result in results.measures if result.measure.published]

@@ -1,4 +1,4 @@
-"""The appendix's first page: its verdicts and its contents."""
+"""Builds the appendix's first page: verdicts, lowest ratios, warnings and table of contents."""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +16,7 @@ from ll144.results.impact import leading
 def first_page(
     results: Results, words: Words, verdicts: Iterable[tuple[str, Text]]
 ) -> Iterator[Block]:
-    """The first page, with the sections' own `verdicts` among those on the whole audit."""
+    """The first page. `verdicts` are the labeled lines that the sections contribute to it."""
     title = words("appendix.title", tool=tool_name(results, words))
     yield Title(words("appendix.kicker"), title, words("appendix.subtitle"))
     yield Facts(tuple(_verdicts(results, words, verdicts)), columns=1)
@@ -31,14 +31,14 @@ def first_page(
 
 
 def _verdicts(
-    results: Results, words: Words, of_sections: Iterable[tuple[str, Text]]
+    results: Results, words: Words, section_verdicts: Iterable[tuple[str, Text]]
 ) -> Iterator[tuple[str, Text]]:
     status = "final" if results.final else "draft" if results.missing else "draft_complete"
     yield (
         words("appendix.verdicts.status"),
         words(f"appendix.verdicts.{status}", count=len(results.missing)),
     )
-    yield from of_sections
+    yield from section_verdicts
     yield words("appendix.verdicts.rows"), ledger_sum(results.account.ledger, words)
     if results.segment_findings:
         yield words("appendix.verdicts.segments"), chance_sentence(results.segment_findings, words)

@@ -1,4 +1,4 @@
-"""Exactly which bytes were read, and under which settings."""
+"""Builds the appendix section that lists the input files, their hashes and the settings."""
 
 from collections.abc import Iterator
 
@@ -25,6 +25,7 @@ def inputs_and_settings(results: Results, words: Words) -> Iterator[Block]:
 
 
 def settings(results: Results, words: Words) -> dict[str, str]:
+    """The method's settings as display text, by label. The workbook lists them too."""
     method, figures = results.method, words.figures
     values = {
         "threshold": figures.setting(method.threshold),

@@ -1,4 +1,4 @@
-"""Which column was read as what, and what each label was taken to mean."""
+"""Builds the appendix section that shows each column's role and how each label was interpreted."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,12 @@ from ll144.results.account import LabelUse
 from ll144.results.audit import Results
 
 _LABEL_LENGTH = 200
-_OWN_MEANINGS = ("blank", "unknown", "yes", "no", "decided", "undecided")
+_BUILT_IN_MEANINGS = ("blank", "unknown", "yes", "no", "decided", "undecided")
 
 
 def meaning_text(use: LabelUse, words: Words) -> str:
+    """The display text for the meaning that a label in the data was mapped to."""
+
     def one(key: str) -> str:
         own = f"appendix.labels.meanings.{key}"
         return words(own) if own in words.sentences else words.category(key)
@@ -19,7 +21,7 @@ def meaning_text(use: LabelUse, words: Words) -> str:
     if use.role in ("sex", "race", "hispanic", "selected"):
         return " + ".join(map(one, use.meaning.split("+")))
     # Classes, stages and attributes mean what the user calls them.
-    return one(use.meaning) if use.meaning in _OWN_MEANINGS else use.meaning
+    return one(use.meaning) if use.meaning in _BUILT_IN_MEANINGS else use.meaning
 
 
 def columns_and_labels(results: Results, words: Words) -> Iterator[Block]:

@@ -1,4 +1,7 @@
-"""What became of every row, in the applicants' files and in each joined one."""
+"""Builds the appendix's ledger: how many rows were used or left out, and why.
+
+It covers the applicant files and each joined file.
+"""
 
 from collections.abc import Iterator
 
@@ -11,6 +14,7 @@ from ll144.results.audit import Results
 
 
 def ledger_sum(ledger: Ledger, words: Words) -> str:
+    """One sentence with the numbers of rows read, used and left out."""
     return words(
         "appendix.ledger.sum",
         read=ledger.rows_read,
@@ -20,11 +24,13 @@ def ledger_sum(ledger: Ledger, words: Words) -> str:
 
 
 def reason_text(entry: LeftOut, words: Words) -> str:
+    """The display text for the reason that rows were left out."""
     key = "appendix.ledger.reason_detail" if entry.detail else "appendix.ledger.reason"
     return words(key, reason=words(f"common.left_out.{entry.reason}"), detail=entry.detail)
 
 
 def join_summary(join: JoinAccount, words: Words) -> str:
+    """A sentence with a join's key columns and how many applicants it matched."""
     keys = (words("appendix.ledger.join_key", left=a, right=b) for a, b in join.on.items())
     return words(
         "appendix.ledger.join_summary",
@@ -35,6 +41,7 @@ def join_summary(join: JoinAccount, words: Words) -> str:
 
 
 def account_of_rows(results: Results, words: Words) -> Iterator[Block]:
+    """The ledger section: rows, people missing from a measure, employers and joins."""
     account, number = results.account, words.figures.number
     people = Column(words("appendix.ledger.people"), 1, "right")
     notes = [words("appendix.ledger.note")]

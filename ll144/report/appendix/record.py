@@ -1,4 +1,4 @@
-"""The audit record: one page from which to repeat the audit, then each finding and its response."""
+"""Builds the appendix's audit record: how to repeat the audit, and each finding's response."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -33,7 +33,7 @@ def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
 
 
 def section(results: Results, words: Words) -> Iterator[Block]:
-    """The record, with its gaps marked, and the findings after it."""
+    """The record, with missing entries marked, followed by the findings."""
     if (record := results.record) is None:
         return
     yield Heading(words("record.heading"), new_page=True)
@@ -51,7 +51,8 @@ def section(results: Results, words: Words) -> Iterator[Block]:
     yield from _findings(record, results, words)
 
 
-def _given(value: str | date | None, words: Words) -> Text:
+def _value_or_placeholder(value: str | date | None, words: Words) -> Text:
+    """`value` as text, or a highlighted placeholder if it is missing."""
     if isinstance(value, date):
         return words.figures.day(value)
     return value or (Span(words("record.gap"), tone="caution"),)
@@ -59,36 +60,40 @@ def _given(value: str | date | None, words: Words) -> Text:
 
 def _who_and_when(who: str, day: date | None, words: Words) -> Text:
     if not who and not day:
-        return _given("", words)
-    return words.rich("record.who_and_when", who=_given(who, words), date=_given(day, words))
+        return _value_or_placeholder("", words)
+    return words.rich(
+        "record.who_and_when",
+        who=_value_or_placeholder(who, words),
+        date=_value_or_placeholder(day, words),
+    )
 
 
-def _hashed(name: str, sha256: str) -> Text:
+def _name_and_hash(name: str, sha256: str) -> Text:
     return Span(f"{name}\n"), Span(sha256, tone="muted")
 
 
 def _tool(record: AuditRecord, results: Results, words: Words) -> Iterator[tuple[str, Text]]:
     tool = results.tool
-    name = _given(tool.name, words)
+    name = _value_or_placeholder(tool.name, words)
     yield (
         "name",
         words.rich("record.tool.by", name=name, vendor=tool.vendor) if tool.vendor else name,
     )
-    yield "version", _given(record.tool_version, words)
+    yield "version", _value_or_placeholder(record.tool_version, words)
     for role in get_args(Role):
         files = [file for file in record.tool_files if file.role == role]
-        yield from ((role, _hashed(file.name, file.sha256)) for file in files)
+        yield from ((role, _name_and_hash(file.name, file.sha256)) for file in files)
         if not files and role != "other":
-            yield role, _given("", words)
+            yield role, _value_or_placeholder("", words)
 
 
 def _data(record: AuditRecord, results: Results, words: Words) -> Iterator[tuple[str, Text]]:
     account, figures = results.account, words.figures
     for file in account.inputs[:_INPUTS_LISTED]:
-        yield "file", _hashed(file.name, file.sha256)
+        yield "file", _name_and_hash(file.name, file.sha256)
     if more := len(account.inputs[_INPUTS_LISTED:]):
         yield "file", words("record.data.more_files", count=more)
-    yield "covers", _given(record.covers or results.data.explanation, words)
+    yield "covers", _value_or_placeholder(record.covers or results.data.explanation, words)
     used = words(
         "record.data.used",
         used=account.ledger.rows_used,
@@ -100,7 +105,7 @@ def _data(record: AuditRecord, results: Results, words: Words) -> Iterator[tuple
         used = words("record.data.dated", text=used, days=days)
     yield "used", used
     yield "pulled", _who_and_when(record.pulled_by, results.data.pulled_on, words)
-    yield "export_filters", _given(record.export_filters, words)
+    yield "export_filters", _value_or_placeholder(record.export_filters, words)
     yield "filters", joined(_filters(results, words)) or words("record.data.no_filters")
 
 
@@ -151,6 +156,7 @@ def _dates(record: AuditRecord, results: Results, words: Words) -> Iterator[tupl
 
 
 def _lead(record: AuditRecord, words: Words) -> Text:
+    """The opening sentence: how many findings there are, and how many lack a response."""
     if not record.findings:
         return words.rich("record.no_findings")
     if record.unanswered:
@@ -180,7 +186,11 @@ def _findings(record: AuditRecord, results: Results, words: Words) -> Iterator[B
 def _response(response: RecordedResponse, words: Words) -> Facts:
     keys = ("job_relatedness", "action", "owner", "due")
     return Facts(
-        tuple((words(f"record.{key}"), _given(getattr(response, key), words)) for key in keys), 1
+        tuple(
+            (words(f"record.{key}"), _value_or_placeholder(getattr(response, key), words))
+            for key in keys
+        ),
+        1,
     )
 
 

@@ -1,4 +1,4 @@
-"""Every statistic of every table: the required ones, further attributes and segments."""
+"""Builds the appendix's full statistics: the required tables, extra attributes and segments."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,6 +21,7 @@ from ll144.results.impact import ImpactTable, Measure
 
 
 def full_statistics(results: Results, words: Words) -> Iterator[Block]:
+    """The section with the intervals and significance tests of each measure's required tables."""
     yield Heading(words("appendix.statistics.heading"))
     yield Paragraph(words.rich("appendix.statistics.intro"))
     for result in results.measures:
@@ -33,6 +34,7 @@ def full_statistics(results: Results, words: Words) -> Iterator[Block]:
 
 
 def attributes(results: Results, words: Words) -> Iterator[Block]:
+    """The section for attributes other than sex and race, if any were audited."""
     tables = [(table, result) for result in results.measures for table in result.attributes]
     if tables:
         yield Heading(words("appendix.attributes.heading"))
@@ -48,6 +50,7 @@ def attributes(results: Results, words: Words) -> Iterator[Block]:
 
 
 def segments(results: Results, words: Words) -> Iterator[Block]:
+    """The section with results by segment, if the audit has segments."""
     if results.segment_findings:
         yield Heading(words("appendix.segments.heading"))
         yield from segment_blocks(results.segments, results.segment_findings, words)

@@ -1,4 +1,4 @@
-"""The public summary. It is built from a `PublicResult` alone."""
+"""Builds the public summary, from a `PublicResult` alone. Start with `_SECTIONS`."""
 
 import json
 from dataclasses import replace
@@ -23,9 +23,10 @@ _SECTIONS = (
 
 
 def summary(result: PublicResult, words: Words) -> Document:
+    """The summary as a document, with its figures embedded as JSON for `ll144 verify`."""
     title = words("summary.title", tool=tool_name(result, words))
     blocks = (block for section in _SECTIONS for block in section(result, words))
     document = framed(title, blocks, result, words, confidential=False)
-    carried = fingerprint.record(result, document.blocks, words).model_dump(mode="json")
+    embedded = fingerprint.record(result, document.blocks, words).model_dump(mode="json")
     # In ASCII, since XML cannot hold every character that a name may have.
-    return replace(document, figures=json.dumps(carried, separators=(",", ":")))
+    return replace(document, figures=json.dumps(embedded, separators=(",", ":")))

@@ -1,4 +1,4 @@
-"""The summary's last page: the method, the limits, and the auditor's own words."""
+"""Builds the summary's closing sections: method, limits, and the auditor's statements."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from ll144.results.audit import PublicResult
 
 
 def paragraphs(text: str) -> list[str]:
-    """A blank line starts a paragraph. Other line breaks are only the editor's."""
+    """Splits text into paragraphs at blank lines. Other line breaks become spaces."""
     return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
 
 
@@ -38,6 +38,7 @@ def limits(_: PublicResult, words: Words) -> Iterator[Block]:
 
 
 def auditor(result: PublicResult, words: Words) -> Iterator[Block]:
+    """The auditor's commentary, statements of independence and signature."""
     person = result.auditor
     if person.commentary:
         yield Heading(words("summary.auditor.commentary"))

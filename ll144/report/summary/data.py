@@ -1,4 +1,4 @@
-"""The source and explanation of the data: 6 RCNY §§ 5-302 and 5-303(a)."""
+"""Builds the summary's source and explanation of the data: 6 RCNY §§ 5-302 and 5-303(a)."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ def the_data(result: PublicResult, words: Words) -> Iterator[Block]:
     data, sample = result.data, result.sample
 
     def stated(key: str, text: str) -> Text:
-        """What the user said, or a gap if it is required."""
+        """What the user wrote, or a placeholder if it is required and missing."""
         return given(text, words) if f"data.{key}" in result.missing else text
 
     def chosen(key: str, choice: str | None) -> Text:
@@ -54,6 +54,7 @@ def the_data(result: PublicResult, words: Words) -> Iterator[Block]:
 
 
 def _gaps(result: PublicResult, words: Words) -> Iterator[str]:
+    """Sentences on the people who were left out of one measure only."""
     measures = {one.measure.key: one.measure for one in result.measures}
     for gap in result.gaps:
         reason = words(f"common.left_out.{gap.reason}")
@@ -62,6 +63,7 @@ def _gaps(result: PublicResult, words: Words) -> Iterator[str]:
 
 
 def coverage(result: PublicResult, words: Words) -> Iterator[str]:
+    """Sentences on which rows the audit covers: dates, filters, sampling and repeat applicants."""
     scope = result.scope
     if scope.dated:
         key = "window" + ("_to" if not scope.start else "_from" if not scope.end else "")

@@ -1,4 +1,4 @@
-"""The fingerprint that the summary prints, and the figures that its PDF carries."""
+"""Builds the summary's fingerprint section, and the record of figures embedded in its PDF."""
 
 from collections.abc import Iterable, Iterator
 from typing import get_args
@@ -18,6 +18,7 @@ def section(result: PublicResult, words: Words) -> Iterator[Block]:
 
 
 def record(result: PublicResult, content: Iterable[Block], words: Words) -> SummaryRecord:
+    """The figures and their printed labels, which `ll144 verify` checks a PDF against."""
     figures = summary_figures(result)
     headings = {block.text for block in content if isinstance(block, Heading)}
     titles = (

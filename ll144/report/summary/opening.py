@@ -1,4 +1,4 @@
-"""The summary's first pages: the required dates, the findings, and the tables."""
+"""Builds the summary's first pages: the required dates, the findings and the impact tables."""
 
 import re
 from collections.abc import Iterator
@@ -15,10 +15,11 @@ from ll144.results.audit import PublicResult
 from ll144.results.impact import MeasureResult, leading
 
 # More measures than this go in one table, since their cards would not fit on the first page.
-_CARDED_AT_MOST = 2
+_MAX_MEASURES_WITH_CARDS = 2
 
 
 def head(result: PublicResult, words: Words) -> Iterator[Block]:
+    """The title, the key facts and, in a draft, a box that lists what is missing."""
     employer, purpose = result.audit.employer, re.sub("(?i)^to ", "", result.tool.purpose)
     used = "summary.used" + "_by" * bool(employer) + "_to" * bool(purpose)
     yield Title(
@@ -62,20 +63,20 @@ def what_was_found(result: PublicResult, words: Words) -> Iterator[Block]:
         "no_race": "columns.race" in result.missing,
         "no_measure": not result.measures,
     }
-    if said := [words(f"summary.found.{key}") for key, applies in caveats.items() if applies]:
-        yield Paragraph(joined(said))
+    if sentences := [words(f"summary.found.{key}") for key, applies in caveats.items() if applies]:
+        yield Paragraph(joined(sentences))
     shown = leading(result.measures)
-    carded = len(shown) <= _CARDED_AT_MOST
-    if not carded:
+    use_cards = len(shown) <= _MAX_MEASURES_WITH_CARDS
+    if not use_cards:
         named = [(words.measure(one.measure), one) for one in shown]
         yield overview(words("common.column.measure"), named, words)
         yield Note(words("findings.card.overview"))
     for index, one in enumerate(shown):
         titled = len(result.measures) > 1 or one.measure.kind not in ("selection", "scoring")
         yield Paragraph(findings(one, words, titled=titled, before=shown[:index]))
-        if carded:
+        if use_cards:
             yield cards(one, words)
-    if carded and any(starred(table, words) for one in shown for table in one.tables):
+    if use_cards and any(starred(table, words) for one in shown for table in one.tables):
         yield Note(words("findings.card.star"))
 
 
@@ -92,6 +93,7 @@ def how_to_read(result: PublicResult, words: Words) -> Iterator[Block]:
 
 
 def measure_blocks(result: MeasureResult, words: Words, *, alone: bool = True) -> Iterator[Block]:
+    """One measure's heading, overall rate and impact tables. `alone`: it is the only measure."""
     yield Heading(words.measure(result.measure))
     yield Paragraph(overall(result, words))
     if result.measure.kind == "top":
@@ -104,6 +106,7 @@ def measure_blocks(result: MeasureResult, words: Words, *, alone: bool = True) -
 
 
 def tables(result: PublicResult, words: Words) -> Iterator[Block]:
+    """The impact tables of every measure, then the results by segment if they are published."""
     for one in result.measures:
         yield from measure_blocks(one, words, alone=len(result.measures) == 1)
     if result.segment_findings:

@@ -1,4 +1,7 @@
-"""The auditor's workbook: the tables as live formulas, the ledger, the labels and the settings."""
+"""Builds the auditor's Excel workbook: the tables as formulas, the ledger, labels and settings.
+
+Start with `workpapers`.
+"""
 
 from datetime import date, datetime, time
 from io import BytesIO
@@ -32,11 +35,11 @@ def workpapers(results: Results, words: Words, theme: Theme) -> bytes:
                 "created": datetime.combine(results.audit.date or _UNDATED, time(12)),
             }
         )
-        book = WorkbookWriter(workbook, theme.colors, words)
-        records.about(book, title, results)
-        impact_sheets(book, "tables", results.measures)
-        impact_sheets(book, "segments", results.segments)
-        records.ledger(book, results)
-        records.labels(book, results)
-        records.settings(book, results)
+        writer = WorkbookWriter(workbook, theme.colors, words)
+        records.about(writer, title, results)
+        impact_sheets(writer, "tables", results.measures)
+        impact_sheets(writer, "segments", results.segments)
+        records.ledger(writer, results)
+        records.labels(writer, results)
+        records.settings(writer, results)
     return content.getvalue()

@@ -1,4 +1,4 @@
-"""The sheets that say what went into the tables: the rows, the labels and the settings."""
+"""Writes the workbook's supporting sheets: about, ledger, labels and settings."""
 
 from xlsxwriter.utility import quote_sheetname
 
@@ -16,8 +16,9 @@ from ll144.results.summary import summary_figures
 _PROSE_WIDTH = 95
 
 
-def about(book: WorkbookWriter, title: str, results: Results) -> None:
-    words, sheet = book.words, book.sheet("about", (_PROSE_WIDTH,))
+def about(writer: WorkbookWriter, title: str, results: Results) -> None:
+    """Adds the first sheet, which explains the workbook and gives the summary's fingerprint."""
+    words, sheet = writer.words, writer.sheet("about", (_PROSE_WIDTH,))
     sheet.worksheet.hide_gridlines(2)
     sheet.add(Styled(title, "title"))
     sheet.add()
@@ -34,8 +35,9 @@ def about(book: WorkbookWriter, title: str, results: Results) -> None:
         sheet.add(Styled(text, "prose"), height=15 * (len(text) // (_PROSE_WIDTH - 10) + 2))
 
 
-def ledger(book: WorkbookWriter, results: Results) -> None:
-    words, account, sheet = book.words, results.account, book.sheet("ledger", (60, 36, 12))
+def ledger(writer: WorkbookWriter, results: Results) -> None:
+    """Adds the sheet of rows read, used and left out."""
+    words, account, sheet = writer.words, results.account, writer.sheet("ledger", (60, 36, 12))
     _ledger(sheet, words("workpapers.ledger.applicants"), account.ledger, words)
     for join in account.joins:
         _ledger(sheet, words("appendix.ledger.join", file=join.file), join.ledger, words)
@@ -63,44 +65,57 @@ def _ledger(sheet: SheetWriter, title: str, rows: Ledger, words: Words) -> None:
     )
 
 
-def labels(book: WorkbookWriter, results: Results) -> None:
-    def said(*keys: str) -> list[str]:
-        return [book.words(f"appendix.labels.{key}") for key in keys]
+def labels(writer: WorkbookWriter, results: Results) -> None:
+    """Adds the sheet of each column's role and each label's meaning."""
 
-    words, account, sheet = book.words, results.account, book.sheet("labels", (30, 48, 36, 14, 10))
+    def texts(*keys: str) -> list[str]:
+        return [writer.words(f"appendix.labels.{key}") for key in keys]
+
+    words, account, sheet = (
+        writer.words,
+        results.account,
+        writer.sheet("labels", (30, 48, 36, 14, 10)),
+    )
     sheet.section(words("appendix.labels.heading"))
-    sheet.header(said("column", "role", "how"))
+    sheet.header(texts("column", "role", "how"))
     for column in account.columns:
         sheet.add(
-            column.column, *said(f"roles.{column.role}", "found" if column.found else "named")
+            column.column, *texts(f"roles.{column.role}", "found" if column.found else "named")
         )
     sheet.add()
-    sheet.header(said("column", "label", "meaning", "how"), [words("appendix.ledger.rows")])
+    sheet.header(texts("column", "label", "meaning", "how"), [words("appendix.ledger.rows")])
     for use in account.labels:
         sheet.add(
             use.column,
             Styled(use.label or words("appendix.labels.empty"), "prose"),
             meaning_text(use, words),
-            *said("named" if use.given else "recognised"),
+            *texts("named" if use.given else "recognised"),
             use.rows,
         )
     sheet.add()
     sheet.add(Styled(words("appendix.labels.note"), "muted"))
 
 
-def settings(book: WorkbookWriter, results: Results) -> None:
-    words, method, sheet = book.words, results.method, book.sheet("settings", (50, 68, 30, 12, 12))
-    live = {
+def settings(writer: WorkbookWriter, results: Results) -> None:
+    """Adds the sheet of settings and input files, and names the two cells that formulas use."""
+    words, method, sheet = (
+        writer.words,
+        results.method,
+        writer.sheet("settings", (50, 68, 30, 12, 12)),
+    )
+    named_cells = {
         words("appendix.inputs.threshold"): (THRESHOLD, method.threshold),
         words("appendix.inputs.directional_under"): (LARGE, method.directional_under),
     }
     sheet.section(words("appendix.inputs.settings"))
     sheet.header([words("appendix.inputs.setting"), words("appendix.inputs.value")])
-    for title, (name, value) in live.items():
+    for title, (name, value) in named_cells.items():
         sheet.add(title, Styled(value, "setting"))
-        book.workbook.define_name(name, f"={quote_sheetname(sheet.worksheet.name)}!$B${sheet.rows}")
+        writer.workbook.define_name(
+            name, f"={quote_sheetname(sheet.worksheet.name)}!$B${sheet.rows}"
+        )
     for title, text in inputs.settings(results, words).items():
-        if title not in live:
+        if title not in named_cells:
             sheet.add(title, text)
     if method.exclude_small:
         sheet.add(None, Styled(words("common.note.excluded", text=method.exclude_small), "prose"))

@@ -1,4 +1,4 @@
-"""Sheets that are filled a row at a time, and in which text is never anything but text."""
+"""Writes worksheets a row at a time, so that a user's text is never read as a formula or markup."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _INPUT_BLUE = "#0000ff"
 
 
 class CellFormula(NamedTuple):
-    """`value` is stored with it, for viewers that do not calculate."""
+    """A formula cell. `value` is its stored result, for viewers that do not calculate."""
 
     text: str
     value: float | str | None
@@ -30,6 +30,8 @@ class CellFormula(NamedTuple):
 
 
 class Styled(NamedTuple):
+    """A cell's value, with the name of one of `WorkbookWriter.styles`."""
+
     value: float | str | None
     style: str
 
@@ -38,12 +40,14 @@ Cell = CellFormula | Styled | str | int | None
 
 
 class WorkbookWriter:
+    """Wraps an XlsxWriter workbook: defines the cell styles and adds sheets."""
+
     def __init__(self, workbook: Any, colors: Colors, words: Words) -> None:
         self.workbook, self.words = workbook, words
         header = {"bold": True, "font_color": WHITE, "bg_color": colors.accent, "text_wrap": True}
         right: dict[str, object] = {"align": "right"}
         # The prefix keeps text from turning into a formula when someone edits its cell.
-        looks: dict[str, dict[str, object]] = {
+        formats: dict[str, dict[str, object]] = {
             "text": {"quote_prefix": True},
             "prose": {"quote_prefix": True, "text_wrap": True},
             "title": {"quote_prefix": True, "bold": True, "font_size": 14, "text_wrap": True},
@@ -62,11 +66,12 @@ class WorkbookWriter:
             "reported": right | {"num_format": "0.0000", "font_color": colors.muted},
         }
         self.styles = {
-            name: workbook.add_format(look | {"valign": "top"})._get_xf_index()
-            for name, look in looks.items()
+            name: workbook.add_format(properties | {"valign": "top"})._get_xf_index()
+            for name, properties in formats.items()
         }
 
     def sheet(self, key: str, widths: Sequence[float], part: int = 1) -> "SheetWriter":
+        """Adds a sheet named by the wording `key`. `part` numbers a continuation sheet."""
         name = self.words(f"workpapers.sheet.{key}") + (f" {part}" if part > 1 else "")
         try:
             worksheet = self.workbook.add_worksheet(name, worksheet_class=_Worksheet)
@@ -83,10 +88,10 @@ class WorkbookWriter:
 
 
 class _Worksheet(Worksheet):  # type: ignore[misc]
-    """Takes its rows as XML, in the form that XlsxWriter gives them.
+    """A worksheet that takes its rows as ready-made XML, in XlsxWriter's own format.
 
-    Its own way, a cell at a time, is several times slower, and takes text between <r> and </r>
-    for markup. The tests read the workbook back, which shows whether a new version still fits.
+    XlsxWriter's cell-by-cell API is several times slower, and reads text between <r> and </r>
+    as markup. The tests read the workbook back, which shows whether a new version still fits.
     """
 
     def __init__(self) -> None:
@@ -102,12 +107,15 @@ class _Worksheet(Worksheet):  # type: ignore[misc]
 
 
 class SheetWriter:
+    """Appends rows to one worksheet."""
+
     def __init__(self, worksheet: _Worksheet, styles: dict[str, int], columns: int) -> None:
         self.worksheet, self._styles, self._last = worksheet, styles, _COLUMNS[columns - 1]
         self.rows = 0
-        """How many are filled, which is also the number of the last."""
+        """How many rows are written, which is also the last row's number."""
 
     def add(self, *cells: Cell, height: int = 0) -> None:
+        """Appends a row. None leaves a cell empty."""
         self.rows += 1
         row, styles = self.rows, self._styles
         parts = [
@@ -122,17 +130,20 @@ class SheetWriter:
             if isinstance(cell, CellFormula):
                 formula = f"<f>{escape(cell.text, quote=False)}</f>"
                 if value is None or isinstance(value, str):
-                    parts.append(f'{start} t="str">{formula}<v>{_text(value or NO_FIGURE)}</v></c>')
+                    parts.append(
+                        f'{start} t="str">{formula}<v>{_escape(value or NO_FIGURE)}</v></c>'
+                    )
                 else:
                     parts.append(f"{start}>{formula}<v>{value}</v></c>")
             elif isinstance(value, str):
-                parts.append(f'{start} t="inlineStr"><is><t>{_text(value)}</t></is></c>')
+                parts.append(f'{start} t="inlineStr"><is><t>{_escape(value)}</t></is></c>')
             elif value is not None:
                 parts.append(f"{start}><v>{value}</v></c>")
         self.worksheet.lines.append("".join(parts) + "</row>")
         self.worksheet.last_cell = f"{self._last}{row}"
 
     def header(self, left: Sequence[str], right: Sequence[str] = ()) -> None:
+        """Appends a header row: the left-aligned titles, then the right-aligned ones."""
         self.add(*(Styled(t, "header") for t in left), *(Styled(t, "header_right") for t in right))
 
     def section(self, title: str) -> None:
@@ -142,7 +153,7 @@ class SheetWriter:
 
 
 @lru_cache(maxsize=1024)
-def _text(text: str) -> str:
-    """A spreadsheet reads _x0041_ as the letter A, unless its first sign is so written too."""
+def _escape(text: str) -> str:
+    """Escapes text for XML. Also escapes the like of _x0041_, which a spreadsheet reads as A."""
     literal = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", label(text, _LONGEST_TEXT))
     return escape(literal, quote=False)

@@ -1,4 +1,4 @@
-"""The impact tables, with each rate and ratio as a formula on the counts.
+"""Writes the workbook's impact tables, with each rate and ratio as a formula on the counts.
 
 A: category, B: applicants, C: selected, D: excluded, E: rate, F: impact ratio.
 """
@@ -20,21 +20,21 @@ _ROWS_AROUND_A_TABLE = 6
 _NONE = f'"{NO_FIGURE}"'
 
 
-def impact_sheets(book: WorkbookWriter, key: str, results: Sequence[MeasureResult]) -> None:
-    """One sheet, or as many as Excel's limit on rows calls for."""
+def impact_sheets(workbook: WorkbookWriter, key: str, results: Sequence[MeasureResult]) -> None:
+    """Adds the tables of `results` on one sheet, or on more if they pass Excel's row limit."""
     writer, part = None, 0
     for result in results:
         for table in result.tables + result.attributes:
             needed = len(table.rows) + _ROWS_AROUND_A_TABLE
             if writer is None or writer.sheet.rows + needed > MOST_ROWS:
                 part += 1
-                writer = _Tables(_sheet(book, key, part), book.words)
+                writer = _TableWriter(_sheet(workbook, key, part), workbook.words)
             writer.add(result, table)
 
 
-def _sheet(book: WorkbookWriter, key: str, part: int) -> SheetWriter:
-    words = book.words
-    sheet = book.sheet(key, (44, 11, 14, 10, 10, 10, 11, 10, 13, 13, 13, 30), part)
+def _sheet(workbook: WorkbookWriter, key: str, part: int) -> SheetWriter:
+    words = workbook.words
+    sheet = workbook.sheet(key, (44, 11, 14, 10, 10, 10, 11, 10, 13, 13, 13, 30), part)
     figures = (
         "common.column.applicants",
         *(f"workpapers.tables.{name}" for name in ("selected", "excluded", "rate")),
@@ -54,11 +54,13 @@ def _sheet(book: WorkbookWriter, key: str, part: int) -> SheetWriter:
     return sheet
 
 
-class _Tables:
+class _TableWriter:
+    """Appends impact tables to one sheet."""
+
     def __init__(self, sheet: SheetWriter, words: Words) -> None:
         self.sheet, self._words = sheet, words
         # The same few words stand in every table, and there may be 60,000 tables.
-        self._said, self._category = cache(words.__call__), cache(words.category)
+        self._text, self._category = cache(words.__call__), cache(words.category)
         self._measure = cache(words.measure)
         self._answers = words("common.no"), words("common.yes")
         self._no, self._yes = ('"' + text.replace('"', '""') + '"' for text in self._answers)
@@ -110,6 +112,7 @@ class _Tables:
         return words("workpapers.tables.with_median", title=title, median=median)
 
     def _row(self, row: Row, table: ImpactTable, at: int, highest: int) -> tuple[Cell, ...]:
+        """The cells of sheet row `at`. `highest` is the sheet row that holds the highest rate."""
         # Rounded, since 2/3 against 5/6 is 0.80 and a spreadsheet makes it a hair less.
         below = f"IF(ROUND(F{at},13)<{THRESHOLD},{self._yes},{self._no})"
         to_large = f"IF(OR(F{at}={_NONE},E{highest + 1}=0),{_NONE},E{at}/E{highest + 1})"
@@ -131,11 +134,11 @@ class _Tables:
             ),
             CellFormula(to_large, row.ratio_to_large, "ratio") if table.large_reference else None,
             *(Styled(value, "reported") for value in (row.impact_ratio, row.ci_low, row.ci_high)),
-            Styled(self._said(f"common.reading.{row.reading}"), "reading"),
+            Styled(self._text(f"common.reading.{row.reading}"), "reading"),
         )
 
     def _reference(self, key: str, formula: str, rate: float | None) -> None:
-        name = Styled(self._said(f"workpapers.tables.{key}"), "muted")
+        name = Styled(self._text(f"workpapers.tables.{key}"), "muted")
         self.sheet.add(name, None, None, None, CellFormula(formula, rate, "rate"))
 
 
