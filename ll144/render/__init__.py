@@ -1,1 +1,5 @@
-"""Draws a list of blocks as a PDF, a web page, a Word file or terminal text."""
+"""Draws a document as a PDF, a web page, a Word file or terminal text.
+
+Start with `blocks`, which defines a document. The back ends are `pdf`, `html`, `docx` and
+`terminal`.
+"""

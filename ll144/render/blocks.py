@@ -1,4 +1,4 @@
-"""A report as a list of semantic blocks, which every back end draws alike.
+"""Defines a document as a list of semantic blocks, which every back end takes as its input.
 
 All text here is plain: a back end escapes it, and a line break in it is a line break.
 """
@@ -12,6 +12,8 @@ Tone = Literal["plain", "muted", "caution", "alert"]
 
 @dataclass(frozen=True)
 class Span:
+    """A run of text in one style. `strong` is bold, and `tone` sets its color."""
+
     text: str
     strong: bool = False
     tone: Tone = "plain"
@@ -21,16 +23,18 @@ Text = str | tuple[Span, ...]
 
 
 def spans(text: Text) -> tuple[Span, ...]:
+    """`text` as spans, whether it is a string or spans already."""
     return (Span(text),) if isinstance(text, str) else text
 
 
 def plain(text: Text) -> str:
+    """`text` as a string, without its styles."""
     return "".join(span.text for span in spans(text))
 
 
 @dataclass(frozen=True)
 class Title:
-    """The head of a document. One that is not the first block starts a new page."""
+    """A document's title, with a `kicker` line above it. A later `Title` starts a new page."""
 
     kicker: str
     title: str
@@ -72,7 +76,7 @@ class Callout:
 
 @dataclass(frozen=True)
 class Facts:
-    """Labels and values: a grid under the title, or with one column a list of label, value."""
+    """Labeled values: a grid, or with `columns=1` a list with each label beside its value."""
 
     items: tuple[tuple[str, Text], ...]
     columns: int = 3
@@ -80,6 +84,8 @@ class Facts:
 
 @dataclass(frozen=True)
 class Card:
+    """A box that features one large figure."""
+
     label: str
     figure: str
     detail: str
@@ -94,6 +100,8 @@ class Cards:
 
 @dataclass(frozen=True)
 class Axis:
+    """A numeric axis. Each tick is a value and its label."""
+
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...]
@@ -112,7 +120,7 @@ class Interval:
     low: float | None
     high: float | None
     tone: Tone
-    """Sets the marker's shape as well as its colour."""
+    """Sets the marker's shape as well as its color."""
     description: str
 
 
@@ -135,7 +143,7 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Shaded:
-    """A cell of a map, tinted by its tone."""
+    """A table cell whose background is tinted by its tone, as in a heat map."""
 
     text: Text
     tone: Tone
@@ -145,7 +153,7 @@ Cell = Text | Interval | Bar | Histogram | Shaded
 
 
 def cell_text(cell: Cell) -> Text:
-    """What stands for a cell where nothing can be drawn."""
+    """A cell's text, or for a drawing its description."""
     if isinstance(cell, Shaded):
         return cell.text
     return cell if isinstance(cell, str | tuple) else cell.description
@@ -158,12 +166,12 @@ class Column:
     """Its share of the page, relative to the other columns."""
     align: Literal["left", "right", "center"] = "left"
     axis: Axis | None = None
-    """For a column of drawings. Its ticks stand in place of the header."""
+    """For a column of drawings. Its ticks are shown in place of the header."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of each row is that row's header."""
+    """A table. The first cell of each row is that row's header."""
 
     columns: tuple[Column, ...]
     rows: tuple[tuple[Cell, ...], ...]
@@ -173,6 +181,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Line:
+    """One series of a `LineChart`."""
+
     label: str
     points: tuple[tuple[float, float | None], ...]
     """A missing y leaves a gap."""
@@ -197,7 +207,7 @@ class Signature:
 
 @dataclass(frozen=True)
 class Contents:
-    """The level 1 headings that follow, each with its page."""
+    """A table of contents: the level 1 headings that follow, each with its page."""
 
 
 Block = (
@@ -218,6 +228,8 @@ Block = (
 
 @dataclass(frozen=True)
 class Document:
+    """The blocks of one document, with its metadata and what is repeated on every page."""
+
     title: str
     author: str
     date: date | None
@@ -226,7 +238,7 @@ class Document:
     page_label: str
     """Holds {page} and {pages}."""
     stamp: str
-    """Shown on every page, unless empty."""
+    """A banner on every page, such as the draft mark. Empty for none."""
     blocks: tuple[Block, ...]
     figures: str = ""
-    """JSON for other programs to read, which a PDF carries unseen."""
+    """JSON for other programs to read, which a PDF embeds in its metadata."""

@@ -1,4 +1,4 @@
-"""Which characters may reach the page, and in what form."""
+"""Normalizes text for output, and detects scripts that the PDF cannot draw."""
 
 import re
 import unicodedata
@@ -8,11 +8,11 @@ NO_BREAK_SPACE = "\u00a0"
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 # The scripts of India, Tibet, Myanmar, Cambodia and Mongolia, whose letters join or change places.
-_SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")
+_COMPLEX_SCRIPT = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")
 
 
 def cleaned(text: str) -> str:
-    """`text` composed (NFC), with "\\n" for each line break and nothing else that is unseen."""
+    """`text` composed (NFC), with "\\n" for each line break and no other invisible character."""
     if text.isascii() and text.isprintable():
         return text
     text = _VARIATION_SELECTOR.sub("", _LINE_BREAK.sub("\n", text))
@@ -27,7 +27,7 @@ def label(text: str, limit: int = 4000) -> str:
 
 def needs_shaping(char: str) -> bool:
     """Whether drawing this script letter by letter, left to right, would misspell it."""
-    return unicodedata.bidirectional(char) in ("R", "AL") or bool(_SHAPED.match(char))
+    return unicodedata.bidirectional(char) in ("R", "AL") or bool(_COMPLEX_SCRIPT.match(char))
 
 
 def _visible(char: str) -> str:

@@ -1,4 +1,4 @@
-"""The Word back end, for documents of text that their user will go on to edit."""
+"""Renders a document as a Word file, for text that the user will go on to edit."""
 
 import re
 import zipfile
@@ -27,7 +27,7 @@ _BODY_POINTS = 10.5
 _PAGE, _MARGIN = (8.5, 11), 1
 _WIDTH = _PAGE[0] - 2 * _MARGIN
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_MOST_PROPERTY_LENGTH = 255
+_MAX_PROPERTY_LENGTH = 255
 _ZIP_EPOCH = date(1980, 1, 1)
 _ALIGNMENTS = {
     "left": WD_ALIGN_PARAGRAPH.LEFT,
@@ -42,21 +42,21 @@ def render(document: Document, theme: Theme) -> bytes:
     A drawing is replaced by its description, and a table of contents is left to Word's own.
     """
     file = docx.Document()
-    _describe(file, document)
+    _set_metadata(file, document)
     _define_styles(file, theme, document.language)
-    _frame(file, document, theme)
+    _set_up_page(file, document, theme)
     for index, block in enumerate(document.blocks):
         _draw(file, block, theme, first=index == 0)
     saved = BytesIO()
     file.save(saved)
-    return _undated(saved)
+    return _without_timestamps(saved)
 
 
-def _describe(file: WordFile, document: Document) -> None:
-    """Replace what the library's blank file says of itself."""
+def _set_metadata(file: WordFile, document: Document) -> None:
+    """Replaces the metadata of python-docx's blank template with the document's own."""
     properties = file.core_properties
-    properties.title = _clean(document.title)[:_MOST_PROPERTY_LENGTH]
-    properties.author = _clean(document.author)[:_MOST_PROPERTY_LENGTH]
+    properties.title = _clean(document.title)[:_MAX_PROPERTY_LENGTH]
+    properties.author = _clean(document.author)[:_MAX_PROPERTY_LENGTH]
     properties.language, properties.comments = document.language, ""
     properties.created = properties.modified = datetime.combine(document.date or _ZIP_EPOCH, time())
     links = file.part.package.rels
@@ -110,7 +110,8 @@ def _define_styles(file: WordFile, theme: Theme, language: str) -> None:
     callout.paragraph_format.keep_together = True
 
 
-def _frame(file: WordFile, document: Document, theme: Theme) -> None:
+def _set_up_page(file: WordFile, document: Document, theme: Theme) -> None:
+    """Sets the page size, the margins, the header and the footer."""
     section = file.sections[0]
     section.page_width, section.page_height = map(Inches, _PAGE)
     section.left_margin = section.right_margin = Inches(_MARGIN)
@@ -168,18 +169,20 @@ def _draw(file: WordFile, block: Block, theme: Theme, *, first: bool) -> None:
 
 
 def _table(file: WordFile, table: blocks.Table, theme: Theme) -> None:
-    # The figures of a drawn column stand in the columns beside it.
+    # Plot columns are dropped: the columns beside them give the same numbers.
     shown = [(at, column) for at, column in enumerate(table.columns) if column.axis is None]
-    whole = sum(column.width for _, column in shown)
+    total_width = sum(column.width for _, column in shown)
     grid = file.add_table(0, len(shown))
     grid.autofit = False
-    for drawn, (_, column) in zip(grid.columns, shown, strict=True):
-        drawn.width = Inches(_WIDTH * column.width / whole)
+    for word_column, (_, column) in zip(grid.columns, shown, strict=True):
+        word_column.width = Inches(_WIDTH * column.width / total_width)
     header = tuple(column.header for column in table.columns)
     for index, cells in enumerate((header, *table.rows)):
         row = grid.add_row()
-        marks = row._tr.get_or_add_trPr()
-        marks.extend(map(_element, ("cantSplit", "tblHeader") if index == 0 else ("cantSplit",)))
+        row_properties = row._tr.get_or_add_trPr()
+        row_properties.extend(
+            map(_element, ("cantSplit", "tblHeader") if index == 0 else ("cantSplit",))
+        )
         strong = index == 0 or (table.total and index == len(table.rows))
         for cell, (at, column) in zip(row.cells, shown, strict=True):
             rule = _element("tcBorders")
@@ -218,8 +221,8 @@ def _element(tag: str, **attributes: str) -> BaseOxmlElement:
     return element
 
 
-def _undated(saved: BytesIO) -> bytes:
-    """A zip file notes the time, and the kind of system, at which each part was written."""
+def _without_timestamps(saved: BytesIO) -> bytes:
+    """Repacks the zip without timestamps or the host system, so that its bytes are reproducible."""
     packed = BytesIO()
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(packed, "w") as target:
         for name in source.namelist():

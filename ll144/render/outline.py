@@ -1,4 +1,4 @@
-"""The outline of a document: its titles and headings, with their depths."""
+"""Computes a document's outline: its titles and headings, with their nesting depths."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The back end that draws blocks in a terminal. Drawings are left to the other back ends."""
+"""Prints blocks to a terminal, using rich. Plots and charts are left out."""
 
 from collections.abc import Iterable
 from typing import TextIO

@@ -1,4 +1,4 @@
-"""The colours, type sizes, fonts and logo of the reports."""
+"""Loads and validates the reports' theme: colors, type sizes, fonts and logo."""
 
 import re
 from dataclasses import dataclass, field
@@ -28,13 +28,13 @@ def channels(color: str) -> tuple[float, float, float]:
 
 
 def contrast(first: str, second: str = WHITE) -> float:
-    """The WCAG contrast ratio, from 1 for equal colours to 21 for black on white."""
+    """The WCAG contrast ratio, from 1 for equal colors to 21 for black on white."""
     darker, lighter = sorted((_luminance(first), _luminance(second)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
 def tint(color: str, strength: float) -> str:
-    """`colour` thinned with white: all of it at a strength of 1, none at 0."""
+    """`color` mixed with white: unchanged at a strength of 1, and white at 0."""
     return "#" + bytes(round(255 * (1 - strength * (1 - part))) for part in channels(color)).hex()
 
 
@@ -52,7 +52,8 @@ def _color(value: str) -> str:
     return value.lower()
 
 
-def _ink(value: str) -> str:
+def _text_color(value: str) -> str:
+    """Validates a color for text, which needs enough contrast on white."""
     color = _color(value)
     if contrast(color) < LEAST_CONTRAST:
         # Cut, not rounded: 4.48 must not be shown as the 4.5 that it misses.
@@ -78,20 +79,20 @@ class _Section(BaseModel):
 
 
 class Colors(_Section):
-    accent: Annotated[str, AfterValidator(_ink)]
-    text: Annotated[str, AfterValidator(_ink)]
-    muted: Annotated[str, AfterValidator(_ink)]
-    caution: Annotated[str, AfterValidator(_ink)]
-    alert: Annotated[str, AfterValidator(_ink)]
+    accent: Annotated[str, AfterValidator(_text_color)]
+    text: Annotated[str, AfterValidator(_text_color)]
+    muted: Annotated[str, AfterValidator(_text_color)]
+    caution: Annotated[str, AfterValidator(_text_color)]
+    alert: Annotated[str, AfterValidator(_text_color)]
     rule: Annotated[str, AfterValidator(_color)]
     panel: Annotated[str, AfterValidator(_color)]
 
     def of(self, tone: Tone, plain: str) -> str:
-        """The colour of a tone, where `plain` stands for the plain one."""
+        """The color of `tone`, or the color `plain` for the plain tone."""
         return plain if tone == "plain" else str(getattr(self, tone))
 
     def shade(self, tone: Tone) -> str:
-        """The ground of a shaded cell."""
+        """The background color of a shaded cell."""
         return tint(self.of(tone, self.accent), _SHADES[tone])
 
 
@@ -105,7 +106,7 @@ class Sizes(_Section):
 
 @dataclass(frozen=True)
 class Theme:
-    """Made by `load_theme`. The fonts and the logo are the contents of the user's files."""
+    """A document's look, from `load_theme`. The fonts and logo are the user's files, as bytes."""
 
     colors: Colors
     sizes: Sizes
@@ -133,13 +134,13 @@ def load_theme(
     bold_font: Path | None = None,
     logo: Path | None = None,
 ) -> Theme:
-    """The bundled theme, under the theme.toml of the folder `override`, under the arguments."""
+    """The bundled theme, overridden by theme.toml in `override` and then by the arguments."""
     content = resources.load(
         "report_templates", "theme.toml", override, renamed={"colours": "colors"}
     )
     if accent is not None:
         try:
-            content["colors"]["accent"] = _ink(accent)
+            content["colors"]["accent"] = _text_color(accent)
         except ValueError as error:
             raise ConfigError(f"accent under [report] in {config_name()}: {error}") from None
 

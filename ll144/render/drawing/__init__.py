@@ -1,1 +1,4 @@
-"""Fonts, shapes and charts, which the PDF and the web page draw alike."""
+"""Measures text and computes drawings, for both the PDF and the HTML back end.
+
+Start with `shapes` for drawings and `typeset` for text.
+"""

@@ -1,4 +1,4 @@
-"""The shapes of a line chart. Dashes and markers tell its lines apart in black and white."""
+"""Computes a line chart's shapes. Dashes and markers tell its lines apart in black and white."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,14 +11,16 @@ from ll144.render.drawing.shapes import Point, Polygon, Shape, Stroke
 from ll144.render.theme import WHITE, Colors, tint
 
 PLOT_TOP, PLOT_BOTTOM = 8.0, 168.0
-_MOST_MARKERS = 12
+_MAX_MARKERS = 12
 
 _MARKERS: tuple[Marker, ...] = ("circle", "square", "triangle", "diamond")
-# None is as short as the threshold's.
+# Each pattern has a longer dash than the threshold line's, so that they are not confused.
 _DASHES = ((), (7, 2.5), (3.2, 1.8), (7, 1.8, 1.2, 1.8))
 
 
 class Pen(NamedTuple):
+    """The color, dash pattern and marker of one line."""
+
     color: str
     dash: tuple[float, ...]
     kind: Marker
@@ -32,12 +34,17 @@ class Pen(NamedTuple):
 
 
 def pen_for(index: int, colors: Colors) -> Pen:
-    lap, step = divmod(index, 4)
-    color = tint(colors.muted, 0.85) if (step + lap) % 2 else colors.accent
-    return Pen(color, _DASHES[(step + lap // 2) % 4], _MARKERS[(step + lap) % 4], lap % 2 == 1)
+    """The pen for the line at `index`, from a cycle of colors, dashes and markers."""
+    cycle, step = divmod(index, 4)
+    color = tint(colors.muted, 0.85) if (step + cycle) % 2 else colors.accent
+    return Pen(
+        color, _DASHES[(step + cycle // 2) % 4], _MARKERS[(step + cycle) % 4], cycle % 2 == 1
+    )
 
 
 def frame(x: Scale, y: Scale, left: float, right: float, colors: Colors) -> list[Shape]:
+    """A chart's grid lines, x axis, ticks, and threshold and parity lines."""
+
     def level(value: float, color: str, width: float, dash: tuple[float, ...] = ()) -> Shape:
         return Stroke(((left, y.at(value)), (right, y.at(value))), color, width, dash)
 
@@ -59,7 +66,7 @@ def frame(x: Scale, y: Scale, left: float, right: float, colors: Colors) -> list
     return shapes + guides(x, colors, PLOT_BOTTOM)
 
 
-def _stretches(line: Line) -> Iterator[list[Point]]:
+def _unbroken_runs(line: Line) -> Iterator[list[Point]]:
     """The runs of points between the gaps."""
     points = [(x, math.nan if y is None else y) for x, y in line.points]
     for known, run in groupby(points, key=lambda point: all(map(math.isfinite, point))):
@@ -68,10 +75,11 @@ def _stretches(line: Line) -> Iterator[list[Point]]:
 
 
 def trace(line: Line, pen: Pen, x: Scale, y: Scale) -> list[Shape]:
+    """The strokes and markers of one line, clipped to the plot."""
     strokes: list[Shape] = []
     dots: list[Shape] = []
-    every = math.ceil(len(line.points) / _MOST_MARKERS)
-    for stretch in _stretches(line):
+    every = math.ceil(len(line.points) / _MAX_MARKERS)
+    for stretch in _unbroken_runs(line):
         paths: list[list[Point]] = []
         for first, second in pairwise(stretch):
             if inside := _clipped(first, second, x, y):
@@ -111,5 +119,6 @@ def _clipped(first: Point, second: Point, x: Scale, y: Scale) -> tuple[Point, Po
 
 
 def last_height(line: Line, y: Scale) -> float:
-    stretches = list(_stretches(line))
+    """The y position of the line's last point, where its label goes."""
+    stretches = list(_unbroken_runs(line))
     return y.at(stretches[-1][-1][1]) if stretches else PLOT_BOTTOM

@@ -1,4 +1,4 @@
-"""The typefaces of one document, and the choice of one for each character."""
+"""Loads a document's fonts, and picks for each character the first font that has it."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -17,17 +17,22 @@ Weight = Literal["regular", "medium", "bold"]
 
 @dataclass(frozen=True, eq=False)
 class Face:
+    """A font, as it is used for one weight."""
+
     font: TTFont
     thickened: bool = False
-    """Drawn with an outline, to stand in for a bold that the user's font comes without."""
+    """Synthetic bold: drawn with an outline, because the user gave no bold font."""
 
 
 Glyph = tuple[Face, float]
-"""Where a character is found, and its width at a size of one point."""
+"""The face that has a character, and its width at a size of one point."""
 
 
 class Fonts:
-    """The user's fonts first, then Roboto. None is registered: documents share no state."""
+    """A fallback chain: the user's fonts, then Roboto.
+
+    None is registered with reportlab, so that documents share no state.
+    """
 
     def __init__(self, theme: Theme) -> None:
         self._loaded: dict[bytes, TTFont] = {}
@@ -42,6 +47,7 @@ class Fonts:
         self._glyphs: dict[Weight, dict[str, Glyph]] = {weight: {} for weight in self._faces}
 
     def glyphs(self, text: str, weight: Weight) -> list[Glyph]:
+        """The face and width of each character. Raises `OutputError` if one cannot be drawn."""
         known = self._glyphs[weight]
         for index, char in enumerate(text):
             if char not in known:
@@ -82,6 +88,7 @@ class Fonts:
 
 
 def _located(text: str, index: int) -> str:
+    """Names the character at `index` and quotes the text around it, for an error message."""
     char = text[index]
     name = f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()
     return f"{quoted(char)} ({name}) in {quoted(text[max(0, index - 30) : index + 30])}"

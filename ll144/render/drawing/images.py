@@ -1,4 +1,4 @@
-"""Logos and signatures, made ready for the page."""
+"""Decodes and scales logos and signature images."""
 
 from io import BytesIO
 
@@ -7,15 +7,15 @@ from PIL import Image, ImageOps
 from ll144.errors import OutputError
 from ll144.render.drawing.shapes import Picture
 
-_PIXELS_A_POINT = 6
+_PIXELS_PER_POINT = 6
 
 
 def fitted(content: bytes, width: float, height: float, name: str) -> Picture:
-    """The image at the origin, as large as fits, upright and on white paper."""
+    """The image scaled to fit `width` by `height` points, upright, on white, at the origin."""
     try:
         with Image.open(BytesIO(content), formats=("PNG", "JPEG")) as opened:
             image = ImageOps.exif_transpose(opened)
-            if image.mode.startswith("I"):  # 16-bit grey, which a plain conversion turns white
+            if image.mode.startswith("I"):  # 16-bit gray, which a plain conversion turns white
                 image = image.point(lambda level: level / 256)
             image = image.convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
@@ -24,7 +24,7 @@ def fitted(content: bytes, width: float, height: float, name: str) -> Picture:
         ) from None
     scale = min(width / image.width, height / image.height)
     size = image.width * scale, image.height * scale
-    image.thumbnail((width * _PIXELS_A_POINT, height * _PIXELS_A_POINT))
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(image, mask=image)
-    return Picture(0, 0, *size, paper)
+    image.thumbnail((width * _PIXELS_PER_POINT, height * _PIXELS_PER_POINT))
+    background = Image.new("RGB", image.size, "white")
+    background.paste(image, mask=image)
+    return Picture(0, 0, *size, background)

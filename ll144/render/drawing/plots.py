@@ -1,4 +1,4 @@
-"""The small drawings in a table's rows, and the scales and markers that charts share."""
+"""Computes the small plots in a table's rows, and the scales and markers that charts share."""
 
 import math
 from typing import Literal, NamedTuple
@@ -25,7 +25,7 @@ THRESHOLD_DASH = (1.6, 1.6)
 
 
 class Scale(NamedTuple):
-    """An axis laid between two places on the page."""
+    """Maps an axis's values to page positions between `start` and `end`."""
 
     axis: Axis
     start: float
@@ -35,7 +35,7 @@ class Scale(NamedTuple):
         return self.axis.low <= value <= self.axis.high
 
     def at(self, value: float) -> float:
-        """The place of `value`, or the end of the axis that it lies beyond."""
+        """The position of `value`, clamped to the ends of the axis."""
         low, high = self.axis.low, self.axis.high
         share = (min(max(value, low), high) - low) / (high - low) if high > low else 0.5
         return self.start + share * (self.end - self.start)
@@ -79,6 +79,7 @@ def tick_labels(
 def drawn(
     cell: Interval | Bar | Histogram, scale: Scale, height: float, colors: Colors
 ) -> list[Shape]:
+    """The shapes of an interval, a bar or a histogram in a table cell."""
     if isinstance(cell, Histogram):
         return _histogram(cell, scale, height, colors)
     color = colors.of(cell.tone, colors.accent)
@@ -103,7 +104,7 @@ def _interval(cell: Interval, scale: Scale, y: float, color: str) -> list[Shape]
     for limit, edge, outward in ((low, scale.axis.low, -1), (high, scale.axis.high, 1)):
         x = scale.at(edge)
         if (cell.point - edge) * outward > 0:
-            shapes.append(_beyond(x, y, outward, color, hollow))
+            shapes.append(_off_axis_marker(x, y, outward, color, hollow))
         elif (limit - edge) * outward > 0:
             # A marker near the edge would hide the arrowhead, so that moves out past it.
             tip = x + outward * max(0, 6 - abs(x - scale.at(cell.point)))
@@ -115,7 +116,7 @@ def _interval(cell: Interval, scale: Scale, y: float, color: str) -> list[Shape]
     return shapes
 
 
-def _beyond(x: float, y: float, outward: int, color: str, hollow: bool) -> Shape:
+def _off_axis_marker(x: float, y: float, outward: int, color: str, hollow: bool) -> Shape:
     """In place of a marker, a triangle that points to a value off the axis."""
     corners = ((x, y - 2.8), (x + outward * 4.6, y), (x, y + 2.8))
     return Polygon(corners, WHITE if hollow else color, color)
@@ -132,7 +133,7 @@ def _bar(cell: Bar, scale: Scale, y: float, color: str) -> list[Shape]:
         shapes = [Box(left, y - 3.2, max(right - left, 0.5), 6.4, color)]
     if not scale.holds(cell.value):
         outward = 1 if cell.value > scale.axis.high else -1
-        shapes.append(_beyond(right + outward * 1.5, y, outward, color, hollow))
+        shapes.append(_off_axis_marker(right + outward * 1.5, y, outward, color, hollow))
     return shapes
 
 
@@ -149,7 +150,7 @@ def _histogram(cell: Histogram, scale: Scale, height: float, colors: Colors) -> 
             left = scale.start + index * pitch + gap / 2
             shapes.append(Box(left, floor - rise, pitch - gap, rise, fill))
     if scale.axis.threshold is not None and scale.holds(scale.axis.threshold):
-        # The bars hide the column's dashed line, so it is drawn again, on a clearing.
+        # The bars hide the column's dashed line, so it is drawn again, over a white one.
         ends = tuple((scale.at(scale.axis.threshold), y) for y in (0.5, height - 0.5))
         shapes += [Stroke(ends, WHITE, 1.8), Stroke(ends, colors.text, 0.7, THRESHOLD_DASH)]
     return shapes

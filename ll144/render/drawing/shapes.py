@@ -1,4 +1,4 @@
-"""The shapes that drawings are made of. Lengths are points; x and y run right and down."""
+"""Defines the shapes that drawings are made of. Lengths are points; x and y run right and down."""
 
 from typing import NamedTuple
 

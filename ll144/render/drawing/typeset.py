@@ -1,4 +1,4 @@
-"""Text into lines of a given width."""
+"""Measures text and wraps it into lines of a given width."""
 
 import unicodedata
 from bisect import bisect_right
@@ -15,6 +15,8 @@ UNLIMITED = float("inf")
 
 
 class Style(NamedTuple):
+    """A text style, in points. `leading` is the line height and `tracking` the letter spacing."""
+
     size: float
     leading: float
     color: str
@@ -23,6 +25,8 @@ class Style(NamedTuple):
 
 
 class Run(NamedTuple):
+    """Consecutive characters in one face and color."""
+
     text: str
     face: Face
     color: str
@@ -38,7 +42,7 @@ Lines = tuple[TextLine, ...]
 
 
 class Typesetter:
-    """Sets text in a theme's fonts. Tables repeat themselves, so it remembers what it has set."""
+    """Measures and wraps text in a theme's fonts. It caches results, since tables repeat text."""
 
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
@@ -47,18 +51,18 @@ class Typesetter:
         self.body = Style(sizes.body, sizes.body * 1.45, colors.text)
         self.small = Style(sizes.note, sizes.note * 1.42, colors.muted)
         self._fonts = Fonts(theme)
-        self._whole: dict[tuple[Text, Style], Lines] = {}
+        self._unwrapped: dict[tuple[Text, Style], Lines] = {}
         self._wrapped: dict[tuple[Text, Style, float], Lines] = {}
 
     def lines(self, text: Text, style: Style, width: float = UNLIMITED) -> Lines:
         """`text` broken at spaces, and inside a word only if it is wider than a whole line."""
-        whole = self._whole.get((text, style))
-        if whole is None:
-            whole = self._whole[text, style] = self._set(text, style, UNLIMITED)
-        if all(line.width <= width for line in whole):
-            return whole
+        unwrapped = self._unwrapped.get((text, style))
+        if unwrapped is None:
+            unwrapped = self._unwrapped[text, style] = self._typeset(text, style, UNLIMITED)
+        if all(line.width <= width for line in unwrapped):
+            return unwrapped
         if (text, style, width) not in self._wrapped:
-            self._wrapped[text, style, width] = self._set(text, style, width)
+            self._wrapped[text, style, width] = self._typeset(text, style, width)
         return self._wrapped[text, style, width]
 
     def width(self, text: Text, style: Style) -> float:
@@ -73,15 +77,15 @@ class Typesetter:
             text = text[: bisect_right(ends, width - self.width("…", style))].rstrip() + "…"
         return self.lines(text, style)
 
-    def _set(self, text: Text, style: Style, width: float) -> Lines:
+    def _typeset(self, text: Text, style: Style, width: float) -> Lines:
         chars = ""
-        looks: list[tuple[Face, str]] = []
+        formats: list[tuple[Face, str]] = []
         advances: list[float] = []
         for span in spans(text):
             part = cleaned(span.text)
             color = self.colors.of(span.tone, style.color)
             for face, em in self._fonts.glyphs(part, "bold" if span.strong else style.weight):
-                looks.append((face, color))
+                formats.append((face, color))
                 advances.append(em * style.size + style.tracking)
             chars += part
         chars = chars.rstrip(" \n")
@@ -89,10 +93,10 @@ class Typesetter:
         lines = []
         for start, end in _breaks(chars, edges, width):
             runs, at = [], start
-            # The space at a break stays, unseen, or a screen reader would join the two words.
-            for look, group in groupby(looks[start : end + chars.startswith(" ", end)]):
+            # The space at a break stays, invisible, or a screen reader would join the two words.
+            for char_format, group in groupby(formats[start : end + chars.startswith(" ", end)]):
                 count = len(list(group))
-                runs.append(Run(chars[at : at + count], *look))
+                runs.append(Run(chars[at : at + count], *char_format))
                 at += count
             lines.append(TextLine(tuple(runs), edges[end] - edges[start], style))
         return tuple(lines)
@@ -115,6 +119,7 @@ def _breaks(text: str, edges: list[float], width: float) -> Iterator[tuple[int, 
 
 
 def _last_break(text: str, start: int, fitting: int) -> int:
+    """The best place to break a line that has room for `text[start:fitting]`."""
     for at in range(fitting, start, -1):
         if text[at] == " " or _is_ideograph(text[at]):
             return at

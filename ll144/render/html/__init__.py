@@ -1,6 +1,6 @@
-"""The HTML back end: a page of its own, or a fragment for someone else's page.
+"""Renders a document as HTML: `render` gives a whole page, `fragment` a part of another page.
 
-Neither holds a script or asks for another file.
+Neither has a script or loads another file.
 """
 
 from ll144.render.blocks import Document
@@ -12,7 +12,7 @@ from ll144.render.theme import Theme
 
 __all__ = ["fragment", "render"]
 
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_CONTENT_SECURITY_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 def render(document: Document, theme: Theme) -> str:
@@ -23,7 +23,7 @@ def render(document: Document, theme: Theme) -> str:
         "<head>",
         '<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_CONTENT_SECURITY_POLICY}">',
         element("title", escaped(label(document.title))),
         # Without an icon of its own, a browser asks the server for one.
         '<link rel="icon" href="data:,">',
@@ -38,12 +38,15 @@ def render(document: Document, theme: Theme) -> str:
 
 
 def fragment(document: Document, theme: Theme) -> str:
-    """The document as one element, whose headings start at h2, to paste into another page."""
+    """The document as one element, whose headings start at h2, to paste into another page.
+
+    It is pure ASCII, to suit any page's encoding. Braces and brackets in its text are entities, so
+    that the host site does not read them as template syntax.
+    """
     content = element("style", guarded(stylesheet("report.css"))) + body(document, theme, 2)
     text = element(
         "div", f"\n{content}", class_="ll144", lang=_language(document), style=variables(theme)
     )
-    # The host's encoding is not ours to choose.
     return text.encode("ascii", "xmlcharrefreplace").decode() + "\n"
 
 

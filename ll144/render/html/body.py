@@ -1,4 +1,4 @@
-"""Blocks into elements."""
+"""Converts a document's blocks to HTML elements."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
@@ -34,17 +34,17 @@ def _elements(document: Document, theme: Theme, top: int) -> Iterator[str]:
     content, setter, logo = document.blocks, Typesetter(theme), theme.logo
     anchors = outline(content)
     linked = any(isinstance(block, blocks.Contents) for block in content)
-    trail: list[str] = []
+    heading_path: list[str] = []
     for index, block in enumerate(content):
         if isinstance(block, Title | Heading):
             heading = ""
             if anchor := anchors.get(index):
-                trail[anchor.depth :] = [anchor.title]
+                heading_path[anchor.depth :] = [anchor.title]
                 heading = element(
                     f"h{top + anchor.depth}",
                     inline(anchor.title),
                     class_=_heading_classes(block),
-                    id=_target(index) if linked else None,
+                    id=_section_id(index) if linked else None,
                 )
             if isinstance(block, Title):
                 heading, logo = _title(block, heading, logo), None
@@ -52,7 +52,9 @@ def _elements(document: Document, theme: Theme, top: int) -> Iterator[str]:
         elif isinstance(block, blocks.Contents):
             yield _contents(document, anchors, index)
         else:
-            yield _block(block, ": ".join(trail[1:] or trail) or document.title, setter)
+            yield _block(
+                block, ": ".join(heading_path[1:] or heading_path) or document.title, setter
+            )
 
 
 def _block(block: Block, section: str, setter: Typesetter) -> str:
@@ -84,6 +86,7 @@ def _block(block: Block, section: str, setter: Typesetter) -> str:
 
 
 def _group(name: str, parts: Iterable[str], *kinds: str) -> str:
+    """An element around `parts` with the CSS classes `kinds`, or nothing if they are empty."""
     content = _lines(parts)
     return element(name, content, class_=classes(*kinds)) if content.strip() else ""
 
@@ -105,13 +108,13 @@ def _title(block: Title, heading: str, logo: bytes | None) -> str:
     return _group("div", (_group("div", words), picture), "head")
 
 
-def _target(index: int) -> str:
+def _section_id(index: int) -> str:
     return f"ll144-section-{index}"
 
 
 def _contents(document: Document, anchors: Mapping[int, Anchor], after: int) -> str:
     items = (
-        element("li", element("a", inline(anchor.title), href=f"#{_target(at)}"))
+        element("li", element("a", inline(anchor.title), href=f"#{_section_id(at)}"))
         for at, anchor in anchors.items()
         if at > after and isinstance(target := document.blocks[at], Heading) and target.level == 1
     )
@@ -141,7 +144,7 @@ def _signature(block: blocks.Signature) -> str:
 
 
 def _image(content: bytes, width: int, height: int, name: str, description: str) -> str:
-    """Saved afresh, which drops whatever else the user's file held, such as where it was taken."""
+    """An inline <img>. Re-encoding drops the file's metadata, such as where it was taken."""
     image, saved = fitted(content, width, height, name).image, BytesIO()
     image.thumbnail((2 * width, 2 * height))
     image.save(saved, "PNG")

@@ -1,4 +1,4 @@
-"""Drawings as inline SVG, from the very shapes that the PDF draws."""
+"""Renders plots and charts as inline SVG, from the same shapes that the PDF draws."""
 
 from collections.abc import Iterable
 
@@ -18,6 +18,7 @@ _CHART_WIDTH, _CHART_LEFT = 320, 34
 
 
 def row_drawing(cell: Interval | Bar | Histogram | None, axis: Axis, colors: Colors) -> str:
+    """The SVG for a table cell: the axis's guide lines, and the cell's plot if it has one."""
     scale = Scale(axis, _INSET, _ROW_WIDTH - _INSET)
     height = _HISTOGRAM_HEIGHT if isinstance(cell, Histogram) else _ROW_HEIGHT
     lines = _shapes(guides(scale, colors, height + 2 * _OVERHANG))
@@ -28,6 +29,7 @@ def row_drawing(cell: Interval | Bar | Histogram | None, axis: Axis, colors: Col
 
 
 def axis_labels(axis: Axis, setter: Typesetter) -> str:
+    """The SVG of tick labels for the header of a column of plots."""
     scale = Scale(axis, _INSET, _ROW_WIDTH - _INSET)
     return _svg(_ticks(scale, _ROW_WIDTH, 8, setter), _ROW_WIDTH, 10)
 
@@ -36,12 +38,12 @@ def line_chart(block: LineChart, setter: Typesetter) -> str:
     colors, right = setter.colors, _CHART_WIDTH - 8
     x = Scale(block.x, _CHART_LEFT + 6, right - 6)
     y = Scale(block.y, chart.PLOT_BOTTOM, chart.PLOT_TOP)
-    content, keys = _shapes(chart.frame(x, y, _CHART_LEFT, right, colors)), ""
+    content, legend = _shapes(chart.frame(x, y, _CHART_LEFT, right, colors)), ""
     for index, line in enumerate(block.lines):
         pen = chart.pen_for(index, colors)
         content += _shapes(chart.trace(line, pen, x, y))
         sample = _svg(_shapes((pen.stroke(((0, 4), (30, 4))), pen.dot(15, 4))), 30, 8)
-        keys += element("li", sample + element("span", inline(line.label)))
+        legend += element("li", sample + element("span", inline(line.label)))
     content += _ticks(x, _CHART_WIDTH, chart.PLOT_BOTTOM + 12, setter)
     content += "".join(
         _text(text, _CHART_LEFT - 4, y.at(value) + 2.5, "end", setter)
@@ -52,13 +54,16 @@ def line_chart(block: LineChart, setter: Typesetter) -> str:
         written("p", block.y.label, "note"),
         _svg(content, _CHART_WIDTH, chart.PLOT_BOTTOM + 16, block.description),
         written("p", block.x.label, "note", "center"),
-        keys and element("ul", keys),
+        legend and element("ul", legend),
     )
     return element("div", "".join(parts), class_=classes("chart"))
 
 
 def _svg(content: str, width: float, height: float, description: str = "") -> str:
-    """Without a description it is decoration. The size is for a page that drops our styles."""
+    """An <svg>, hidden from screen readers unless it has a description.
+
+    It has an explicit width in case the host page drops our styles.
+    """
     return element(
         "svg",
         content,
@@ -99,14 +104,14 @@ def _shape(shape: Shape) -> str:
             area = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
             return f'<rect {area} fill="{fill}"/>'
         case Polygon(points, fill, outline):
-            return f'<polygon points="{_points(points)}" {_inks(fill, outline)}/>'
+            return f'<polygon points="{_points(points)}" {_colors(fill, outline)}/>'
         case Dot(x, y, radius, fill, outline):
-            return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" {_inks(fill, outline)}/>'
+            return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" {_colors(fill, outline)}/>'
         case _:
             raise ValueError("a drawing holds no pictures")
 
 
-def _inks(fill: str, outline: str) -> str:
+def _colors(fill: str, outline: str) -> str:
     return f'fill="{fill}" stroke="{outline}" stroke-width="0.8"'
 
 

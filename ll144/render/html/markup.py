@@ -1,4 +1,4 @@
-"""Text into HTML. Every word of a report passes through `escaped`."""
+"""Escapes text and builds HTML tags. All of a report's text passes through `escaped`."""
 
 import re
 
@@ -17,7 +17,7 @@ def escaped(text: str) -> str:
 
 
 def opening(name: str, **attributes: str | None) -> str:
-    """A start tag. aria_label stands for aria-label, class_ for class, and None for nothing."""
+    """A start tag. aria_label gives aria-label and class_ gives class; None omits an attribute."""
     given = (
         f' {key.rstrip("_").replace("_", "-")}="{escaped(value.replace(chr(10), " "))}"'
         for key, value in attributes.items()
@@ -32,20 +32,22 @@ def element(name: str, content: str, /, **attributes: str | None) -> str:
 
 
 def classes(*names: str) -> str | None:
-    """Our classes all have one prefix, so that no host's rule or script means them."""
+    """A class attribute's value. Each name is prefixed, so that no host CSS or script matches."""
     return " ".join(f"ll144-{name}" for name in names if name) or None
 
 
 def toned(tone: Tone) -> str:
+    """The CSS class name for a tone; empty for the plain one."""
     return "" if tone == "plain" else tone
 
 
 def inline(text: Text) -> str:
+    """`text` as escaped inline HTML, with its bold and tones."""
     return "".join(map(_span, spans(text)))
 
 
 def written(name: str, text: Text, *kinds: str) -> str:
-    """An element that holds `text`, or nothing if there is none."""
+    """An element that holds `text`, with the CSS classes `kinds`; nothing if the text is blank."""
     content = inline(text)
     return element(name, content, class_=classes(*kinds)) if content.strip() else ""
 

@@ -1,4 +1,4 @@
-"""The stylesheets of `report_templates/html/`, and the theme as their variables."""
+"""Loads the stylesheets in `report_templates/html/`, and turns a theme into CSS variables."""
 
 import re
 from io import BytesIO
@@ -12,7 +12,10 @@ _SYSTEM_FONTS = "Roboto, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif
 
 
 def stylesheet(name: str) -> str:
-    """Without comments or blank lines, which some sites' editors turn into paragraphs."""
+    """A bundled stylesheet without comments or blank lines.
+
+    Some sites' editors would turn those into paragraphs.
+    """
     text = re.sub(
         r"/\*.*?\*/", "", read_text(bundled("report_templates") / "html" / name), flags=re.S
     )
@@ -20,7 +23,7 @@ def stylesheet(name: str) -> str:
 
 
 def guarded(rules: str) -> str:
-    """`rules`, which apply only inside our element, made to hold against the host's.
+    """`rules`, which apply only inside our element, made to override the host page's CSS.
 
     An important declaration in a layer outranks every rule outside one, however specific.
     """
@@ -30,7 +33,7 @@ def guarded(rules: str) -> str:
 
 
 def variables(theme: Theme) -> str:
-    """These go on the element itself, so that reports of two themes can share a page."""
+    """The theme as CSS variables for a style attribute, so that two themes can share a page."""
     colors = theme.colors
     values = {
         **dict(colors),

@@ -1,4 +1,4 @@
-"""Tables. On a narrow screen each row of a wide one becomes a group of labelled figures."""
+"""Renders tables as HTML. On a narrow screen, each row of a wide table becomes labeled values."""
 
 from collections.abc import Sequence
 
@@ -7,18 +7,20 @@ from ll144.render.drawing.typeset import Typesetter
 from ll144.render.html.drawings import axis_labels, row_drawing
 from ll144.render.html.markup import classes, element, inline, written
 
-_FITS_A_PHONE = 3
-"""In columns."""
+_MAX_COLUMNS_ON_A_PHONE = 3
 _LONGEST_FIGURE = 16
 """In characters. A longer cell is a phrase, and may wrap."""
 
 
 def table(block: Table, name: str, setter: Typesetter) -> str:
-    """The roles repeat the tags, since some browsers forget a table that is restyled."""
+    """The table as HTML, with `name` as its accessible name.
+
+    The ARIA roles repeat the tags, since some browsers drop a restyled table's semantics.
+    """
     columns = block.columns
     if not columns:
         return ""
-    wide = len(columns) > _FITS_A_PHONE
+    wide = len(columns) > _MAX_COLUMNS_ON_A_PHONE
     content = ""
     if any(column.header or column.axis for column in columns):
         headers = "".join(_header(column, setter) for column in columns)
@@ -74,5 +76,5 @@ def _content(cell: Cell, column: Column, setter: Typesetter) -> tuple[str, str |
         return inline(cell.text), classes(_alignment(column), "shaded", f"shaded-{cell.tone}")
     if column.axis and not plain(cell):
         return row_drawing(None, column.axis, setter.colors), classes("plot")
-    whole = column.align == "right" and len(plain(cell)) <= _LONGEST_FIGURE
-    return inline(cell), classes(_alignment(column), "whole" * whole)
+    no_wrap = column.align == "right" and len(plain(cell)) <= _LONGEST_FIGURE
+    return inline(cell), classes(_alignment(column), "whole" * no_wrap)

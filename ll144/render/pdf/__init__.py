@@ -1,4 +1,4 @@
-"""The PDF back end: blocks in, a tagged PDF/A out.
+"""Renders a document as a tagged PDF/A. Start with `render`.
 
     blocks ─▶ layout ─▶ strips ─▶ pages ─▶ paint ─▶ archive ─▶ bytes
 

@@ -1,4 +1,4 @@
-"""What PDF/A-2a and PDF/UA-1 ask of the file as a whole, and reportlab does not write.
+"""Adds the file-level parts that PDF/A-2a and PDF/UA-1 require and reportlab does not write.
 
 This reaches into reportlab's document object; the veraPDF tests show whether a new version
 of it still fits.
@@ -21,12 +21,14 @@ from ll144.render.pdf.metadata import packet
 from ll144.render.pdf.strips import PAGE_HEIGHT, PAGE_WIDTH
 from ll144.render.pdf.tags import Link, RawPdfObject, Tag, string, write_tree
 
-# Little CMS's built-in sRGB ("No copyright, use freely"). Kept as a file, because a profile made
-# on the spot holds the time of its making.
+# Little CMS's built-in sRGB ("No copyright, use freely"). Kept as a file, because a generated
+# profile holds a timestamp.
 _PROFILE = Path(__file__).with_name("srgb.icc")
 
 
 class ArchiveCanvas(Canvas):
+    """A reportlab canvas whose `finish` returns a reproducible PDF/A file."""
+
     _doc: Any
 
     def __init__(self, document: Document) -> None:
@@ -52,6 +54,10 @@ class ArchiveCanvas(Canvas):
         links: Sequence[Link],
         texts: Sequence[str],
     ) -> bytes:
+        """Adds the structure tree, metadata and color profile, and returns the file.
+
+        For each page, `tagged` has the tag of each marked piece, and `texts` has its text.
+        """
         pdf, document = self.pdf, self._document
         metadata = packet(document, texts)
         identity = hashlib.sha256(metadata)
@@ -89,7 +95,7 @@ class ArchiveCanvas(Canvas):
 
 
 class _Info(pdfdoc.PDFInfo):
-    """Says what the XMP says, and has no date unless the document has one."""
+    """The Info dictionary. It matches the XMP, and has no date unless the document has one."""
 
     def __init__(self, title: str, author: str, day: date | None) -> None:
         self._entries = f"/Title{string(title)}/Creator(ll144)/Producer(ReportLab)"
@@ -118,7 +124,7 @@ def _compressed(content: str | bytes, **entries: int) -> pdfdoc.PDFStream:
 
 
 def _set(owner: Any, **entries: object) -> None:
-    """Gives a page or the catalogue entries, even ones that reportlab has no name for."""
+    """Sets entries on a page or the catalog, even ones that reportlab does not know."""
     owner.__NoDefault__ = [*owner.__NoDefault__, *entries]
     for key, value in entries.items():
         setattr(owner, key, value)

@@ -1,4 +1,4 @@
-"""Line charts. Dashes and markers tell the lines apart, so they read in black and white."""
+"""Lays out a line chart for the PDF: the plot, its axis labels and its legend."""
 
 import math
 from collections.abc import Sequence
@@ -29,8 +29,8 @@ from ll144.render.pdf.strips import (
 )
 from ll144.render.pdf.tags import Tag
 
-_SAMPLE = 30.0
-_KEY_INDENT = _SAMPLE + 5
+_SAMPLE_WIDTH = 30.0
+_KEY_INDENT = _SAMPLE_WIDTH + 5
 _KEY_GAP = 3.0
 _WIDEST_KEY = 135.0
 
@@ -60,11 +60,13 @@ def line_chart(block: LineChart, setter: Typesetter, root: Tag) -> list[Strip]:
     for line, pen in zip(block.lines, pens, strict=True):
         shapes += trace(line, pen, x, y)
     plot = Strip(PLOT_BOTTOM + 4 + small.leading, [Drawing(0, shapes, figure)], keep=Keep.ALWAYS)
-    labelled = math.inf
+    last_label_y = math.inf
     for value, text in sorted(ticks, key=lambda tick: tick[0]):
-        if labelled - y.at(value) >= small.size:
-            labelled = y.at(value)
-            plot.marks += placed((text,), left - 5, labelled - small.leading / 2, figure, "right")
+        if last_label_y - y.at(value) >= small.size:
+            last_label_y = y.at(value)
+            plot.marks += placed(
+                (text,), left - 5, last_label_y - small.leading / 2, figure, "right"
+            )
     for at, text in tick_labels(x, (0, min(WIDTH, right + 20)), small, setter):
         plot.marks += placed((text,), at, PLOT_BOTTOM + 4, figure)
 
@@ -80,14 +82,14 @@ def line_chart(block: LineChart, setter: Typesetter, root: Tag) -> list[Strip]:
         )
     elif widest:
         ends = [last_height(line, y) for line in block.lines]
-        for name, pen, top in zip(names, pens, _spread(ends, names), strict=True):
-            plot.marks += _key(name, pen, right + 12, top, figure)
+        for name, pen, top in zip(names, pens, _label_tops(ends, names), strict=True):
+            plot.marks += _legend_entry(name, pen, right + 12, top, figure)
     strips[0].above, strips[-1].keep = 10, Keep.FREE
     return strips
 
 
-def _spread(ends: Sequence[float], names: Sequence[Lines]) -> list[float]:
-    """The top of each name: level with the end of its line, or as near as the others allow."""
+def _label_tops(ends: Sequence[float], names: Sequence[Lines]) -> list[float]:
+    """The top of each line's label: level with the line's end, or as near as the others allow."""
     order = sorted(range(len(ends)), key=ends.__getitem__)
     wanted = [end - height_of(name[:1]) / 2 for end, name in zip(ends, names, strict=True)]
     needs = [height_of(name) + _KEY_GAP for name in names]
@@ -110,11 +112,15 @@ def _spread(ends: Sequence[float], names: Sequence[Lines]) -> list[float]:
     return [(first + second) / 2 for first, second in zip(low, high, strict=True)]
 
 
-def _key(name: Lines, pen: Pen, x: float, top: float, figure: Tag) -> list[Mark]:
+def _legend_entry(name: Lines, pen: Pen, x: float, top: float, figure: Tag) -> list[Mark]:
+    """One legend entry: a sample of the line, and its name."""
     if not name:
         return []
     middle = height_of(name[:1]) / 2
-    sample = (pen.stroke(((x, middle), (x + _SAMPLE, middle))), pen.dot(x + _SAMPLE / 2, middle))
+    sample = (
+        pen.stroke(((x, middle), (x + _SAMPLE_WIDTH, middle))),
+        pen.dot(x + _SAMPLE_WIDTH / 2, middle),
+    )
     return [Drawing(top, sample, figure), *placed(name, x + _KEY_INDENT, top, figure)]
 
 
@@ -126,7 +132,7 @@ def _legend(names: Sequence[Lines], pens: Sequence[Pen], figure: Tag) -> list[St
         marks = [
             mark
             for index in pair
-            for mark in _key(names[index], pens[index], index % 2 * WIDTH / 2, 0, figure)
+            for mark in _legend_entry(names[index], pens[index], index % 2 * WIDTH / 2, 0, figure)
         ]
         height = max(height_of(names[index]) for index in pair)
         strips += divisible(Strip(height, marks, above=_KEY_GAP + 1, keep=Keep.IF_CHEAP))

@@ -1,4 +1,4 @@
-"""The widths of a table's columns: as hinted, but never so narrow that a figure breaks."""
+"""Computes a table's column widths: as hinted, but never so narrow that a number wraps."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -36,7 +36,10 @@ def text_of(cell: Cell) -> Text:
 
 
 def grids(table: Table, setter: Typesetter) -> Iterator[Grid]:
-    """The table, in smaller type if need be; failing that, in parts that share its first column."""
+    """Fits a table to the page: in smaller type if need be, or else split into several.
+
+    Each part of a split table repeats the first column.
+    """
     count = len(table.columns)
     gaps = _gaps(table)
     room = WIDTH - sum(gaps)
@@ -44,9 +47,9 @@ def grids(table: Table, setter: Typesetter) -> Iterator[Grid]:
     for size in (usual, (usual + _SMALLEST_TYPE) / 2, _SMALLEST_TYPE):
         body = Style(size, size * 1.22, setter.colors.text)
         header = Style(size * 0.95, size * 1.17, setter.colors.muted)
-        least = [_least_width(table, index, body, header, setter) for index in range(count)]
+        least = [_min_width(table, index, body, header, setter) for index in range(count)]
         if sum(least) <= room:
-            widths = _shared(table.columns, least, room)
+            widths = _allocate_widths(table.columns, least, room)
             lefts = tuple(sum(gaps[: index + 1]) + sum(widths[:index]) for index in range(count))
             yield Grid(table, lefts, widths, body, header)
             return
@@ -70,7 +73,7 @@ def _gaps(table: Table) -> list[float]:
     return [first, *between, last]
 
 
-def _least_width(table: Table, index: int, body: Style, header: Style, setter: Typesetter) -> float:
+def _min_width(table: Table, index: int, body: Style, header: Style, setter: Typesetter) -> float:
     column = table.columns[index]
     title = column.axis.label if column.axis else column.header
     least = max(_NARROWEST_AXIS if column.axis else body.size, _widest_word(title, header, setter))
@@ -98,8 +101,10 @@ def _widest_word(text: Text, style: Style, setter: Typesetter) -> float:
     return min(max(widths, default=0), _WIDEST_WORD * style.size)
 
 
-def _shared(columns: Sequence[Column], least: Sequence[float], room: float) -> tuple[float, ...]:
-    """Widths in proportion to the hints, with the columns that need more held at their need."""
+def _allocate_widths(
+    columns: Sequence[Column], least: Sequence[float], room: float
+) -> tuple[float, ...]:
+    """Widths in proportion to the hints, except that no column gets less than its `least`."""
     widths = list(least)
     free = list(range(len(columns)))
     while free:

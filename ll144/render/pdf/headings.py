@@ -1,4 +1,4 @@
-"""Titles, headings, and the contents that lists them."""
+"""Lays out titles, headings and the table of contents as strips."""
 
 from collections.abc import Sequence
 

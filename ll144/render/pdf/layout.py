@@ -1,4 +1,4 @@
-"""Blocks into strips, and which of them stay on a page together."""
+"""Lays out blocks as strips, and decides which strips stay together on a page."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -20,9 +20,10 @@ _SHORT_NOTE = 10
 
 
 def lay_out(content: Sequence[Block], setter: Typesetter, root: Tag) -> list[Strip]:
+    """The strips of all the blocks, in order. Adds their structure tags under `root`."""
     anchors = outline(content)
     first_title = next((i for i, block in enumerate(content) if isinstance(block, Title)), None)
-    laid: list[tuple[Block, list[Strip]]] = []
+    laid_out: list[tuple[Block, list[Strip]]] = []
     for index, block in enumerate(content):
         if isinstance(block, Title):
             logo = setter.theme.logo if index == first_title else None
@@ -39,9 +40,9 @@ def lay_out(content: Sequence[Block], setter: Typesetter, root: Tag) -> list[Str
         else:
             strips = _body(block, setter, root)
         if strips:
-            laid.append((block, strips))
-    _join(laid)
-    return [strip for _, strips in laid for strip in strips]
+            laid_out.append((block, strips))
+    _join(laid_out)
+    return [strip for _, strips in laid_out for strip in strips]
 
 
 def _body(block: Block, setter: Typesetter, root: Tag) -> list[Strip]:
@@ -69,10 +70,10 @@ def _body(block: Block, setter: Typesetter, root: Tag) -> list[Strip]:
             assert_never(block)
 
 
-def _join(laid: Sequence[tuple[Block, list[Strip]]]) -> None:
-    """Sets the space and the bond between each block and the next."""
+def _join(laid_out: Sequence[tuple[Block, list[Strip]]]) -> None:
+    """Sets the space between each block and the next, and whether they must share a page."""
     earlier: Block | None = None
-    for (before, upper), (block, lower) in pairwise(laid):
+    for (before, upper), (block, lower) in pairwise(laid_out):
         lower[0].above = _space(before, block, lower[0].above)
         if isinstance(block, Note):
             hold(upper[-1:])
@@ -88,8 +89,8 @@ def _join(laid: Sequence[tuple[Block, list[Strip]]]) -> None:
         if lower[0].new_page:
             upper[-1].keep = Keep.FREE
         earlier = before
-    if laid:
-        laid[-1][1][-1].keep = Keep.FREE
+    if laid_out:
+        laid_out[-1][1][-1].keep = Keep.FREE
 
 
 def _space(before: Block, block: Block, usual: float) -> float:

@@ -1,4 +1,7 @@
-"""The XMP packet, which also holds a summary's figures, since PDF/A-2 allows no such attachment."""
+"""Builds the PDF's XMP metadata packet.
+
+The packet also holds a summary's figures, since PDF/A-2 does not allow a JSON attachment.
+"""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -48,7 +51,7 @@ _PROPERTY = """<rdf:li rdf:parseType="Resource">
 <pdfaProperty:description>{description}</pdfaProperty:description>
 </rdf:li>"""
 
-_CARRIED = """
+_EMBEDDED_FIGURES = """
 <rdf:Description rdf:about="" xmlns:ll144="{namespace}">
 <ll144:figures>{figures}</ll144:figures>
 <ll144:pages><rdf:Seq>
@@ -58,7 +61,7 @@ _CARRIED = """
 
 
 def packet(document: Document, pages: Sequence[str]) -> bytes:
-    """`pages` is the text of each page, which is kept only beside a document's figures."""
+    """The XMP packet. `pages` is each page's text, stored only if the document has figures."""
     details = []
     if name := escape(label(document.author)):
         details.append(f"<dc:creator><rdf:Seq><rdf:li>{name}</rdf:li></rdf:Seq></dc:creator>")
@@ -78,7 +81,7 @@ def packet(document: Document, pages: Sequence[str]) -> bytes:
         }
         schemas += _schema("ll144 summary", NAMESPACE, "ll144", ours)
         texts = (escape(label(text, len(text)), quote=False) for text in pages)
-        carried = _CARRIED.format(
+        carried = _EMBEDDED_FIGURES.format(
             namespace=NAMESPACE,
             figures=escape(document.figures, quote=False),
             pages="\n".join(f"<rdf:li>{text}</rdf:li>" for text in texts),
@@ -92,7 +95,7 @@ def packet(document: Document, pages: Sequence[str]) -> bytes:
 def _schema(
     title: str, namespace: str, prefix: str, properties: Mapping[str, tuple[str, str]]
 ) -> str:
-    """PDF/A wants every property that it does not know to be described."""
+    """An extension schema, which PDF/A requires for every property that it does not define."""
     described = "".join(
         _PROPERTY.format(name=name, kind=kind, description=description)
         for name, (kind, description) in properties.items()

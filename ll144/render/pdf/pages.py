@@ -1,13 +1,13 @@
-"""Strips into pages."""
+"""Breaks a sequence of strips into pages."""
 
 from collections.abc import Sequence
 
 from ll144.render.pdf.strips import HEIGHT, Keep, Strip
 
 Page = list[tuple[float, Strip]]
-"""Each strip after its distance from the top margin."""
+"""Pairs of a distance from the top margin and the strip that goes there."""
 
-_CHEAP = HEIGHT / 3
+_MAX_BLANK_HEIGHT = HEIGHT / 3
 """The most of a page that is left empty to keep a table or a box in one piece."""
 
 
@@ -43,7 +43,7 @@ def _break(strips: Sequence[Strip], start: int, tops: list[float]) -> int:
     if full == len(strips) or strips[full].new_page:
         return full
     group = _group_start(strips, start, full, Keep.IF_CHEAP)
-    if start < group < full and HEIGHT - tops[group - start] <= _CHEAP:
+    if start < group < full and HEIGHT - tops[group - start] <= _MAX_BLANK_HEIGHT:
         following = group + len(_fill(strips, group, 0))
         if any(strip.keep == Keep.FREE for strip in strips[full:following]):
             return group
@@ -52,6 +52,7 @@ def _break(strips: Sequence[Strip], start: int, tops: list[float]) -> int:
 
 
 def _group_start(strips: Sequence[Strip], start: int, index: int, keep: Keep) -> int:
+    """The first of the strips that are held to strip `index` at least as firmly as `keep`."""
     while index > start and strips[index - 1].keep >= keep:
         index -= 1
     return index

@@ -1,4 +1,4 @@
-"""Pages onto reportlab's canvas, each piece marked with its tag or as decoration."""
+"""Draws pages on reportlab's canvas, marking each piece with its tag or as decoration."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -24,11 +24,13 @@ from ll144.render.pdf.strips import (
 from ll144.render.pdf.tags import Link, Tag
 from ll144.render.theme import channels
 
-_CEILING = PAGE_HEIGHT - TOP
-_OUTLINE = 0.8
+_CONTENT_TOP = PAGE_HEIGHT - TOP
+_OUTLINE_WIDTH = 0.8
 
 
 class Painter:
+    """Draws one page at a time, and collects the tags, links and text for the canvas to finish."""
+
     def __init__(self, canvas: ArchiveCanvas, setter: Typesetter, pages: Sequence[Page]) -> None:
         self.tagged: list[list[Tag]] = []
         self.links: list[Link] = []
@@ -37,13 +39,13 @@ class Painter:
         self._canvas = canvas
         self._setter = setter
         self._places = {
-            strip.anchor: (number, _CEILING - y + 12)
+            strip.anchor: (number, _CONTENT_TOP - y + 12)
             for number, page in enumerate(pages)
             for y, strip in page
             if strip.anchor
         }
         self._open: Tag | None = None
-        self._shown: dict[TextLine, str] = {}
+        self._encoded: dict[TextLine, str] = {}
 
     def paint(self, page: Page, margins: Sequence[Mark]) -> None:
         self.tagged.append([])
@@ -68,17 +70,18 @@ class Painter:
 
     def _mark(self, mark: Mark, top: float) -> None:
         self._enter(mark.tag)
-        y = _CEILING - top - mark.y
+        y = _CONTENT_TOP - top - mark.y
         if isinstance(mark, TextMark):
-            self._words(mark.line, LEFT + mark.x, y)
+            self._text_line(mark.line, LEFT + mark.x, y)
         elif isinstance(mark, Drawing):
             for shape in mark.shapes:
                 self._shape(shape, y)
         else:
             (line,) = self._setter.lines(str(self._places[mark.anchor][0] + 1), mark.style)
-            self._words(line, LEFT + mark.x + mark.width - line.width, y)
+            self._text_line(line, LEFT + mark.x + mark.width - line.width, y)
 
     def _enter(self, tag: Tag | None) -> None:
+        """Starts marked content for `tag`, or an artifact for None, unless it is already open."""
         if tag is self._open:
             return
         self._open = tag
@@ -90,12 +93,12 @@ class Painter:
         self._canvas.addLiteral(f"EMC /{tag.role} <</MCID {len(owners)}>> BDC")
         owners.append(tag)
 
-    def _words(self, line: TextLine, x: float, top: float) -> None:
-        if line not in self._shown:
-            self._shown[line] = self._encode(line)
+    def _text_line(self, line: TextLine, x: float, top: float) -> None:
+        if line not in self._encoded:
+            self._encoded[line] = self._encode(line)
         self.lines[-1].append("".join(run.text for run in line.runs))
         baseline = top - line.style.leading / 2 - line.style.size * 0.34
-        self._canvas.addLiteral(f"BT 1 0 0 1 {x:.2f} {baseline:.2f} Tm {self._shown[line]} ET")
+        self._canvas.addLiteral(f"BT 1 0 0 1 {x:.2f} {baseline:.2f} Tm {self._encoded[line]} ET")
 
     def _encode(self, line: TextLine) -> str:
         pdf, size = self._canvas.pdf, line.style.size
@@ -123,9 +126,9 @@ class Painter:
                 area = f"{LEFT + x:.2f} {top - y - height:.2f} {width:.2f} {height:.2f}"
                 canvas.addLiteral(f"{_rgb(fill)} rg {area} re f")
             case Polygon(points, fill, outline):
-                canvas.addLiteral(f"{_inks(fill, outline)} {_path(points, top)} b")
+                canvas.addLiteral(f"{_fill_and_stroke(fill, outline)} {_path(points, top)} b")
             case Dot(x, y, radius, fill, outline):
-                canvas.addLiteral(_inks(fill, outline))
+                canvas.addLiteral(_fill_and_stroke(fill, outline))
                 canvas.circle(LEFT + x, top - y, radius, fill=1)
             case Picture(x, y, width, height, image):
                 canvas.drawImage(ImageReader(image), LEFT + x, top - y - height, width, height)
@@ -140,7 +143,7 @@ class Painter:
 
     def _link(self, mark: PageLink, top: float, height: float) -> None:
         left = LEFT + mark.x
-        area = (left, _CEILING - top - height, left + mark.width, _CEILING - top)
+        area = (left, _CONTENT_TOP - top - height, left + mark.width, _CONTENT_TOP - top)
         page, y = self._places[mark.anchor]
         self.links.append(Link(len(self.tagged) - 1, area, page, y, mark.anchor.title, mark.tag))
 
@@ -164,8 +167,8 @@ def _rgb(color: str) -> str:
     return " ".join(f"{part:.3f}" for part in channels(color))
 
 
-def _inks(fill: str, outline: str) -> str:
-    return f"{_rgb(fill)} rg {_rgb(outline)} RG {_OUTLINE} w [] 0 d 0 j"
+def _fill_and_stroke(fill: str, outline: str) -> str:
+    return f"{_rgb(fill)} rg {_rgb(outline)} RG {_OUTLINE_WIDTH} w [] 0 d 0 j"
 
 
 def _path(points: Sequence[Point], top: float) -> str:

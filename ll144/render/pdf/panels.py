@@ -1,4 +1,4 @@
-"""Facts and cards: labelled values, side by side."""
+"""Lays out `Facts` and `Cards` blocks, which show labeled values, as strips."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,8 +21,8 @@ from ll144.render.pdf.tags import ROW_HEADER, Tag
 
 _GUTTER = 9.0
 _PADDING = 11.0
-_CARDS_A_ROW = 4
-_MOST_COLUMNS = 6
+_CARDS_PER_ROW = 4
+_MAX_COLUMNS = 6
 _LABEL_WIDTH = 150.0
 
 
@@ -37,10 +37,10 @@ def facts(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
 
 def cards(block: Cards, setter: Typesetter, root: Tag) -> list[Strip]:
     strips = []
-    for start in range(0, len(block.cards), _CARDS_A_ROW):
-        row = block.cards[start : start + _CARDS_A_ROW]
+    for start in range(0, len(block.cards), _CARDS_PER_ROW):
+        row = block.cards[start : start + _CARDS_PER_ROW]
         # A lone card takes half the page: a figure is lost in a box of the full width.
-        pitch = (WIDTH + _GUTTER) / max(2, min(len(block.cards), _CARDS_A_ROW))
+        pitch = (WIDTH + _GUTTER) / max(2, min(len(block.cards), _CARDS_PER_ROW))
         width = pitch - _GUTTER
         fields = [_card_fields(card, width - 2 * _PADDING, setter) for card in row]
         strip = _side_by_side(fields, _PADDING, pitch, _PADDING - 2, 2, root)
@@ -76,7 +76,7 @@ def _card_fields(card: Card, width: float, setter: Typesetter) -> list[Lines]:
 
 
 def _fact_grid(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
-    columns = min(block.columns, _MOST_COLUMNS)
+    columns = min(block.columns, _MAX_COLUMNS)
     pitch = (WIDTH + 14) / columns
     value = Style(setter.sizes.body * 0.97, setter.sizes.body * 1.28, setter.colors.text, "medium")
     strips = []

@@ -1,4 +1,4 @@
-"""Paragraphs, notes, bullets, callouts and the signature."""
+"""Lays out paragraphs, notes, bullets, callouts and the signature as strips."""
 
 from ll144.render.blocks import Bullets, Callout, Note, Paragraph, Signature
 from ll144.render.drawing.images import fitted

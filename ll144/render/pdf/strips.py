@@ -1,4 +1,7 @@
-"""What layout hands to the painter. Lengths are points; x and y run right and down."""
+"""Defines strips, the full-width slices that pages are filled with, and the marks drawn in them.
+
+Lengths are points; x and y run right and down.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,7 +32,7 @@ class TextMark(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """Shapes whose own y is measured from this one."""
+    """Shapes whose y coordinates are relative to `y`."""
 
     y: float
     shapes: Sequence[Shape]
@@ -37,7 +40,7 @@ class Drawing(NamedTuple):
 
 
 class PageLink(NamedTuple):
-    """The number of an anchor's page, at the right of a stretch of its strip that links there."""
+    """A link to an anchor, `width` wide from `x`, with the anchor's page number at its right."""
 
     y: float
     anchor: Anchor
@@ -54,7 +57,7 @@ Backdrop = Callable[[float], Sequence[Shape]]
 
 
 class Keep(IntEnum):
-    """How firmly a strip holds to the next one."""
+    """Whether a strip must share a page with the next. `IF_CHEAP`: unless it wastes much room."""
 
     FREE = 0
     IF_CHEAP = 1
@@ -72,7 +75,7 @@ class Strip:
     keep: Keep = Keep.FREE
     backdrops: tuple[Backdrop, ...] = ()
     header: "Strip | None" = None
-    """Goes before it when it starts a page."""
+    """Drawn above it when it starts a page, such as a table's repeated header."""
     new_page: bool = False
     anchor: Anchor | None = None
 
@@ -80,7 +83,7 @@ class Strip:
 def placed(
     lines: Lines, x: float, y: float, tag: Tag | None, align: Align = "left", width: float = 0
 ) -> list[Mark]:
-    """Lines one under another, aligned between `x` and `x + width`."""
+    """Marks for `lines`, one under another, aligned between `x` and `x + width`."""
     share = {"left": 0, "center": 0.5, "right": 1}[align]
     return [
         TextMark(x + share * (width - line.width), y + index * line.style.leading, line, tag)
@@ -93,11 +96,12 @@ def height_of(lines: Lines) -> float:
 
 
 def rule(y: float, color: str, weight: float = 0.5, width: float = WIDTH) -> Drawing:
+    """A horizontal line from the left margin, with its lower edge at `y`."""
     return Drawing(y - weight / 2, (Stroke(((0, 0), (width, 0)), color, weight),))
 
 
 def flowed(lines: Lines, tag: Tag, x: float = 0, above: float = 0) -> list[Strip]:
-    """A strip for each line."""
+    """A strip for each line, so that the text can break across pages."""
     strips = [Strip(line.style.leading, [TextMark(x, 0, line, tag)]) for line in lines]
     if strips:
         strips[0].above = above
@@ -105,13 +109,14 @@ def flowed(lines: Lines, tag: Tag, x: float = 0, above: float = 0) -> list[Strip
 
 
 def hold_ends(strips: list[Strip]) -> list[Strip]:
-    """Leaves neither the first nor the last strip alone on its page."""
+    """Prevents widows and orphans: neither the first nor the last strip is alone on its page."""
     if len(strips) > 1:
         strips[0].keep = strips[-2].keep = Keep.ALWAYS
     return strips
 
 
 def hold(strips: Iterable[Strip], keep: Keep = Keep.ALWAYS) -> None:
+    """Keeps each strip with the one after it, at least as firmly as `keep`."""
     for strip in strips:
         strip.keep = max(strip.keep, keep)
 

@@ -1,4 +1,4 @@
-"""Tables: a header that repeats, thin rules, and drawings in their rows."""
+"""Lays out a table as strips, with a header that repeats on each page and plots in its rows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -44,11 +44,13 @@ def table(block: Table, setter: Typesetter, root: Tag) -> list[Strip]:
     return [
         strip
         for grid in grids(block, setter)
-        for strip in _Rows(grid, setter, root.add("Table")).strips()
+        for strip in _TableLayout(grid, setter, root.add("Table")).strips()
     ]
 
 
-class _Rows:
+class _TableLayout:
+    """Lays out the header and rows of one table that fits the page."""
+
     def __init__(self, grid: Grid, setter: Typesetter, tag: Tag) -> None:
         self.grid, self.setter, self.tag = grid, setter, tag
         self.columns = grid.table.columns
@@ -72,9 +74,9 @@ class _Rows:
         ]
         if head.height < HEIGHT / 3:
             # A screen reader has heard it once: on later pages it is decoration.
-            again = replace(head, marks=[_untagged(mark) for mark in head.marks])
+            repeated_header = replace(head, marks=[_untagged(mark) for mark in head.marks])
             for strip in body:
-                strip.header = again
+                strip.header = repeated_header
         heads = divisible(head)
         strips = [*heads, *hold_ends(body)]
         # A short table stays in one piece, unless its rows are so tall that it is a long one.
@@ -119,14 +121,16 @@ class _Rows:
             self.setter.lines(text_of(cell), style, width)
             for cell, width in zip(cells, widths, strict=True)
         ]
-        most = max(1, *map(len, texts))
-        # Beside a drawing, short texts are centred on it; prose hangs from its first line.
-        centered = bool(self.scales) and most <= 3
-        padding = _PADDING if not centered else _WRAPPED_PADDING if most > 1 else _FIGURES_PADDING
-        height = most * style.leading + 2 * padding
+        line_count = max(1, *map(len, texts))
+        # Beside a drawing, short texts are centered on it; prose hangs from its first line.
+        centered = bool(self.scales) and line_count <= 3
+        padding = (
+            _PADDING if not centered else _WRAPPED_PADDING if line_count > 1 else _FIGURES_PADDING
+        )
+        height = line_count * style.leading + 2 * padding
         if any(isinstance(cell, Histogram) for cell in cells):
             height = max(height, _HISTOGRAM_ROW)
-        drawn = height if centered else min(height, style.leading + 2 * _PADDING)
+        plot_height = height if centered else min(height, style.leading + 2 * _PADDING)
 
         strip = Strip(height)
         if total:
@@ -140,7 +144,7 @@ class _Rows:
             if isinstance(cell, Interval | Bar | Histogram):
                 if index not in self.scales:
                     raise ValueError("a drawing in a table needs an axis on its column")
-                shapes = plots.drawn(cell, self.scales[index], drawn, colors)
+                shapes = plots.drawn(cell, self.scales[index], plot_height, colors)
                 figure = tag.add("Figure", cell.description) if cell.description else None
                 strip.marks.append(Drawing(0, shapes, figure))
                 continue

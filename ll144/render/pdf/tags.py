@@ -1,4 +1,4 @@
-"""The structure tree, which tells a screen reader what each piece of a page is."""
+"""Builds the PDF's structure tree, which tells a screen reader what each piece of a page is."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +15,8 @@ BULLETED = "/O/List/ListNumbering/Disc"
 
 @dataclass(eq=False, slots=True)
 class Tag:
+    """A node of the structure tree. `role` is its PDF type, and `description` its alt text."""
+
     role: str
     description: str = ""
     attributes: str = ""
@@ -28,6 +30,8 @@ class Tag:
 
 
 class Link(NamedTuple):
+    """A clickable rectangle on `page` that leads to a place on `target_page`."""
+
     page: int
     rectangle: tuple[float, float, float, float]
     target_page: int
@@ -37,7 +41,7 @@ class Link(NamedTuple):
 
 
 class RawPdfObject(PDFObject):
-    """An object in PDF syntax. reportlab's dictionaries are too slow for one a table cell."""
+    """An object in PDF syntax. reportlab's dictionaries are too slow to make one per table cell."""
 
     def __init__(self, text: str = "") -> None:
         self.text = text
@@ -47,7 +51,7 @@ class RawPdfObject(PDFObject):
 
 
 def string(text: str) -> str:
-    """A PDF text string, in a form in which no character has a meaning."""
+    """`text` as a hexadecimal PDF string, in which no character needs escaping."""
     text = label(text)
     return f"<{text.encode().hex() if text.isascii() else 'feff' + text.encode('utf-16-be').hex()}>"
 
