@@ -1,5 +1,5 @@
-"""The appendix's analyses of what lies behind the ratios.
+"""Explains what lies behind the impact ratios, for the confidential appendix.
 
 `counting` takes the extra counts from the rows, `analysis` computes from them, and `report` shows
-the results. The three name their modules after the same topics.
+the results. All three name their modules by topic. Start with `analysis.diagnose`.
 """

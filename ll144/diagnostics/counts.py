@@ -1,4 +1,7 @@
-"""All that intake hands to the diagnostics and the record. It is not stored."""
+"""Defines the counts that `diagnostics.counting` hands to the analysis and the audit record.
+
+They are not stored in `results.json`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,9 +13,11 @@ from ll144.results.tally import Cells, Group
 
 @dataclass(frozen=True)
 class ReasonCounts:
+    """The rejection reasons of one measure."""
+
     measure: str
     reasons: Mapping[str, Cells]
-    """Of those rejected with a reason, `selected` counts the people who had no other."""
+    """By reason: `applicants` counts those rejected with it, `selected` those with no other."""
     without_reason: int
     selected_with_reason: int
     several: bool
@@ -41,6 +46,8 @@ class OutcomeCounts:
 
 @dataclass(frozen=True)
 class Earlier:
+    """An earlier audit's results, with the name and hash of their file."""
+
     file: str
     sha256: str
     results: Results
@@ -48,6 +55,8 @@ class Earlier:
 
 @dataclass(frozen=True)
 class DiagnosticCounts:
+    """Everything that the diagnostics need beyond the audit's own `Tally`."""
+
     scores: tuple[ScoreCounts, ...] = ()
     reasons: tuple[ReasonCounts, ...] | None = None
     outcomes: OutcomeCounts | None = None

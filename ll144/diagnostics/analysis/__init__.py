@@ -1,4 +1,4 @@
-"""What lies behind the ratios of the published, favourable measures."""
+"""Computes the diagnostics of the published, favorable measures. Start with `diagnose`."""
 
 from ll144.analysis.measures import covered
 from ll144.config.model import Config
@@ -27,11 +27,11 @@ def diagnose(
     for result in results.segments:
         if result.measure.key in segments:
             segments[result.measure.key].append(result)
-    divided = [(measures[key], parts) for key, parts in segments.items() if len(parts) > 1]
+    segmented = [(measures[key], parts) for key, parts in segments.items() if len(parts) > 1]
     return DiagnosticsResult(
         funnel=funnel_map(results.measures, method),
-        maps=tuple(segment_map(whole, parts, method) for whole, parts in divided),
-        pooling=tuple(pooling(whole, parts, method) for whole, parts in divided),
+        maps=tuple(segment_map(whole, parts, method) for whole, parts in segmented),
+        pooling=tuple(pooling(whole, parts, method) for whole, parts in segmented),
         reasons=None
         if counts.reasons is None
         else tuple(reasons(one, measures[one.measure], method) for one in counts.reasons),

@@ -1,4 +1,4 @@
-"""Equal opportunity, equalised odds and calibration, where the data has a true outcome."""
+"""Computes equal opportunity, equalized odds and calibration, where the data has true outcomes."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, pairwise
@@ -29,6 +29,7 @@ _BANDS = 4
 def accuracy(
     config: Config, counts: DiagnosticCounts, measures: Mapping[str, MeasureResult]
 ) -> Accuracy | None:
+    """Accuracy by category for each measure, or None without a column of true outcomes."""
     if (outcomes := counts.outcomes) is None:
         return None
     method, good, bad = config.method, outcomes.good, outcomes.bad
@@ -47,7 +48,7 @@ def accuracy(
 
 
 def _rate(people: int, events: int, method: Method) -> Rate | None:
-    """None where so few would reveal someone's outcome."""
+    """A rate and its interval, or None where so few people could reveal someone's outcome."""
     if people < method.revealing_under:
         return None
     low, high = rate_interval(events, people, method.confidence)
@@ -80,24 +81,30 @@ def _table(table: ImpactTable, good: Cells, bad: Cells, method: Method) -> Accur
         for c in right
         if (base := _rate(right[c].applicants + wrong[c].applicants, right[c].applicants, method))
     )
-    true, false = _spread(right.values(), method), _spread(wrong.values(), method)
+    true_positive_gap, false_positive_gap = (
+        _spread(right.values(), method),
+        _spread(wrong.values(), method),
+    )
     return AccuracyTable(
         table=table.table,
         rows=rows,
-        equal_opportunity_difference=true,
-        equalised_odds_difference=None if true is None or false is None else max(true, false),
+        equal_opportunity_difference=true_positive_gap,
+        equalised_odds_difference=None
+        if true_positive_gap is None or false_positive_gap is None
+        else max(true_positive_gap, false_positive_gap),
     )
 
 
 def _spread(counts: Iterable[Count], method: Method) -> float | None:
+    """The highest rate less the lowest, among categories with enough people to judge."""
     rates = [count.rate for count in counts if count.applicants >= method.too_few_under]
     return float(max(rates) - min(rates)) if len(rates) > 1 else None
 
 
-def _calibrated(
+def _calibration_rows(
     table: str, bands: Mapping[str, list[Count]], method: Method
 ) -> Iterator[CalibrationRow]:
-    """In each band's count, `selected` is the people whose true outcome is good."""
+    """The rate of good outcomes in each band. A band's `selected` counts its good outcomes."""
     for category, counts in bands.items():
         rates = tuple(_rate(count.applicants, count.selected, method) for count in counts)
         if any(rates):
@@ -105,12 +112,12 @@ def _calibrated(
 
 
 def _by_score(counts: ScoreCounts, result: MeasureResult, method: Method) -> Calibration:
-    """Bands that hold about equal numbers of the people who have a true outcome."""
+    """Calibration in score bands that hold about equal numbers of people with a true outcome."""
     size = len(counts.edges) - 1
-    so_far = list(accumulate(map(sum, zip(*counts.with_outcome.values(), strict=True))))
-    inner = [index + 1 for index, people in enumerate(so_far) if 0 < people < so_far[-1]]
+    cumulative = list(accumulate(map(sum, zip(*counts.with_outcome.values(), strict=True))))
+    inner = [index + 1 for index, people in enumerate(cumulative) if 0 < people < cumulative[-1]]
     cuts = {
-        min(inner, key=lambda index: abs(so_far[index - 1] - so_far[-1] * band / _BANDS))
+        min(inner, key=lambda index: abs(cumulative[index - 1] - cumulative[-1] * band / _BANDS))
         for band in range(1, _BANDS)
         if inner
     }
@@ -120,7 +127,7 @@ def _by_score(counts: ScoreCounts, result: MeasureResult, method: Method) -> Cal
         known = bins_by_category(counts.with_outcome, size, table, method)
         good = bins_by_category(counts.good, size, table, method)
         bands = {c: [Count(sum(known[c][a:b]), sum(good[c][a:b])) for a, b in spans] for c in known}
-        rows += _calibrated(table.table, bands, method)
+        rows += _calibration_rows(table.table, bands, method)
     return Calibration(
         measure=counts.measure,
         bands=tuple(
@@ -132,6 +139,7 @@ def _by_score(counts: ScoreCounts, result: MeasureResult, method: Method) -> Cal
 
 
 def _by_decision(result: MeasureResult, good: Cells, bad: Cells, method: Method) -> Calibration:
+    """Calibration for a tool with no score: the two bands are not selected and selected."""
     rows: list[CalibrationRow] = []
     for table in result.tables:
         wrong, bands = regrouped(bad, table, method), {}
@@ -141,5 +149,5 @@ def _by_decision(result: MeasureResult, good: Cells, bad: Cells, method: Method)
                 Count(both.applicants - both.selected, right.applicants - right.selected),
                 Count(both.selected, right.selected),
             ]
-        rows += _calibrated(table.table, bands, method)
+        rows += _calibration_rows(table.table, bands, method)
     return Calibration(measure=result.measure.key, bands=(), rows=tuple(rows))

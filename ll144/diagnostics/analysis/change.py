@@ -1,4 +1,4 @@
-"""This audit beside an earlier one: the ratios, the method and the tool."""
+"""Compares this audit with an earlier one: the ratios, the method and the tool."""
 
 import json
 import math
@@ -25,11 +25,12 @@ from ll144.results.impact import MeasureResult
 from ll144.results.record import Role, ToolFile
 from ll144.stats.significance import change_p
 
-_Shared = tuple[str, Counts, Counts]
+_SharedTable = tuple[str, Counts, Counts]
 """A table, with the earlier and the present counts of the categories that both can judge."""
 
 
 def change(config: Config, counts: DiagnosticCounts, results: Results) -> AuditChange | None:
+    """The comparison with the earlier audit, or None if the config names none."""
     if (earlier := counts.earlier) is None:
         return None
     before, method = earlier.results, config.method
@@ -39,14 +40,14 @@ def change(config: Config, counts: DiagnosticCounts, results: Results) -> AuditC
             f"({results.audit.date}). Correct earlier_results under [diagnostics], or audit.date."
         )
     then, now = covered(before), covered(results)
-    samples = _samples(earlier, results, config.diagnostics.earlier_overlaps)
-    shared = {key: list(_shared(then[key], now[key], method)) for key in now if key in then}
+    samples = _sample_overlap(earlier, results, config.diagnostics.earlier_overlaps)
+    shared = {key: list(_shared_tables(then[key], now[key], method)) for key in now if key in then}
     # The reference is picked for its rate, so every pair that might have been picked counts.
     pairs = sum(math.comb(len(old), 2) for tables in shared.values() for _, old, _ in tables)
     tests = pairs if samples == "separate" else None
     record = before.record
-    tool_then = _tool(before, record.tool_version if record else "")
-    tool_now = _tool(results, config.record.tool_version if config.record else "")
+    tool_then = _tool_settings(before, record.tool_version if record else "")
+    tool_now = _tool_settings(results, config.record.tool_version if config.record else "")
     return AuditChange(
         file=earlier.file,
         sha256=earlier.sha256,
@@ -62,13 +63,14 @@ def change(config: Config, counts: DiagnosticCounts, results: Results) -> AuditC
             for key, tables in shared.items()
         ),
         unmatched=tuple(key for key in then | now if key not in shared),
-        method=_differences(_method(before), _method(results)),
+        method=_differences(_method_settings(before), _method_settings(results)),
         tool=_differences(tool_then, tool_now),
-        files=dict(_files(record.tool_files if record else (), counts.tool_files)),
+        files=dict(_file_changes(record.tool_files if record else (), counts.tool_files)),
     )
 
 
-def _samples(earlier: Earlier, now: Results, stated: bool | None) -> Samples:
+def _sample_overlap(earlier: Earlier, now: Results, stated: bool | None) -> Samples:
+    """Whether the two audits' samples overlap: as stated, else by dates, else by file hashes."""
     first, second = earlier.results.account, now.account
     hashes = [{file.sha256 for file in account.inputs} for account in (first, second)]
     if stated is False and hashes[0] == hashes[1] and earlier.results.scope == now.scope:
@@ -84,7 +86,9 @@ def _samples(earlier: Earlier, now: Results, stated: bool | None) -> Samples:
     return "overlapping" if hashes[0] & hashes[1] else "unknown"
 
 
-def _shared(then: MeasureResult, now: MeasureResult, method: Method) -> Iterator[_Shared]:
+def _shared_tables(
+    then: MeasureResult, now: MeasureResult, method: Method
+) -> Iterator[_SharedTable]:
     earlier = {table.table: table for table in then.tables}
     for table in now.tables:
         if table.table in earlier:
@@ -94,7 +98,8 @@ def _shared(then: MeasureResult, now: MeasureResult, method: Method) -> Iterator
             yield table.table, {c: old[c] for c in both}, {c: new[c] for c in both}
 
 
-def _rows(shared: _Shared, tests: int | None, method: Method) -> Iterator[ChangeRow]:
+def _rows(shared: _SharedTable, tests: int | None, method: Method) -> Iterator[ChangeRow]:
+    """Each category's change in ratio. `tests` multiplies the p-values; None skips the test."""
     table, old, new = shared
     usable = {c: count for c, count in new.items() if old[c].selected and count.selected}
     against = firm_reference(usable, method) or next(iter(usable), None)
@@ -117,8 +122,8 @@ def _rows(shared: _Shared, tests: int | None, method: Method) -> Iterator[Change
         )
 
 
-def _method(results: Results) -> dict[str, object]:
-    """The settings that bear on a figure. The period is meant to differ, and a gate is none."""
+def _method_settings(results: Results) -> dict[str, object]:
+    """The settings that affect a figure. The period is meant to differ, and a gate affects none."""
     method = results.method.model_dump(mode="json", exclude={"fail_under"})
     method["exclude_small"] = bool(method["exclude_small"])
     scope = results.scope.model_dump(mode="json", exclude={"start", "end", "filters"})
@@ -138,7 +143,7 @@ def _method(results: Results) -> dict[str, object]:
     return settings | {RELEASE_KEY: results.ll144_version}
 
 
-def _tool(results: Results, version: str) -> dict[str, object]:
+def _tool_settings(results: Results, version: str) -> dict[str, object]:
     stated = {
         "tool.name": results.tool.name,
         "tool.vendor": results.tool.vendor,
@@ -162,9 +167,10 @@ def _differences(
     )
 
 
-def _files(
+def _file_changes(
     then: Sequence[ToolFile], now: Sequence[ToolFile]
 ) -> Iterator[tuple[Role, Literal["same", "changed", "unknown"]]]:
+    """Whether each kind of tool file is the same in both audits, by its hash."""
     for role in get_args(Role):
         old, new = ({file.sha256 for file in files if file.role == role} for files in (then, now))
         if old and new:

@@ -1,4 +1,7 @@
-"""Where a gap arises: at which stage, and in which segment."""
+"""Computes ratios by funnel stage and by segment, to show where a gap arises.
+
+A "map" is a heat map: a row for each category, and a column for each stage or segment.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -10,7 +13,7 @@ from ll144.results.audit import SEGMENTS_LISTED
 from ll144.results.diagnostics import Curve, FunnelMap, MapRow, SegmentMap
 from ll144.results.impact import MeasureResult
 
-_SEGMENTS_MAPPED = 7
+_MAX_SEGMENTS = 7
 
 
 def _rows(columns: Sequence[MeasureResult], method: Method) -> tuple[MapRow, ...]:
@@ -22,6 +25,7 @@ def _rows(columns: Sequence[MeasureResult], method: Method) -> tuple[MapRow, ...
 
 
 def funnel_map(measures: Sequence[MeasureResult], method: Method) -> FunnelMap | None:
+    """The ratios at each stage, and cumulative curves; None if the audit has no funnel."""
     columns = [result for result in measures if result.measure.kind in ("stage", "funnel")]
     if not columns:
         return None
@@ -49,6 +53,7 @@ def _lowest(curves: Sequence[Curve]) -> float:
 def _cumulative(
     table: str, stages: Sequence[Counts], method: Method
 ) -> tuple[str | None, tuple[Curve, ...]]:
+    """The reference category, and each large category's cumulative ratio after each stage."""
     if (reference := telling_reference(stages[0], method)) is None:
         return None, ()
 
@@ -71,6 +76,7 @@ def _cumulative(
 
 
 def segment_map(whole: MeasureResult, parts: Sequence[MeasureResult], method: Method) -> SegmentMap:
+    """The ratios in the whole sample and in the few segments with the most findings."""
     findings = {
         part.segment: sum(r.reading == "below_significant" for t in part.tables for r in t.rows)
         for part in parts
@@ -78,7 +84,7 @@ def segment_map(whole: MeasureResult, parts: Sequence[MeasureResult], method: Me
     ranked = sorted(parts, key=lambda part: (-findings[part.segment], -part.applicants))
     if len(parts) > SEGMENTS_LISTED:
         ranked = [part for part in ranked if findings[part.segment]]
-    chosen = {part.segment for part in ranked[:_SEGMENTS_MAPPED]}
+    chosen = {part.segment for part in ranked[:_MAX_SEGMENTS]}
     shown = [part for part in parts if part.segment in chosen]
     return SegmentMap(
         measure=whole.measure.key,

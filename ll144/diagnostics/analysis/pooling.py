@@ -1,4 +1,4 @@
-"""Whether pooling the segments hides a finding, makes one, or turns one round."""
+"""Checks whether pooling the segments hides, creates or reverses a finding (Simpson's paradox)."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,13 +12,14 @@ from ll144.results.impact import ImpactTable, MeasureResult
 from ll144.stats.significance import comparisons
 from ll144.stats.stratified import Pooled, homogeneity, mantel_haenszel
 
-# Two ratios closer than this tell one story, even from either side of the threshold.
-_MATERIAL = 0.05
+# Two ratios closer than this count as agreeing, even on opposite sides of the threshold.
+_MATERIAL_DIFFERENCE = 0.05
 # A ratio that is exactly the threshold may be a hair under it as a sum of floats.
-_ROUNDING = 1e-12
+_ROUNDING_ERROR = 1e-12
 
 
 def pooling(whole: MeasureResult, parts: Sequence[MeasureResult], method: Method) -> Pooling:
+    """Each category's pooled ratio beside its Mantel-Haenszel ratio within the segments `parts`."""
     tested = sum(len(of_size(compared(table), method.too_few_under)) for table in whole.tables)
     rows = (
         row
@@ -37,8 +38,10 @@ def _rows(
     selected = np.array([[row.selected for row in part.rows] for part in parts]).T
     applicants = np.array([[row.applicants for row in part.rows] for part in parts]).T
     strata = {row.category: (selected[i], applicants[i]) for i, row in enumerate(table.rows)}
-    judged, overall = of_size(counts, method.too_few_under), _below(table)
-    only_in_segments = {category for part in parts for category in _below(part)} - overall
+    judged, overall = of_size(counts, method.too_few_under), _significantly_below(table)
+    only_in_segments = {
+        category for part in parts for category in _significantly_below(part)
+    } - overall
 
     def significant(within: Pooled) -> bool:
         # Half the two-sided p, since the multiplier counts each pair in both directions.
@@ -58,7 +61,7 @@ def _rows(
             other = min(below, key=lambda name: against[name].ratio or 0)
         if other == category:
             continue
-        within, alike = against[other], homogeneity(*strata[category], *strata[other])
+        within, homogeneity_test = against[other], homogeneity(*strata[category], *strata[other])
         base = counts[other].rate
         pooled = float(counts[category].rate / base) if base else None
         row = PooledRow(
@@ -71,32 +74,35 @@ def _rows(
             ci_low=within.low,
             ci_high=within.high,
             p=within.p,
-            homogeneity_p=alike.p if alike else None,
+            homogeneity_p=homogeneity_test.p if homogeneity_test else None,
             significant=significant(within),
-            varies=alike is not None and alike.p * tested < method.alpha,
+            varies=homogeneity_test is not None and homogeneity_test.p * tested < method.alpha,
             alert=None,
         )
-        unseen = bool({category, other} & only_in_segments)
-        alert = _alert(row, category in overall, unseen, method.threshold)
+        missed_overall = bool({category, other} & only_in_segments)
+        alert = _alert(row, category in overall, missed_overall, method.threshold)
         yield row.model_copy(update={"alert": alert})
 
 
-def _below(table: ImpactTable) -> set[str]:
+def _significantly_below(table: ImpactTable) -> set[str]:
     return {row.category for row in table.rows if row.reading == "below_significant"}
 
 
 def _under(ratio: float | None, mark: float) -> bool:
-    return ratio is not None and ratio < mark - _ROUNDING
+    return ratio is not None and ratio < mark - _ROUNDING_ERROR
 
 
 def _alert(row: PooledRow, overall: bool, only_in_segments: bool, threshold: float) -> Alert | None:
-    """`overall`: the whole sample has a finding. `only_in_segments`: it misses a segment's."""
+    """How the pooled ratio misleads, if it does.
+
+    `overall`: the whole sample has a finding. `only_in_segments`: it misses a segment's finding.
+    """
     pooled, within = row.pooled_ratio, row.ratio
     if pooled is None or within is None:
         return None
     finding = overall and _under(pooled, threshold)
-    if finding and within - pooled >= _MATERIAL and not _under(within, threshold):
+    if finding and within - pooled >= _MATERIAL_DIFFERENCE and not _under(within, threshold):
         return "reversed" if _under(1, within) else "explained"
-    if not finding and row.significant and pooled - within >= _MATERIAL:
+    if not finding and row.significant and pooled - within >= _MATERIAL_DIFFERENCE:
         return "hidden"
     return "averaged" if not finding and row.varies and only_in_segments else None

@@ -1,4 +1,7 @@
-"""Ratios and marks without intervals, for the many tables that a diagnostic tries."""
+"""Computes ratios and their significance for the diagnostics' many tables, without intervals.
+
+A category is "large" if it has at least `method.directional_under` people.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -25,16 +28,16 @@ def compared(table: ImpactTable) -> dict[str, Count]:
 
 
 def regrouped(cells: Cells, table: ImpactTable, method: Method) -> dict[str, Count]:
-    """Other counts of the same people, for the categories that `table` compares."""
+    """`cells` summed by category, for the categories that `table` compares."""
     counts = by_category(cells, table.table, method.known_on_both)
     return {category: counts[category] for category in compared(table)}
 
 
 def firm_reference(counts: Counts, method: Method) -> str | None:
-    """The highest category of a firm size, or failing one the highest of all."""
+    """The large category with the highest rate, or failing one the highest of any size."""
     reference = highest(counts)
-    firm = {c: n for c, n in of_size(counts, method.directional_under).items() if n.selected}
-    return reference and (highest(firm) or next(iter(firm), reference))
+    large = {c: n for c, n in of_size(counts, method.directional_under).items() if n.selected}
+    return reference and (highest(large) or next(iter(large), reference))
 
 
 def readings(counts: Counts, method: Method) -> dict[str, tuple[Fraction, Reading]]:
@@ -52,20 +55,26 @@ def readings(counts: Counts, method: Method) -> dict[str, tuple[Fraction, Readin
 
 
 def telling_reference(counts: Counts, method: Method) -> str | None:
-    """The firm reference, unless a significant gap shows only against a smaller category."""
-    firm, top = firm_reference(counts, method), highest(counts)
-    if firm is None or firm == top:
-        return firm
-    bar = exact(method.threshold) * counts[firm].rate
+    """The category that the diagnostics' ratios are measured against.
+
+    It is the highest large category, unless a significant gap shows only against a smaller one.
+    """
+    large, top = firm_reference(counts, method), highest(counts)
+    if large is None or large == top:
+        return large
+    bar = exact(method.threshold) * counts[large].rate
     hidden = any(
         read == "below_significant" and counts[category].rate >= bar
         for category, (_, read) in readings(counts, method).items()
     )
-    return top if hidden else firm
+    return top if hidden else large
 
 
 def marked(counts: Counts, method: Method, *, any_size: bool = False) -> dict[str, MarkedRatio]:
-    """Each category's ratio against the telling reference, or the highest of `any_size`."""
+    """Each category's ratio, marked as significant, small, below the threshold or plain.
+
+    The reference is `telling_reference`, or with `any_size` the highest category of any size.
+    """
     counts = of_size(counts, 1)
     top = highest(counts) if any_size else telling_reference(counts, method)
     if top is None:

@@ -1,4 +1,4 @@
-"""Each reason's rate by category, and the ratios had it rejected nobody."""
+"""Computes each rejection reason's rate by category, and the ratios had it rejected nobody."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,6 +20,7 @@ from ll144.results.tally import Cells, Count
 
 
 def reasons(counts: ReasonCounts, result: MeasureResult, method: Method) -> Reasons:
+    """One measure's reasons, first the one whose removal would narrow the widest gap most."""
     now = [row for t in result.tables for row in map_rows(t.table, [compared(t)], method)]
     focus = _focus(now)
     named = [
@@ -51,6 +52,7 @@ def reasons(counts: ReasonCounts, result: MeasureResult, method: Method) -> Reas
 
 
 def _focus(now: Sequence[MapRow]) -> str | None:
+    """The category with the widest gap, preferring a significant gap and then a large category."""
     ranked = [
         (cell.mark != "significant", cell.mark == "small", cell.ratio, row.category)
         for row in now

@@ -1,4 +1,4 @@
-"""The distribution of scores by category, and the ratio at every cutoff."""
+"""Computes the distribution of scores by category, and the impact ratios at every cutoff."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -21,7 +21,7 @@ from ll144.results.tally import Count, Group
 
 _BINS = 25
 _TESTED_SHARES = (0.9, 0.75, 0.5, 0.25, 0.1)
-# A stricter cutoff is followed only while it still selects a firm number of people.
+# A cutoff that selects less than this share is kept only if it selects `directional_under` people.
 _STRICT_SHARE = 0.05
 
 
@@ -36,12 +36,12 @@ def bins_by_category(
     return totals
 
 
-def _from_each(bins: Sequence[int]) -> list[int]:
+def _at_or_above(bins: Sequence[int]) -> list[int]:
     """People in each bin or a better one."""
     return list(accumulate(reversed(bins)))[::-1]
 
 
-def _coarser(edges: Sequence[float]) -> tuple[list[slice], tuple[float, ...]]:
+def _merged_bins(edges: Sequence[float]) -> tuple[list[slice], tuple[float, ...]]:
     """Runs of bins wide enough to draw and to store, and their edges, which stay round."""
     size, start = len(edges) - 1, Decimal(repr(edges[0]))
     step = Decimal(repr(edges[1])) - start
@@ -52,29 +52,30 @@ def _coarser(edges: Sequence[float]) -> tuple[list[slice], tuple[float, ...]]:
 
 
 def score_profile(counts: ScoreCounts, result: MeasureResult, method: Method) -> ScoreProfile:
+    """One score's histograms, ratio curves over all cutoffs, and tests at a few cutoffs."""
     size = len(counts.edges) - 1
-    transient = _from_each([sum(people) for people in zip(*counts.people.values(), strict=True)])
-    fewest = min(method.directional_under, _STRICT_SHARE * transient[0])
+    passing = _at_or_above([sum(people) for people in zip(*counts.people.values(), strict=True)])
+    fewest = min(method.directional_under, _STRICT_SHARE * passing[0])
     cutoffs = {
-        index: Cutoff(score=counts.edges[index], people=people, share=people / transient[0])
-        for index, (people, stricter) in enumerate(zip(transient, [*transient[1:], 0], strict=True))
+        index: Cutoff(score=counts.edges[index], people=people, share=people / passing[0])
+        for index, (people, stricter) in enumerate(zip(passing, [*passing[1:], 0], strict=True))
         # Of cutoffs that select the same people, the strictest is the score that they reached.
-        if fewest <= people < transient[0] and people > stricter
+        if fewest <= people < passing[0] and people > stricter
     }
     tested = sorted(
         {min(cutoffs, key=lambda i: abs(cutoffs[i].share - share)) for share in _TESTED_SHARES}
         if cutoffs
         else ()
     )
-    spans, edges = _coarser(counts.edges)
-    upward = -1 if result.measure.lower_is_better else 1
+    spans, edges = _merged_bins(counts.edges)
+    direction = -1 if result.measure.lower_is_better else 1
 
     distributions: list[Distribution] = []
     curves: list[Curve] = []
     rows: list[MapRow] = []
     for table in result.tables:
         bins = bins_by_category(counts.people, size, table, method)
-        reaching = {category: _from_each(people) for category, people in bins.items()}
+        reaching = {category: _at_or_above(people) for category, people in bins.items()}
         at = {
             i: {c: Count(people[0], people[i]) for c, people in reaching.items()} for i in cutoffs
         }
@@ -83,7 +84,7 @@ def score_profile(counts: ScoreCounts, result: MeasureResult, method: Method) ->
                 table=table.table,
                 category=category,
                 people=sum(people),
-                bins=tuple(sum(people[span]) for span in spans)[::upward],
+                bins=tuple(sum(people[span]) for span in spans)[::direction],
             )
             for category, people in bins.items()
             if sum(people) >= method.too_few_under
@@ -94,7 +95,7 @@ def score_profile(counts: ScoreCounts, result: MeasureResult, method: Method) ->
             rows += map_rows(table.table, mapped, method)
     return ScoreProfile(
         measure=counts.measure,
-        edges=edges[::upward],
+        edges=edges[::direction],
         distributions=tuple(distributions),
         cutoffs=tuple(cutoffs.values()),
         curves=tuple(curves),
@@ -106,6 +107,7 @@ def score_profile(counts: ScoreCounts, result: MeasureResult, method: Method) ->
 def _curves(
     table: str, columns: Sequence[Counts], mapped: Sequence[Counts], method: Method
 ) -> Iterator[Curve]:
+    """Each category's ratio at every cutoff in `columns`. `mapped` are the tested cutoffs."""
     # The lines must pass through the map's ratios. Testing every cutoff is slow, and seldom needed.
     alike = all(telling_reference(one, method) == firm_reference(one, method) for one in mapped)
     reference = firm_reference if alike else telling_reference

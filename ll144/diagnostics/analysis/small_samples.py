@@ -1,4 +1,4 @@
-"""What one changed decision would do, and what gap a sample of this size could detect."""
+"""Computes what one changed decision would do, and what gap a sample of this size can detect."""
 
 import math
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _WEIGHT = {"side": 3, "significance": 2, "reading": 1}
 
 
 def small_samples(result: MeasureResult, method: Method) -> SmallSamples:
+    """One measure's sensitivity to a single decision, and its statistical power, by category."""
     rows = (row for table in result.tables for row in _rows(table, result.applicants, method))
     return SmallSamples(measure=result.measure.key, power=POWER, rows=tuple(rows))
 
@@ -46,7 +47,7 @@ def _rows(table: ImpactTable, everyone: int, method: Method) -> Iterator[Sensiti
 
 
 def flips(counts: Counts, method: Method) -> dict[str, Flip]:
-    """For each category, the changed decision of anyone in the table that alters it most."""
+    """For each category, the single changed decision in the table that alters its result most."""
     before, threshold = readings(counts, method), exact(method.threshold)
     found: dict[str, list[Flip]] = {category: [] for category in before}
     for changed, count in counts.items():
@@ -75,6 +76,7 @@ def flips(counts: Counts, method: Method) -> dict[str, Flip]:
 def _changes(
     before: tuple[Fraction, Reading], after: tuple[Fraction | None, Reading], threshold: Fraction
 ) -> Literal["side", "significance", "reading"] | None:
+    """What differs most: the side of the threshold, the significance, or only the reading."""
     if (before[0] < threshold) != (after[0] is not None and after[0] < threshold):
         return "side"
     if before[1] == after[1]:

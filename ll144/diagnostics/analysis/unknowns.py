@@ -1,4 +1,4 @@
-"""How few of the people of unknown category could take a ratio under the threshold."""
+"""Computes how few people of unknown category it would take to put a ratio under the threshold."""
 
 import math
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from ll144.results.tally import Cells, Count, Group
 
 
 def unknowns(result: MeasureResult, cells: Cells, method: Method) -> Unknowns:
+    """For each table, the rate among people of known category, and each tipping point."""
     tables = []
     for table in result.tables:
         known = sum((Count(row.applicants, row.selected) for row in table.rows), Count())
@@ -21,23 +22,24 @@ def unknowns(result: MeasureResult, cells: Cells, method: Method) -> Unknowns:
             UnknownTable(
                 table=table.table,
                 known_rate=float(known.rate) if known.applicants else None,
-                rows=tuple(_tipping(table, cells, method)),
+                rows=tuple(_tipping_points(table, cells, method)),
             )
         )
     return Unknowns(measure=result.measure.key, tables=tuple(tables))
 
 
-def _possible(group: Group, table: str, method: Method) -> set[str]:
+def _possible_categories(group: Group, table: str, method: Method) -> set[str]:
     """The categories that a missing answer could put `group` in. Non-binary is an answer."""
     sexes = eeo1.SEXES if group.sex == eeo1.UNKNOWN else (group.sex,)
     races = eeo1.RACES if group.race == eeo1.UNKNOWN else (group.race,)
     return {category_of(Group(s, r), table, method.known_on_both) for s in sexes for r in races}
 
 
-def _tipping(table: ImpactTable, cells: Cells, method: Method) -> Iterator[Tipping]:
+def _tipping_points(table: ImpactTable, cells: Cells, method: Method) -> Iterator[Tipping]:
+    """For each ratio not under the threshold, how many rejected unknowns would put it under."""
     counts = compared(table)
     rejected = [
-        (_possible(group, table.table, method), count.applicants - count.selected)
+        (_possible_categories(group, table.table, method), count.applicants - count.selected)
         for group, count in cells.items()
         if category_of(group, table.table, method.known_on_both) == eeo1.UNKNOWN
     ]

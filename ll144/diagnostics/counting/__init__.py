@@ -1,4 +1,7 @@
-"""The columns, counts and files that the diagnostics and the audit record need."""
+"""Gathers the extra counts and files that the diagnostics and the audit record need.
+
+Start with `diagnostic_counts`.
+"""
 
 from dataclasses import replace
 
@@ -20,7 +23,7 @@ def diagnostic_fields(config: Config) -> list[Field]:
 
 
 def file_counts(config: Config) -> DiagnosticCounts:
-    """What the named files hold, which is all there is where no rows are at hand."""
+    """Only the tool's file hashes and the earlier audit's results, which need no data rows."""
     earlier = config.diagnostics.earlier_results
     return DiagnosticCounts(
         tool_files=tool_files(config.record) if config.record else (),
@@ -29,7 +32,7 @@ def file_counts(config: Config) -> DiagnosticCounts:
 
 
 def diagnostic_counts(config: Config, people: People) -> DiagnosticCounts:
-    """Counts for the published, favourable measures, and what the named files hold."""
+    """Counts for the published, favorable measures, together with `file_counts`."""
     settings, frame = config.diagnostics, people.frame
     formulas = [f for f in people.formulas if f.measure.published and f.measure.favourable]
     return replace(

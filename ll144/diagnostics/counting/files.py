@@ -1,4 +1,4 @@
-"""The tool's own files, which are hashed, and the results of an earlier audit."""
+"""Hashes the tool's own files, and reads the results of an earlier audit."""
 
 import hashlib
 from pathlib import Path
@@ -33,6 +33,7 @@ def earlier_results(path: Path) -> Earlier:
 
 
 def _digest(path: Path, key: str) -> tuple[str, int]:
+    """A file's SHA-256 and size. `key` names its setting in the error if it is unusable."""
     try:
         if path.is_file():
             with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""The reasons for a rejection. A cell may hold several."""
+"""Reads the column of rejection reasons, and counts each reason. A cell may hold several."""
 
 import re
 from collections import defaultdict
@@ -27,15 +27,15 @@ from ll144.results.tally import Count, Group
 
 MAX_REASONS = 200
 MAX_REASON_CELLS = 50_000
-"""Different cells, each a combination of reasons."""
+"""The limit on distinct cell values, each a combination of reasons."""
 
 _REASONS = "reasons"
 # Spellings are tidied to single spaces, so no reason holds this.
-_BETWEEN = "\n"
+_JOINER = "\n"
 
 
 def reason_field(settings: Diagnostics) -> Field:
-    """A row's reasons, each in one spelling, as one text; empty if it has none."""
+    """The field that reads a row's reasons, in normalized spelling, as one text; empty if none."""
     column, separator = settings.reasons, settings.reason_separator
 
     def read(data: ColumnData, _: ReadContext) -> pl.Series:
@@ -51,7 +51,7 @@ def reason_field(settings: Diagnostics) -> Field:
                 "free text, or give reason_separator under [diagnostics]."
             )
         cells = {
-            label.text: _BETWEEN.join(sorted({spelling[part] for part in parts[label]}))
+            label.text: _JOINER.join(sorted({spelling[part] for part in parts[label]}))
             for label in labels
         }
         return translated(data, column, cells, pl.Categorical)
@@ -67,7 +67,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _ask_about_commas(data: ColumnData, column: str, parts: dict[Label, list[str]]) -> None:
-    """A comma may be part of a reason, unless what stands beside it is a reason elsewhere."""
+    """Raises if a comma may separate reasons: the text beside it is a reason in another cell."""
     alone = {value_key(part) for found in parts.values() for part in found if "," not in part}
     doubtful = [
         label
@@ -85,7 +85,7 @@ def _ask_about_commas(data: ColumnData, column: str, parts: dict[Label, list[str
 def reason_counts(
     frame: pl.DataFrame, formulas: Sequence[MeasureFormula]
 ) -> Iterator[ReasonCounts]:
-    """Reasons explain the tool's decision; without one, each stage, cutoff or class of its."""
+    """Counts reasons for the selection measure; without one, for each stage, cutoff or class."""
     deciding = [formula for formula in formulas if formula.measure.kind != "scoring"]
     for formula in [f for f in deciding if f.measure.kind == "selection"] or deciding:
         reasons: dict[str, dict[Group, Count]] = defaultdict(lambda: defaultdict(Count))
@@ -97,7 +97,7 @@ def reason_counts(
                 without_reason += rejected
                 continue
             selected_with_reason += count.selected
-            names = cell.split(_BETWEEN) if rejected else []
+            names = cell.split(_JOINER) if rejected else []
             several |= len(names) > 1
             for name in names:
                 reasons[name][Group(*group)] += Count(rejected, rejected * (len(names) == 1))

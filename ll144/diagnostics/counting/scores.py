@@ -1,4 +1,8 @@
-"""Scores in bins with round edges. Exact scores stop here."""
+"""Counts scores in bins with round edges, so that no exact score reaches the diagnostics.
+
+If a few far-off scores would crowd the rest, the bins close in on the middle 98% of people, and
+the outer bins also hold the scores beyond them.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,14 +17,15 @@ from ll144.intake.demographics import RACE, SEX
 from ll144.intake.outcomes import PEOPLE, MeasureFormula
 from ll144.results.tally import Group
 
-_STEPS = 100
+_MAX_STEPS = 100
 # The share of people at either end who may lie beyond the bins.
 _TAIL = 0.01
-_ZOOMS = 4
+_MAX_ZOOMS = 4
 _BIN = "bin"
 
 
 def score_counts(frame: pl.DataFrame, formulas: Sequence[MeasureFormula]) -> Iterator[ScoreCounts]:
+    """The binned scores of each scoring measure that has any."""
     for formula in formulas:
         if formula.measure.kind == "scoring" and frame[formula.score].count():
             yield _binned(frame, formula)
@@ -37,7 +42,7 @@ def _binned(frame: pl.DataFrame, formula: MeasureFormula) -> ScoreCounts:
     edges = round_edges(low, high, whole=whole)
     counts = _count(frame, oriented_score, edges)
     # A few far-off scores would crowd everyone else into a bin or two.
-    for _ in range(_ZOOMS):
+    for _ in range(_MAX_ZOOMS):
         first, last = _bulk(counts)
         closer = round_edges(edges[first], edges[last + 1], whole=whole)
         if 4 * (last + 1 - first) >= len(edges) or closer[1] - closer[0] >= edges[1] - edges[0]:
@@ -66,7 +71,7 @@ def round_edges(low: float, high: float, *, whole: bool) -> list[float]:
     # In decimal, so that a score of 0.3 meets the edge 0.3 and not 0.30000000000000004.
     start, end = Decimal(repr(low)), Decimal(repr(high))
     finest = max(abs(start), abs(end)) * Decimal("1e-12")
-    least = max((end - start) / _STEPS or Decimal(1), Decimal(int(whole)), finest)
+    least = max((end - start) / _MAX_STEPS or Decimal(1), Decimal(int(whole)), finest)
     steps = (Decimal(digit).scaleb(least.adjusted()) for digit in (1, 2, 5, 10))
     step = next(step for step in steps if step >= least)
     first, last = (int((x / step).to_integral_value(ROUND_FLOOR)) for x in (start, end))
@@ -95,8 +100,8 @@ def _count(frame: pl.DataFrame, oriented_score: pl.Expr, edges: Sequence[float])
 def _bulk(counts: pl.DataFrame) -> tuple[int, int]:
     """The first and last bin once the tails are set aside."""
     totals = counts.group_by(_BIN).agg(pl.col(PEOPLE).sum()).sort(_BIN)
-    so_far = dict(zip(totals[_BIN], accumulate(totals[PEOPLE]), strict=True))
-    everyone = max(so_far.values())
+    cumulative = dict(zip(totals[_BIN], accumulate(totals[PEOPLE]), strict=True))
+    everyone = max(cumulative.values())
     tail = max(_TAIL * everyone, everyone >= 20)
-    first = next(index for index, people in so_far.items() if people > tail)
-    return first, next(index for index, people in so_far.items() if people >= everyone - tail)
+    first = next(index for index, people in cumulative.items() if people > tail)
+    return first, next(index for index, people in cumulative.items() if people >= everyone - tail)

@@ -1,4 +1,4 @@
-"""Whether each person really was right for the job, where somebody knows."""
+"""Reads and counts the true outcome: whether each person really was right for the job, if known."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,14 +22,15 @@ _MEANINGS: dict[object, str] = {True: "yes", False: "no", None: "blank"}
 
 
 def outcome_field(settings: Diagnostics) -> Field:
+    """The field that reads the true outcome as true, false, or null where it is unknown."""
     column, given = settings.true_outcome, by_key(settings.true_outcome_labels)
 
     def read(data: ColumnData, context: ReadContext) -> pl.Series:
         labels = data.labels(column)
-        said = {label.text: given.get(value_key(label.text)) for label in labels}
+        configured = {label.text: given.get(value_key(label.text)) for label in labels}
         answers = {
             text: _ANSWERS[meaning] if meaning else context.vocabulary.yes_no(text)
-            for text, meaning in said.items()
+            for text, meaning in configured.items()
         }
         if unclear := [x for x in labels if not isinstance(answers[x.text], bool | None)]:
             fix = (
@@ -39,13 +40,14 @@ def outcome_field(settings: Diagnostics) -> Field:
             raise unmapped_labels(data, column, "cannot be read as yes or no", unclear, fix)
         for label in labels:
             meaning = _MEANINGS[answers[label.text]]
-            context.record("true_outcome", column, label, meaning, bool(said[label.text]))
+            context.record("true_outcome", column, label, meaning, bool(configured[label.text]))
         return translated(data, column, answers, pl.Boolean)
 
     return Field(TRUE_OUTCOME, (column,), read)
 
 
 def outcome_counts(people: People, formulas: Sequence[MeasureFormula]) -> OutcomeCounts:
+    """Each measure's counts among people with a good true outcome, and among those with a bad."""
     whole = people.frame.drop(SEGMENT, strict=False)
 
     def among(outcome: bool) -> dict[str, Cells]:

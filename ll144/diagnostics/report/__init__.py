@@ -1,1 +1,1 @@
-"""The diagnostics as blocks of the appendix, a module for each topic."""
+"""Builds the appendix's diagnostics sections, a module for each topic. Start with `appendix`."""

@@ -1,4 +1,4 @@
-"""Accuracy by category: equal opportunity, equalised odds and calibration."""
+"""Builds the section on accuracy by category: equal opportunity, equalized odds, calibration."""
 
 from collections.abc import Iterator
 
@@ -32,7 +32,7 @@ from ll144.results.diagnostics import (
     Rate,
 )
 
-_CALIBRATIONS, _LINES = 2, 4
+_MAX_CALIBRATIONS, _MAX_LINES = 2, 4
 
 
 def verdicts(
@@ -46,7 +46,7 @@ def verdicts(
             label,
             words("common.sentence", text=words("diagnostics.accuracy.only_selected_title")),
         )
-    elif parts := [part for part in accuracy.measures if _judged(part)]:
+    elif parts := [part for part in accuracy.measures if _comparable(part)]:
         part = min(parts, key=lambda part: not _significant(part))
         name = measure_name(part.measure, results, words)
         yield label, words.rich("diagnostics.in_measure", text=_lead(part, words), measure=name)
@@ -70,15 +70,16 @@ def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterato
     yield from by_measure(
         parts, lambda part: bool(_significant(part)), lambda p: _rates(p, words), results, words
     )
-    for calibration in accuracy.calibrations[:_CALIBRATIONS]:
+    for calibration in accuracy.calibrations[:_MAX_CALIBRATIONS]:
         yield from _calibration(calibration, results, words)
-    if more := len(accuracy.calibrations[_CALIBRATIONS:]):
+    if more := len(accuracy.calibrations[_MAX_CALIBRATIONS:]):
         yield Note(words("diagnostics.other_measures", count=more))
     if parts or accuracy.calibrations:
         yield Paragraph(words.rich("diagnostics.accuracy.conflict"))
 
 
-def _judged(part: MeasureAccuracy) -> bool:
+def _comparable(part: MeasureAccuracy) -> bool:
+    """Whether any table has enough people to compare true-positive rates."""
     return any(table.equal_opportunity_difference is not None for table in part.tables)
 
 
@@ -94,7 +95,7 @@ def _lead(part: MeasureAccuracy, words: Words) -> Text:
         if row.opportunity and row.true_positive
     ]
     if not gaps:
-        return words.rich("diagnostics.accuracy." + ("none" if _judged(part) else "too_few"))
+        return words.rich("diagnostics.accuracy." + ("none" if _comparable(part) else "too_few"))
     ratio, rate, category = min(gaps)
     return words.rich(
         "diagnostics.accuracy.lead",
@@ -112,7 +113,7 @@ def _rate(rate: Rate | None, words: Words) -> Text:
     return Span(f"{words.figures.percent(rate.rate, 0)} "), Span(interval, tone="muted")
 
 
-def _points(difference: float | None, words: Words) -> str:
+def _percentage_points(difference: float | None, words: Words) -> str:
     return words.figures.decimal(None if difference is None else difference * 100, 1)
 
 
@@ -165,8 +166,8 @@ def _rates(part: MeasureAccuracy, words: Words) -> Iterator[Block]:
         tuple(
             (
                 words.table(table.table),
-                _points(table.equal_opportunity_difference, words),
-                _points(table.equalised_odds_difference, words),
+                _percentage_points(table.equal_opportunity_difference, words),
+                _percentage_points(table.equalised_odds_difference, words),
             )
             for table in part.tables
         ),
@@ -201,7 +202,7 @@ def _calibration(calibration: Calibration, results: Results, words: Words) -> It
             words.category(row.category),
             tuple(enumerate(r.rate if r and r.people >= few else None for r in row.rates)),
         )
-        for row in charted[:_LINES]
+        for row in charted[:_MAX_LINES]
     )
     lines = tuple(line for line in lines if sum(y is not None for _, y in line.points) > 1)
     if calibration.bands and lines:

@@ -1,4 +1,4 @@
-"""What lies behind the ratios. To add a topic, write its module and list it here."""
+"""Assembles the diagnostics for the appendix. To add a topic, write its module and list it here."""
 
 from collections.abc import Iterator
 

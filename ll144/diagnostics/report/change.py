@@ -1,4 +1,4 @@
-"""Change since an earlier audit: in the ratios, the method and the tool."""
+"""Builds the section on change since an earlier audit: in the ratios, the method and the tool."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ from ll144.results.diagnostics import (
     SettingChange,
 )
 
-_DIFFERENCES_TOLD = 10
+_DIFFERENCES_SHOWN = 10
 
 
 def verdicts(
@@ -110,16 +110,16 @@ def _setting(key: str, words: Words) -> str:
 
 
 def _differences(differences: Sequence[SettingChange], words: Words) -> Iterator[Text]:
-    said = {
+    display = {
         "": words("diagnostics.change.unset"),
         "true": words("common.yes"),
         "false": words("common.no"),
     }
-    for one in differences[:_DIFFERENCES_TOLD]:
-        earlier, now = (said.get(value, value) for value in (one.earlier, one.now))
+    for one in differences[:_DIFFERENCES_SHOWN]:
+        earlier, now = (display.get(value, value) for value in (one.earlier, one.now))
         name = _setting(one.key, words)
         yield words.rich("diagnostics.change.difference", key=name, earlier=earlier, now=now)
-    if more := len(differences[_DIFFERENCES_TOLD:]):
+    if more := len(differences[_DIFFERENCES_SHOWN:]):
         yield words("diagnostics.change.more", count=more)
 
 
@@ -152,7 +152,7 @@ def _table(part: MeasureChange, tested: bool, words: Words) -> Iterator[Block]:
             text = words("diagnostics.change." + ("beyond" if row.beyond_chance else "chance"))
             yield (Span(text, row.beyond_chance, "alert" if row.beyond_chance else "muted"),)
 
-    def worth_a_row(row: ChangeRow) -> bool:
+    def is_shown(row: ChangeRow) -> bool:
         below = min(row.earlier, row.now) < words.method.threshold and not row.small
         return row.table != "intersectional" or row.beyond_chance or below
 
@@ -167,7 +167,7 @@ def _table(part: MeasureChange, tested: bool, words: Words) -> Iterator[Block]:
         Column(words("diagnostics.change.column.difference"), 90, axis=axis),
         *[Column(words("common.column.reading"), 79)] * tested,
     )
-    yield Table(columns, tuple(tuple(cells(row)) for row in part.rows if worth_a_row(row)))
+    yield Table(columns, tuple(tuple(cells(row)) for row in part.rows if is_shown(row)))
     yield Note(
         joined([words("diagnostics.change.note"), words("diagnostics.change.test") * tested])
     )

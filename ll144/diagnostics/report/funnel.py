@@ -1,4 +1,4 @@
-"""The funnel: at which stage a gap arises."""
+"""Builds the section that shows at which stage of the funnel a gap arises."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +10,7 @@ from ll144.report.words import Words, joined
 from ll144.results.audit import Results
 from ll144.results.diagnostics import DiagnosticsResult, FunnelMap
 
-_COLUMNS = 7
+_COLUMNS_PER_TABLE = 7
 
 
 def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterator[Block]:
@@ -30,8 +30,8 @@ def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterato
         for result in columns
     ]
     yield Heading(words("diagnostics.funnel.table"), 3)
-    for start in range(0, len(headers), _COLUMNS):
-        part = slice(start, start + _COLUMNS)
+    for start in range(0, len(headers), _COLUMNS_PER_TABLE):
+        part = slice(start, start + _COLUMNS_PER_TABLE)
         rows = [row.model_copy(update={"cells": row.cells[part]}) for row in funnel.rows]
         yield ratio_map(headers[part], rows, words)
     yield map_note(words, words("diagnostics.funnel.note"))

@@ -1,4 +1,4 @@
-"""A map of ratios, and a chart of ratios as lines."""
+"""Builds the heat maps of ratios, and the chart axes, that the diagnostics sections share."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ _TONES: dict[str, Tone] = {
 
 
 def marked_text(cell: MarkedRatio | None, words: Words) -> Text:
+    """A ratio as text, with the sign and tone of its mark."""
     if cell is None:
         return (Span(NO_FIGURE, tone="muted"),)
     text = words(f"diagnostics.map.{cell.mark}", ratio=words.figures.ratio(cell.ratio))
@@ -24,13 +25,14 @@ def marked_text(cell: MarkedRatio | None, words: Words) -> Text:
 
 
 def marked_cell(cell: MarkedRatio | None, words: Words) -> Cell:
+    """A ratio as a table cell, shaded if it is marked significant or below the threshold."""
     text = marked_text(cell, words)
     tinted = cell is not None and cell.mark in ("significant", "below")
     return Shaded(text, _TONES[cell.mark]) if cell and tinted else text
 
 
 def worth_a_row(row: MapRow) -> bool:
-    """Sex and race by themselves, and the two together where they hold a finding."""
+    """Whether to show a row: an intersectional one is shown only if it has a significant gap."""
     return row.table != "intersectional" or any(c and c.mark == "significant" for c in row.cells)
 
 
@@ -46,6 +48,7 @@ def widest_gap(rows: Sequence[MapRow]) -> tuple[MapRow, int, MarkedRatio] | None
 
 
 def ratio_map(headers: Sequence[str], rows: Sequence[MapRow], words: Words) -> Table:
+    """A heat map of ratios: a row for each category, and a column for each header."""
     columns = (
         Column(words("common.column.category"), 170),
         *(Column(header, 360 / len(headers), "center") for header in headers),
@@ -59,6 +62,7 @@ def ratio_map(headers: Sequence[str], rows: Sequence[MapRow], words: Words) -> T
 
 
 def map_note(words: Words, *more: Text) -> Note:
+    """The note that explains a heat map's marks, followed by `more`."""
     return Note(joined([words("diagnostics.map.note"), *more]))
 
 

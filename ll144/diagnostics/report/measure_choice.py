@@ -1,4 +1,4 @@
-"""Which measures a topic shows. With many, the appendix keeps to those with something to see."""
+"""Chooses the measures that a diagnostics section shows: of many, only a few notable ones."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar

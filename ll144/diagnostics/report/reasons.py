@@ -1,4 +1,4 @@
-"""Reasons for rejection: whom each falls on, and the ratios without it."""
+"""Builds the section on rejection reasons: whom each affects, and the ratios without it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -64,11 +64,11 @@ def _lead(part: Reasons, words: Words) -> Text:
 
 def _blocks(part: Reasons, words: Words) -> Iterator[Block]:
     if not part.reasons:
-        yield Paragraph(joined([words("diagnostics.reasons.none"), *_account(part, words)]))
+        yield Paragraph(joined([words("diagnostics.reasons.none"), *_count_sentences(part, words)]))
         return
     yield Paragraph(_lead(part, words))
     yield _overview(part, words)
-    yield Note(joined(_account(part, words)))
+    yield Note(joined(_count_sentences(part, words)))
     detailed = part.reasons[:_IN_DETAIL]
     rows = [
         row.model_copy(
@@ -87,7 +87,8 @@ def _blocks(part: Reasons, words: Words) -> Iterator[Block]:
     yield map_note(words, words("diagnostics.reasons.method"), words.rich(bound))
 
 
-def _account(part: Reasons, words: Words) -> Iterator[str]:
+def _count_sentences(part: Reasons, words: Words) -> Iterator[str]:
+    """Sentences that count the rejections, and what the table of reasons leaves out."""
     counts = {
         "rejected": part.rejected,
         "without_reason": part.without_reason,

@@ -1,4 +1,4 @@
-"""Scores: their distribution by category, and the ratio at every cutoff."""
+"""Builds the section on scores: their distribution by category, and the ratio at every cutoff."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ from ll144.report.words import Words
 from ll144.results.audit import Results
 from ll144.results.diagnostics import Curve, DiagnosticsResult, Distribution, ScoreProfile
 
-_LINES, _TICKS = 4, 8
+_MAX_LINES, _MAX_TICKS = 4, 8
 # Past a cutoff that selects so few, the lines would show little but chance.
 _STEADY_SHARE, _STEADY_PEOPLE = 0.05, 1_000
 
@@ -49,7 +49,9 @@ def _blocks(profile: ScoreProfile, results: Results, words: Words) -> Iterator[B
     steady = [c for c in profile.cutoffs if c.share >= _STEADY_SHARE or c.people >= _STEADY_PEOPLE]
     if len(steady) > 1:
         scores = [cutoff.score for cutoff in steady]
-        lines = tuple(_line(curve, scores, words) for curve in _lowest(profile, len(steady), words))
+        lines = tuple(
+            _line(curve, scores, words) for curve in _curves_to_draw(profile, len(steady), words)
+        )
         label = words(f"diagnostics.scores.axis{suffix}")
         x = _scale(min(scores), max(scores), profile.edges, words, label)
         y = ratio_scale(lines, words("common.column.ratio"), words)
@@ -81,21 +83,21 @@ def _lead(profile: ScoreProfile, suffix: str, words: Words) -> Text:
     )
 
 
-def _lowest(profile: ScoreProfile, cutoffs: int, words: Words) -> list[Curve]:
-    """The curve of the widest gap, the lowest of each table, and then the lowest of the rest.
+def _curves_to_draw(profile: ScoreProfile, cutoffs: int, words: Words) -> list[Curve]:
+    """The curves to draw: that of the widest gap, each table's lowest, then the lowest others.
 
-    A small category is drawn if it has a significant gap, or its table has no two of a firm size.
+    A small category is drawn if it has a significant gap, or its table has no two large ones.
     """
-    firm = [one for one in profile.distributions if one.people >= words.method.directional_under]
-    in_table = Counter(one.table for one in firm)
-    drawn = {one.category for one in firm}
+    large = [one for one in profile.distributions if one.people >= words.method.directional_under]
+    in_table = Counter(one.table for one in large)
+    drawn = {one.category for one in large}
     drawn |= {row.category for row in profile.rows if widest_gap([row])}
     curves = [c for c in profile.curves if c.category in drawn or in_table[c.table] < 2]
     curves.sort(key=lambda curve: sum(ratio or 0 for ratio in curve.ratios[:cutoffs]))
     gap = widest_gap(profile.rows)
     widest = [curve for curve in curves if gap and curve.category == gap[0].category]
     firsts = {curve.table: curve for curve in reversed(curves)}
-    chosen = list(dict.fromkeys([*widest, *firsts.values(), *curves]))[:_LINES]
+    chosen = list(dict.fromkeys([*widest, *firsts.values(), *curves]))[:_MAX_LINES]
     return [curve for curve in profile.curves if curve in chosen]
 
 
@@ -106,7 +108,7 @@ def _line(curve: Curve, scores: Sequence[float], words: Words) -> Line:
 
 def _scale(low: float, high: float, edges: Sequence[float], words: Words, label: str = "") -> Axis:
     inside = [edge for edge in edges if low <= edge <= high]
-    every = next((every for every in (1, 2) if len(inside) <= every * _TICKS), 5)
+    every = next((every for every in (1, 2) if len(inside) <= every * _MAX_TICKS), 5)
     ticks = [edge for edge in inside if round(edge / (edges[1] - edges[0])) % every == 0]
     ticks = ticks if len(ticks) > 1 else [low, high]
     return Axis(low, high, tuple((tick, words.figures.exact(tick)) for tick in ticks), label)

@@ -1,4 +1,4 @@
-"""The map of categories by segments, and whether pooling the segments misleads."""
+"""Builds the section on segments: a heat map of their ratios, and whether pooling them misleads."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +21,7 @@ from ll144.report.words import Words, joined
 from ll144.results.audit import Results
 from ll144.results.diagnostics import DiagnosticsResult, PooledRow, Pooling, SegmentMap
 
-_ALERTS_TOLD = 4
+_ALERTS_SHOWN = 4
 
 
 def verdicts(
@@ -97,8 +97,8 @@ def _pooling(part: Pooling, words: Words) -> Iterator[Block]:
         # Only the other alerts come of how the categories are spread over the segments.
         averaged = all(row.alert in (None, "averaged") for row in part.rows)
         why = words("diagnostics.pooling." + ("advice_averaged" if averaged else "advice"))
-        advice = [_more(len(alerts) - _ALERTS_TOLD, words), why]
-        paragraphs = (*alerts[:_ALERTS_TOLD], joined(advice))
+        advice = [_more(len(alerts) - _ALERTS_SHOWN, words), why]
+        paragraphs = (*alerts[:_ALERTS_SHOWN], joined(advice))
         yield Callout(words("diagnostics.pooling.alert"), paragraphs, "alert")
     lead = [] if alerts else [words.rich("diagnostics.pooling.lead")]
     lead.append(words.rich("diagnostics.pooling.intro"))

@@ -1,4 +1,4 @@
-"""Small samples: one changed decision, the gap that could be detected, and the sample needed."""
+"""Builds the section on small samples: one changed decision, detectable gaps, the size needed."""
 
 from collections.abc import Iterator, Mapping
 
@@ -28,14 +28,16 @@ def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterato
 
 
 def _blocks(part: SmallSamples, result: MeasureResult, words: Words) -> Iterator[Block]:
-    """Two tables, since a reading and the figures of power may have different references."""
-    rated = {row.category: row for table in result.tables for row in table.rows}
-    yield from _one_decision(part, rated, words)
-    yield from _power(part, rated, words)
+    """Two tables, since the readings and the power analysis may use different references."""
+    impact_rows = {row.category: row for table in result.tables for row in table.rows}
+    yield from _one_decision(part, impact_rows, words)
+    yield from _power(part, impact_rows, words)
 
 
-def _one_decision(part: SmallSamples, rated: Mapping[str, Row], words: Words) -> Iterator[Block]:
-    flips = [(rated[row.category], row.flip) for row in part.rows if row.flip]
+def _one_decision(
+    part: SmallSamples, impact_rows: Mapping[str, Row], words: Words
+) -> Iterator[Block]:
+    flips = [(impact_rows[row.category], row.flip) for row in part.rows if row.flip]
     fragile = [(row, flip) for row, flip in flips if flip.changes != "reading"]
     count = len(flips) - len(fragile)
     lesser = words("diagnostics.small_samples.lesser", count=count) if count else ""
@@ -53,8 +55,8 @@ def _one_decision(part: SmallSamples, rated: Mapping[str, Row], words: Words) ->
         (
             words.category(row.category),
             words.figures.number(row.applicants),
-            _read(row.impact_ratio, row.reading, words),
-            _read(flip.ratio, flip.reading, words),
+            _ratio_and_reading(row.impact_ratio, row.reading, words),
+            _ratio_and_reading(flip.ratio, flip.reading, words),
         )
         for row, flip in fragile
     )
@@ -62,7 +64,7 @@ def _one_decision(part: SmallSamples, rated: Mapping[str, Row], words: Words) ->
     yield Note(joined([words("diagnostics.small_samples.anyone"), lesser]))
 
 
-def _read(ratio: float | None, reading: Reading, words: Words) -> str:
+def _ratio_and_reading(ratio: float | None, reading: Reading, words: Words) -> str:
     return words(
         "diagnostics.small_samples.becomes" + ("_no_ratio" if ratio is None else ""),
         ratio=words.figures.ratio(ratio),
@@ -70,15 +72,15 @@ def _read(ratio: float | None, reading: Reading, words: Words) -> str:
     )
 
 
-def _power(part: SmallSamples, rated: Mapping[str, Row], words: Words) -> Iterator[Block]:
+def _power(part: SmallSamples, impact_rows: Mapping[str, Row], words: Words) -> Iterator[Block]:
     figures = words.figures
     if not (compared := [row for row in part.rows if row.against]):
         return
-    weak = [row for row in compared if (row.detectable_ratio or 0) < words.method.threshold]
+    underpowered = [row for row in compared if (row.detectable_ratio or 0) < words.method.threshold]
     yield Heading(words("diagnostics.small_samples.table"), 3)
     yield Paragraph(
-        words("diagnostics.small_samples.weak", count=len(weak), comparisons=len(compared))
-        if weak
+        words("diagnostics.small_samples.weak", count=len(underpowered), comparisons=len(compared))
+        if underpowered
         else words("diagnostics.small_samples.strong")
     )
 
@@ -92,8 +94,8 @@ def _power(part: SmallSamples, rated: Mapping[str, Row], words: Words) -> Iterat
         return (
             words.category(row.category),
             (Span(words.category(row.against or ""), tone="muted"),),
-            figures.number(rated[row.category].applicants),
-            (Span(detectable, tone="caution" if row in weak else "plain"),),
+            figures.number(impact_rows[row.category].applicants),
+            (Span(detectable, tone="caution" if row in underpowered else "plain"),),
             figures.number(row.size_needed),
             figures.number(row.sample_needed),
         )
@@ -106,6 +108,6 @@ def _power(part: SmallSamples, rated: Mapping[str, Row], words: Words) -> Iterat
         column("size", 46),
         column("sample", 54),
     )
-    shown = [row for row in compared if row.table != "intersectional" or row in weak]
+    shown = [row for row in compared if row.table != "intersectional" or row in underpowered]
     yield Table(columns, tuple(map(cells, shown or compared)))
     yield Note(words.rich("diagnostics.small_samples.note", power=figures.share(part.power)))

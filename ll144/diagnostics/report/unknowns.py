@@ -1,4 +1,4 @@
-"""People of unknown category, and how few of them could change a result."""
+"""Builds the section on people of unknown category, and how few of them could change a result."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterato
         for part in found.unknowns
         if any(table.unknown.applicants for table in result_of(part.measure, results).tables)
     ]
-    # Unknown people are the same in every measure, so one measure tells the story.
+    # Unknown people are the same in every measure, so showing one measure is enough.
     tipped = [part for part in parts if _tipping(part, result_of(part.measure, results), words)]
     yield from by_measure(
         parts,
@@ -31,7 +31,7 @@ def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterato
 
 
 def _tipping(part: Unknowns, result: MeasureResult, words: Words) -> list[Tipping]:
-    """Those that could be tipped, the easiest first."""
+    """The categories that unknowns could put under the threshold, the easiest first."""
     judged = _of_size(result, words.method.too_few_under)
     rows = (row for table in part.tables for row in table.rows)
     return sorted(
@@ -47,9 +47,9 @@ def _of_size(result: MeasureResult, size: int) -> set[str]:
 def _blocks(part: Unknowns, result: MeasureResult, words: Words) -> Iterator[Block]:
     figures, tipping = words.figures, _tipping(part, result, words)
     large = _of_size(result, words.method.directional_under)
-    firm = [row for row in tipping if row.category in large]
+    large_tipping = [row for row in tipping if row.category in large]
     # Small categories tip easily, and must not crowd the others out of the table.
-    kept = [*tipping[:1], *firm, *tipping]
+    kept = [*tipping[:1], *large_tipping, *tipping]
     listed = sorted(list(dict.fromkeys(kept))[:_LISTED], key=tipping.index)
 
     def column(key: str, width: float) -> Column:
@@ -63,8 +63,8 @@ def _blocks(part: Unknowns, result: MeasureResult, words: Words) -> Iterator[Blo
             who=words.people(first.category),
             ratio=figures.ratio(first.ratio),
         )
-        if firm and firm[0] != first:
-            fewest, who = firm[0].fewest or 0, words.people(firm[0].category)
+        if large_tipping and large_tipping[0] != first:
+            fewest, who = large_tipping[0].fewest or 0, words.people(large_tipping[0].category)
             lead = joined([lead, words("diagnostics.unknowns.firm", fewest=fewest, who=who)])
     else:
         lead = words.rich("diagnostics.unknowns.none")
