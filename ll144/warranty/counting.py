@@ -1,4 +1,4 @@
-"""The people whom a warranty is about: those of its own period, and of its own baseline."""
+"""Counts the people whom a warranty covers, using the clause's own period and baseline."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -39,13 +39,13 @@ def warranty_counts(
 def baseline_counts(
     config: Config, terms: Warranty, sources: Sequence[Source], people: People | None = None
 ) -> WarrantyCounts:
-    """The counts of the clause's baseline. The audit's `people` serve where nothing differs.
+    """The counts of the clause's baseline. Reuses the audit's `people` where nothing differs.
 
     The clause's period takes the place of the audit's. The audit's filters stay, since they say
     which rows are this tool's applicants at all.
     """
-    if faults := list(_faults(terms, config, sources)):
-        raise ConfigError("\n\n".join(faults))
+    if errors := list(_config_errors(terms, config, sources)):
+        raise ConfigError("\n\n".join(errors))
     if people is None and terms.pool and is_list_of_selected(config, sources):
         config, sources = all_selected(config, sources)
     period = {"start": terms.start, "end": terms.end} if terms.dated else {}
@@ -61,7 +61,8 @@ def baseline_counts(
     return WarrantyCounts(tally, population, columns, people.warnings)
 
 
-def _faults(terms: Warranty, config: Config, sources: Sequence[Source]) -> Iterator[str]:
+def _config_errors(terms: Warranty, config: Config, sources: Sequence[Source]) -> Iterator[str]:
+    """An error message for each segment or group setting that the config cannot support."""
     if (terms.segments or terms.test_segments != "together") and not config.columns.by:
         yield (
             "warranty: the terms speak of segments, but no column of segments is named. "
@@ -87,7 +88,7 @@ def _faults(terms: Warranty, config: Config, sources: Sequence[Source]) -> Itera
 def _read(
     config: Config, terms: Warranty, scope: Scope, sources: Sequence[Source]
 ) -> People | None:
-    """None if nobody applied in the clause's period, which is a verdict and no error."""
+    """Reads the people in `scope`. None if the clause's period has nobody: that is no error."""
     extra = []
     if terms.qualified:
         extra.append(yes_no_field(_QUALIFIED, "qualified", require(terms.qualified, sources)))
@@ -132,7 +133,7 @@ def _segments(
         for part in count_people(replace(people, frame=frame.drop(SEGMENT)), attributes).slices:
             further = {name: {**blank[name], **part.attributes[name]} for name in blank}
             yield replace(part, segment=frame[SEGMENT][0], attributes=further)
-    # The others are listed with no counts, so that a misspelt name can be held against them.
+    # The others are listed with no counts, so that a misspelled name can be matched to them.
     covered = {frame[SEGMENT][0] for frame in frames}
     for name in sorted(set(people.frame[SEGMENT].unique()) - covered):
         yield Slice(whole.slices[0].measure, name, {}, None, {})
@@ -170,7 +171,7 @@ def _population(people: People, terms: Warranty, scope: Scope) -> Population:
 
 
 LISTED = "ll144: on the list of the selected"
-"""The name of the outcome column that such a list is given."""
+"""The outcome column that is added to data that lists only the people selected."""
 
 _OUTCOME_ROLES = {"selected", "selected_count", "score", "status", "stage", "class"}
 # A column with more values than this is not one of decisions.
@@ -189,11 +190,11 @@ def is_list_of_selected(config: Config, sources: Sequence[Source]) -> bool:
     used += [one.column for one in config.attributes] + [f.column for f in config.scope.filters]
     known = set(map(column_key, [*used, *config.columns.by, config.columns.count]))
     vocabulary = Vocabulary.load(config.input.categories)
-    return not any(_says_no(source, known, vocabulary) for source in sources)
+    return not any(_has_negative_answer(source, known, vocabulary) for source in sources)
 
 
-def _says_no(source: Source, known: set[str], vocabulary: Vocabulary) -> bool:
-    """Whether a column of unknown purpose, whatever its header, says no of someone."""
+def _has_negative_answer(source: Source, known: set[str], vocabulary: Vocabulary) -> bool:
+    """Whether any column of unknown purpose, whatever its header, has a value that means no."""
     if not (columns := [column for column in source.columns if column_key(column) not in known]):
         return False
     data = source.load(columns)
@@ -206,11 +207,13 @@ def all_selected(config: Config, sources: Sequence[Source]) -> tuple[Config, Seq
     """The same data, with an outcome column that says yes on every row."""
     first, *joined = sources
     config = config.model_copy(update={"selection": Selection(column=LISTED)})
-    return config, (_Listed(first.tables, first.layout), *joined)
+    return config, (_AllSelectedSource(first.tables, first.layout), *joined)
 
 
 @dataclass(frozen=True)
-class _Listed(Source):
+class _AllSelectedSource(Source):
+    """A source with one more column, `LISTED`, that is "Yes" on every row."""
+
     @property
     def columns(self) -> tuple[str, ...]:
         return (*super().columns, LISTED)

@@ -1,4 +1,4 @@
-"""What a clause covers in a Tally: which stages, which segments and which groups."""
+"""Works out which stages, segments and groups of a `Tally` a warranty clause covers."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
@@ -17,7 +17,7 @@ _VERY_CLOSE = 0.8
 
 
 def refuse_strays(terms: Warranty, measures: Sequence[Measure], tables: Sequence[str]) -> None:
-    """Tell the faults of the groups and of the stages in one run."""
+    """Raises one `ConfigError` for all misspelled groups and unknown stages in the terms."""
     faults = list(_near_misses(terms, tables))
     try:
         covered_measures(terms, measures)
@@ -28,16 +28,16 @@ def refuse_strays(terms: Warranty, measures: Sequence[Measure], tables: Sequence
 
 
 def covered_measures(terms: Warranty, measures: Sequence[Measure]) -> list[Measure]:
-    """Those that the clause names, or else the tool's own decisions."""
+    """The measures that the clause names, or else the tool's own decisions."""
     if not measures:
         return []
     keys = [measure.key for measure in measures]
     if terms.stages:
         by_name = {name_key(measure.key): measure for measure in measures}
-        if strays := [name for name in terms.stages if name_key(name) not in by_name]:
+        if unknown := [name for name in terms.stages if name_key(name) not in by_name]:
             raise ConfigError(
-                f"warranty.stages: the data has no stage or measure {listed(strays)}."
-                f"{did_you_mean(strays[0], keys)} Choose among {listed(keys)}."
+                f"warranty.stages: the data has no stage or measure {listed(unknown)}."
+                f"{did_you_mean(unknown[0], keys)} Choose among {listed(keys)}."
             )
         return [by_name[name_key(name)] for name in terms.stages]
     own = [measure for measure in measures if measure.published and measure.favourable]
@@ -67,7 +67,7 @@ def covered_tables(terms: Warranty, available: Sequence[str]) -> tuple[list[str]
 
 
 def _near_misses(terms: Warranty, available: Sequence[str]) -> Iterator[str]:
-    """A slip of the pen must not pass for a group that the data lacks."""
+    """An error for each group name that looks like a typo, lest it pass for missing data."""
     tables = {name_key(table): table for table in (*law.TABLES, *available)}
     named = {name_key(name): name for name in terms.covered}
     for key, name in named.items():
@@ -123,7 +123,9 @@ def without_data(
     for segment in dict.fromkeys(segments):
         lacking = [m for m in with_data if (m, name_key(segment)) not in pairs]
         if lacking == with_data:
-            yield Untested(kind="segment", name=segment, near=_near(segment, segments, known))
+            yield Untested(
+                kind="segment", name=segment, near=_likely_intended(segment, segments, known)
+            )
         else:
             yield from (Untested(kind="segment", name=segment, measure=m) for m in lacking)
     for measure in measures if with_data or not segments else ():
@@ -131,8 +133,8 @@ def without_data(
             yield Untested(kind="stage", name=measure.key, measure=measure)
 
 
-def _near(segment: str, named: Sequence[str], known: Sequence[str]) -> str:
-    """The uncovered segment that `segment` may be a slip for, unless the data has it as it is."""
+def _likely_intended(segment: str, named: Sequence[str], known: Sequence[str]) -> str:
+    """The uncovered segment that `segment` may be a typo for; empty if the data has `segment`."""
     others = {name_key(name): name for name in known if name}
     if name_key(segment) in others:
         return ""
@@ -142,14 +144,15 @@ def _near(segment: str, named: Sequence[str], known: Sequence[str]) -> str:
 
 
 def _pooled(parts: Sequence[Slice]) -> Iterator[Slice]:
+    """The segments' counts summed into one slice; nothing if there are none."""
     if parts:
         attributes = {
-            name: _added(part.attributes[name] for part in parts) for name in parts[0].attributes
+            name: _summed(part.attributes[name] for part in parts) for name in parts[0].attributes
         }
-        yield Slice(parts[0].measure, "", _added(part.cells for part in parts), None, attributes)
+        yield Slice(parts[0].measure, "", _summed(part.cells for part in parts), None, attributes)
 
 
-def _added(tables: Iterable[Mapping[Key, Count]]) -> dict[Key, Count]:
+def _summed(tables: Iterable[Mapping[Key, Count]]) -> dict[Key, Count]:
     sums: dict[Key, Count] = {}
     for table in tables:
         for key, count in table.items():

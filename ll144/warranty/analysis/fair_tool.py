@@ -1,8 +1,8 @@
-"""How often a perfectly fair tool would breach a clause, at the sizes of these groups.
+"""Simulates how often a perfectly fair tool would breach a clause, at these group sizes.
 
-The fair tool selects as many people as the real one did, by lot. The three tables share one draw,
-since they hold the same people. A Tally does not say how stages, segments and further attributes
-overlap, so each of those is drawn on its own.
+The fair tool selects as many people as the real one did, at random. The three tables share one
+draw, since they hold the same people. A Tally does not say how stages, segments and further
+attributes overlap, so each of those is drawn on its own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,22 +22,25 @@ from ll144.warranty.analysis.statistics import Counts, blind_selections, breache
 RUNS, SEED = 10_000, 144
 
 Draw = list[tuple[Baseline, Counts]]
-"""Tables that one lottery fills: for each, the selected by run and covered group."""
+"""The tables that share one random draw, each with the number selected by run and covered group."""
 
 
 def fair_tool(
     terms: Warranty, parts: Sequence[tuple[Slice | None, Sequence[Baseline]]], method: Method
 ) -> FairTool | None:
-    """None if no table has two covered groups. Tables with no slice behind them stand apart."""
+    """The share of simulated runs with a breach, or None if no table has two covered groups.
+
+    Tables with no slice behind them, or measured against a pool, are drawn independently.
+    """
     random = np.random.default_rng(SEED)
     alpha = method.alpha if terms.needs_significance else None
     found, draws, pool = np.zeros(RUNS, dtype=bool), 0, terms.pool is not None
     for part, baselines in parts:
         compared = [base for base in baselines if len(base.covered) >= 2]
         for draw in (
-            _apart(compared, random, pool=pool)
+            _independent_draws(compared, random, pool=pool)
             if pool or part is None
-            else _draws(part, compared, method, random)
+            else _slice_draws(part, compared, method, random)
         ):
             draws += 1
             for base, selected in draw:
@@ -52,17 +55,18 @@ def fair_tool(
     return FairTool(runs=RUNS, breaches=count, share=count / RUNS, seed=SEED, draws=draws)
 
 
-def _draws(
+def _slice_draws(
     part: Slice, baselines: Sequence[Baseline], method: Method, random: np.random.Generator
 ) -> Iterator[Draw]:
+    """One draw shared by the three required tables, then one for each further attribute."""
     everyone, cells = total(part.cells), sorted(part.cells)
-    if legal := [base for base in baselines if base.table in law.TABLES]:
+    if required := [base for base in baselines if base.table in law.TABLES]:
         sizes = [part.cells[cell].applicants for cell in cells]
         drawn = blind_selections(sizes, everyone.selected, RUNS, random)
         draw = []
-        for base in legal:
-            homes = [category_of(cell, base.table, method.known_on_both) for cell in cells]
-            draw.append((base, drawn @ np.equal.outer(homes, base.covered).astype(np.int64)))
+        for base in required:
+            categories = [category_of(cell, base.table, method.known_on_both) for cell in cells]
+            draw.append((base, drawn @ np.equal.outer(categories, base.covered).astype(np.int64)))
         yield draw
     for base in baselines:
         if base.table not in law.TABLES:
@@ -71,7 +75,7 @@ def _draws(
             yield [(base, blind_selections(sizes, everyone.selected, RUNS, random)[:, :-1])]
 
 
-def _apart(
+def _independent_draws(
     baselines: Sequence[Baseline], random: np.random.Generator, *, pool: bool
 ) -> Iterator[Draw]:
     for base in baselines:

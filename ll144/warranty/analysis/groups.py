@@ -1,4 +1,4 @@
-"""One table under a clause: who is covered, and how each group stands against the floor."""
+"""Tests one table against a clause: which groups are covered, and whether each meets the floor."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -47,6 +47,7 @@ class Baseline:
 
 
 def baseline(terms: Warranty, part: Slice, table: str, method: Method) -> Baseline:
+    """One table's group sizes and selections in `part`, and which groups the clause covers."""
     if table in law.TABLES:
         counts = by_category(part.cells, table, method.known_on_both)
     else:
@@ -54,15 +55,16 @@ def baseline(terms: Warranty, part: Slice, table: str, method: Method) -> Baseli
     unknown = counts.pop(eeo1.UNKNOWN, Count())
     selected = {category: count.selected for category, count in counts.items()}
     if terms.pool:
-        return _in_pool(terms.pool, terms.minimum_size, table, selected, unknown.selected)
+        return _pool_baseline(terms.pool, terms.minimum_size, table, selected, unknown.selected)
     sizes = {category: Fraction(count.applicants) for category, count in counts.items()}
     covered = tuple(category for category, size in sizes.items() if size >= terms.minimum_size)
     return Baseline(table, sizes, selected, covered, unknown.applicants)
 
 
-def _in_pool(
+def _pool_baseline(
     pool: Pool, minimum: int, table: str, selected: Mapping[str, int], unknown: int
 ) -> Baseline:
+    """The baseline where groups are measured against their stated shares of a pool."""
     given = pool.shares_of(table) or {}
     in_data = set(map(name_key, selected))
     if absent := [c for c in pool.categories_of(table) if name_key(c) not in in_data]:
@@ -93,10 +95,11 @@ def _in_pool(
 
 
 def judged_groups(terms: Warranty, base: Baseline, method: Method) -> list[GroupVerdict]:
+    """A verdict for each group. Only covered groups are compared with the reference."""
     reference = base.reference
-    groups = [_described(terms, base, category) for category in base.selected]
+    groups = [_untested_group(terms, base, category) for category in base.selected]
     return [
-        _judged(group, terms, base, reference, method)
+        _tested_group(group, terms, base, reference, method)
         if reference and group.category in base.covered
         else group
         for group in groups
@@ -104,6 +107,7 @@ def judged_groups(terms: Warranty, base: Baseline, method: Method) -> list[Group
 
 
 def compare(terms: Warranty, part: Slice, base: Baseline, method: Method) -> Comparison:
+    """The verdicts on one table's groups, for one measure and segment."""
     groups = judged_groups(terms, base, method)
     return Comparison(
         measure=part.measure,
@@ -117,7 +121,10 @@ def compare(terms: Warranty, part: Slice, base: Baseline, method: Method) -> Com
 
 
 def outcome_of(groups: Sequence[GroupVerdict]) -> Outcome:
-    """One breach is a breach. A covered group that may or may not be in breach settles nothing."""
+    """Breached if any group is; else met if some group passes and none is in doubt.
+
+    Otherwise the clause is not testable.
+    """
     found = {group.standing for group in groups}
     if "breach" in found:
         return "breached"
@@ -126,11 +133,12 @@ def outcome_of(groups: Sequence[GroupVerdict]) -> Outcome:
 
 
 def overall(comparisons: Sequence[Comparison]) -> Outcome:
+    """The outcome over the groups of all the comparisons."""
     return outcome_of([group for comparison in comparisons for group in comparison.groups])
 
 
-def _described(terms: Warranty, base: Baseline, category: str) -> GroupVerdict:
-    """A group's counts, and why it has no verdict unless one is added."""
+def _untested_group(terms: Warranty, base: Baseline, category: str) -> GroupVerdict:
+    """A group's counts before it is tested, with the standing that it keeps if it never is."""
     weight, selected = base.sizes.get(category), base.selected[category]
     standing: Standing = "no_ratio" if category in base.covered else "too_small"
     if not weight:
@@ -148,16 +156,17 @@ def _described(terms: Warranty, base: Baseline, category: str) -> GroupVerdict:
     )
 
 
-def _judged(
+def _tested_group(
     group: GroupVerdict, terms: Warranty, base: Baseline, reference: str, method: Method
 ) -> GroupVerdict:
+    """`group` with its ratio to the reference, interval, p-value, standing and shortfall."""
     category, floor, pool = group.category, exact(terms.floor), terms.pool is not None
     if category == reference:
         return group.model_copy(update={"standing": "highest", "ratio": 1.0, "shortfall": 0})
     selected, size, rate = base.selected[category], base.sizes[category], base.rate(category)
     ratio = rate / base.rate(reference)
-    # The audit's own rule: any group that this one is under the floor of may show significance.
-    rivals = [other for other in base.covered if rate < floor * base.rate(other)] or [reference]
+    # As in the audit, significance may show against any group that puts this one under the floor.
+    higher = [other for other in base.covered if rate < floor * base.rate(other)] or [reference]
     p = min(
         adjusted_p(
             np.array([selected]),
@@ -166,7 +175,7 @@ def _judged(
             len(base.covered),
             pool=pool,
         ).item()
-        for other in rivals
+        for other in higher
     )
     top, top_size = base.selected[reference], base.sizes[reference]
     if pool:

@@ -1,4 +1,4 @@
-"""The statistics of a warranty: ratios against a pool's shares, and many selections at once."""
+"""Computes a warranty's statistics: ratios against a pool's shares, and tests over many runs."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,7 +13,7 @@ from ll144.stats.significance import comparisons, fisher_lower
 
 Counts = NDArray[np.int64]
 # NumPy draws without replacement only from fewer people than this.
-_LARGEST_URN = 10**9
+_HYPERGEOMETRIC_LIMIT = 10**9
 
 
 def pool_ratio_interval(
@@ -74,7 +74,7 @@ def _under(low: Counts, high: Counts, bar: Fraction) -> NDArray[np.bool_]:
 def blind_selections(
     sizes: Sequence[int], selected: int, runs: int, random: np.random.Generator
 ) -> Counts:
-    """How many of each group are selected, in each run, when `selected` are drawn by lot."""
-    if sum(sizes) >= _LARGEST_URN:
+    """How many of each group are selected, in each run, when `selected` are drawn at random."""
+    if sum(sizes) >= _HYPERGEOMETRIC_LIMIT:
         return random.binomial(sizes, selected / sum(sizes), (runs, len(sizes)))
     return random.multivariate_hypergeometric(sizes, selected, size=runs)

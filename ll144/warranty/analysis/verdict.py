@@ -1,4 +1,4 @@
-"""Is the vendor's warranty met? And if not, by when must each side act?"""
+"""Decides whether the vendor's warranty is met and, if not, by when each side must act."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -38,7 +38,7 @@ def warranty_result(
 
 
 def verdict(terms: Warranty, tally: Tally, method: Method) -> Verdict:
-    """Hold `tally`, which counts the people of the clause's baseline, against `terms`."""
+    """Tests `tally`, which counts the people of the clause's baseline, against `terms`."""
     if not tally.slices:
         return Verdict(outcome="not_testable", comparisons=(), untested=(), fair_tool=None)
     every = list(dict.fromkeys(part.measure for part in tally.slices))
@@ -61,7 +61,10 @@ def verdict(terms: Warranty, tally: Tally, method: Method) -> Verdict:
 def concluded(
     config: Config, terms: Warranty, found: Verdict, population: Population | None
 ) -> WarrantyResult:
-    """`found` with what follows from it. A verdict on a published audit has no population."""
+    """Completes a verdict with the parties, the deadlines and the contract review.
+
+    `population` is None for a verdict on a published audit.
+    """
     indicative = population is None and not terms.names_published_audit
     actionable = found.outcome == "breached" and terms.contract.warranty != "absent"
     return WarrantyResult(
@@ -83,7 +86,10 @@ def concluded(
 
 
 def deadlines(terms: Warranty, audit_date: date | None) -> Deadlines:
-    """In calendar days. Without `found_on`, the breach was found on the day of the audit."""
+    """The notice and cure deadlines, in calendar days.
+
+    Without `found_on`, the breach is taken to be found on the day of the audit.
+    """
     found_on = terms.found_on or audit_date
     if found_on and terms.notified_on and terms.notified_on < found_on:
         # Notice was given before this audit, so the breach was found on some earlier day.
@@ -102,6 +108,7 @@ def _after(day: date | None, days: int | None) -> date | None:
 
 
 def review(terms: Warranty) -> Iterator[ReviewItem]:
+    """Each contract checklist item, its answer, and whether that leaves the buyer exposed."""
     answers = dict(terms.contract)
     if terms.clause or terms.text:
         answers["warranty"] = "present"

@@ -1,1 +1,4 @@
-"""The warranty on paper: its verdict, the review of the contract, and a notice of breach."""
+"""Builds the warranty's documents: the verdict, the contract review and the notice of breach.
+
+Start with `verdict_page`.
+"""

@@ -1,4 +1,4 @@
-"""The vendor's warranty: the verdict page, the review of the contract, and what a breach asks."""
+"""Builds the appendix's warranty sections: verdict, contract review, deadlines and draft notice."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
 
 
 def section(results: Results, words: Words) -> Iterator[Block]:
-    """The review starts a page of its own, so that the verdict can be handed over without it."""
+    """The warranty's pages. The review starts a new one, so the verdict can be shared alone."""
     if (result := results.warranty) is None:
         return
     yield Heading(words("warranty.heading"), new_page=True)

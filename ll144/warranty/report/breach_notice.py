@@ -1,4 +1,4 @@
-"""What follows a breach: the deadlines, and a draft notice to the vendor."""
+"""Builds what follows a breach: the deadlines, and a draft notice to the vendor."""
 
 from collections.abc import Iterator
 
@@ -21,6 +21,7 @@ from ll144.warranty.report.verdict_page import warranty_document
 
 
 def deadlines_text(result: WarrantyResult, due: Deadlines, words: Words) -> Text:
+    """Sentences on when the buyer must give notice and when the vendor must cure the breach."""
     terms = result.terms
     if terms.notified_on:
         key = "late" if due.notice_late else "notified"
@@ -43,12 +44,14 @@ def deadlines_text(result: WarrantyResult, due: Deadlines, words: Words) -> Text
 
 
 def deadlines_note(result: WarrantyResult, due: Deadlines, words: Words) -> Text:
+    """The small print on how the deadlines were counted."""
     key = "found_on" if result.terms.found_on else "audit_day"
     found = words(f"warranty.deadlines.{key}", date=due.found_on) if due.found_on else ""
     return joined([found, words("warranty.deadlines.calendar")])
 
 
 def notice_document(result: WarrantyResult, words: Words) -> Document:
+    """The draft notice of breach as a document of its own."""
     title = words("warranty.notice.title")
     head = Title(words("warranty.notice.kicker"), title, words("warranty.notice.caution"))
     blocks = (head, *notice_blocks(result, words))
@@ -56,6 +59,7 @@ def notice_document(result: WarrantyResult, words: Words) -> Document:
 
 
 def notice_blocks(result: WarrantyResult, words: Words) -> Iterator[Block]:
+    """The body of the notice, which the appendix also includes."""
     terms, parties = result.terms, result.parties
     tool = parties.tool or words("warranty.notice.blank_tool")
     buyer = parties.buyer or words("warranty.notice.blank_buyer")

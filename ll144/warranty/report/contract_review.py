@@ -1,4 +1,4 @@
-"""The review of the contract, which is for the buyer's eyes alone."""
+"""Builds the review of the contract's protections, which is for the buyer only."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,12 @@ from ll144.results.warranty import ReviewItem, WarrantyResult
 
 
 def answered(result: WarrantyResult) -> bool:
+    """Whether the user has answered any item of the contract checklist."""
     return any(answer != "unknown" for _, answer in result.terms.contract)
 
 
 def review_summary(result: WarrantyResult, words: Words) -> Text:
+    """A sentence that counts the checklist's sound, deficient and unanswered items."""
     if not answered(result):
         return words("warranty.review.unanswered")
     wanting = sum(item.wanting for item in result.review)
@@ -28,6 +30,7 @@ def review_summary(result: WarrantyResult, words: Words) -> Text:
 
 
 def review_blocks(result: WarrantyResult, words: Words) -> Iterator[Block]:
+    """The checklist as a table, and sample contract language for each deficient item."""
     basis = words("warranty.review.basis") if answered(result) else ""
     yield Paragraph(joined([review_summary(result, words), basis]))
     columns = (

@@ -1,4 +1,4 @@
-"""How a warranty's terms, groups and figures are put into words."""
+"""Formats a warranty's terms, groups and figures as text."""
 
 from ll144 import law
 from ll144.render.blocks import Text
@@ -8,13 +8,14 @@ from ll144.results.warranty import Comparison, GroupVerdict, WarrantyResult
 
 
 def group_name(table: str, category: str, words: Words) -> str:
-    """A group as it stands in a sentence."""
+    """A group's name for use inside a sentence."""
     if table in law.TABLES:
         return words.people(category)
     return words("warranty.of_attribute", value=category, attribute=table)
 
 
 def place_name(comparison: Comparison, words: Words) -> str:
+    """The name of a comparison's measure, with its segment if it has one."""
     title = words.measure(comparison.measure)
     if not comparison.segment:
         return title
@@ -22,7 +23,10 @@ def place_name(comparison: Comparison, words: Words) -> str:
 
 
 def ratio_text(group: GroupVerdict, result: WarrantyResult, words: Words) -> str:
-    """Three digits, as money turns on them, and never rounded across the floor."""
+    """A ratio, never rounded across the floor.
+
+    One computed from data gets three digits, since money turns on them; a published one gets two.
+    """
     digits = 3 if result.source == "data" else 2
     return words.figures.decimal(group.ratio, digits, (0, 1, result.terms.floor))
 
@@ -40,6 +44,7 @@ def floor_text(result: WarrantyResult, words: Words) -> str:
 
 
 def against_pool(result: WarrantyResult) -> bool:
+    """Whether the groups were measured against a pool's stated shares."""
     return result.terms.pool is not None and result.source == "data"
 
 
@@ -64,12 +69,14 @@ def period_text(result: WarrantyResult, words: Words) -> str:
 
 
 def minimum_text(result: WarrantyResult, words: Words) -> str:
+    """The minimum size at which the clause covers a group."""
     if against_pool(result) and result.terms.pool and not result.terms.pool.size:
         return words("warranty.terms.expected")
     return words("warranty.terms.people", count=result.terms.minimum_size)
 
 
 def term_facts(result: WarrantyResult, words: Words) -> tuple[tuple[str, Text], ...]:
+    """The period, floor, baseline and minimum size, as the items of a `Facts` block."""
     rule = "significant" if result.terms.needs_significance else "letter"
     facts = {
         "terms.period": period_text(result, words),

@@ -1,4 +1,4 @@
-"""The verdict page. It may go to the vendor, so it holds nothing of the buyer's own counsel."""
+"""Builds the verdict page. It may go to the vendor, so it has no advice meant for the buyer."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -41,7 +41,7 @@ from ll144.warranty.report.verdict_sentences import (
 )
 
 # Past this many stages and segments, only those with a group under the floor get a table.
-_ALL_SHOWN = 12
+_MAX_TABLES_SHOWN = 12
 _TONES: dict[Standing, Tone] = {
     "breach": "alert",
     "not_significant": "caution",
@@ -62,7 +62,7 @@ def verdict_document(result: WarrantyResult, words: Words) -> Document:
 def warranty_document(
     title: str, blocks: Iterable[Block], result: WarrantyResult, words: Words, stamp: str = ""
 ) -> Document:
-    """A document of the buyer's, which stands apart from the audit and its auditor."""
+    """Wraps blocks as a document whose author is the buyer, not the auditor."""
     footer = words("warranty.footer", tool=result.parties.tool or words("common.unnamed_tool"))
     return Document(
         title=title,
@@ -77,6 +77,7 @@ def warranty_document(
 
 
 def verdict_blocks(result: WarrantyResult, words: Words) -> Iterator[Block]:
+    """The outcome, the terms, a table for each stage and segment, and the small print."""
     paragraphs = (finding(result, words), joined(gaps(result, words)))
     yield Callout(
         outcome_title(result, words), tuple(filter(None, paragraphs)), outcome_tone(result)
@@ -93,14 +94,14 @@ def verdict_blocks(result: WarrantyResult, words: Words) -> Iterator[Block]:
         if comparison.reference:
             places.setdefault(place_name(comparison, words), []).append(comparison)
     several = len(places) > 1
-    if len(places) > _ALL_SHOWN:
+    if len(places) > _MAX_TABLES_SHOWN:
         yield Paragraph(words("warranty.table.breaches_only", count=len(places)))
         places = {
             place: comparisons
             for place, comparisons in places.items()
             if any(group.standing in _TONES for one in comparisons for group in one.groups)
         }
-    small_print: list[Text] = list(_people(result, words))
+    small_print: list[Text] = list(_population_notes(result, words))
     for place, comparisons in places.items():
         notes = list(_table_notes(comparisons, result, words, several=several))
         if several:
@@ -189,7 +190,8 @@ def _table_notes(
         yield words.rich("warranty.gap.too_small", names=words.series(small))
 
 
-def _people(result: WarrantyResult, words: Words) -> Iterator[str]:
+def _population_notes(result: WarrantyResult, words: Words) -> Iterator[str]:
+    """Sentences on who was counted."""
     people, terms = result.population, result.terms
     if people is None:
         yield words("warranty.people.printed")

@@ -1,4 +1,4 @@
-"""The verdict on a warranty in sentences, which always end with what it does not cover."""
+"""Puts a warranty's verdict into sentences, which always end with what it does not cover."""
 
 from collections.abc import Iterator
 
@@ -36,6 +36,7 @@ def in_brief(result: WarrantyResult, words: Words) -> Text:
 
 
 def finding(result: WarrantyResult, words: Words) -> Text:
+    """The sentences that give the outcome, and the groups and ratios behind it."""
     floor = floor_text(result, words)
     breaches, excused = _lowest(result, "breach", words), _lowest(result, "not_significant", words)
     sentences: list[Text] = []
@@ -43,7 +44,7 @@ def finding(result: WarrantyResult, words: Words) -> Text:
         groups, count = words.series(breaches), len(breaches)
         sentences.append(words("warranty.found.breached", count=count, floor=floor, groups=groups))
     if result.outcome == "not_testable":
-        sentences.append(words(f"warranty.found.{_why_not(result)}"))
+        sentences.append(words(f"warranty.found.{_why_not_testable(result)}"))
     if excused:
         sentences.append(words("warranty.found.excused", floor=floor, groups=words.series(excused)))
     elif result.outcome == "met":
@@ -74,7 +75,8 @@ def _lowest(result: WarrantyResult, standing: Standing, words: Words) -> list[st
     return [words("warranty.ratio_of", group=name, ratio=ratio) for name, ratio in ratios.items()]
 
 
-def _why_not(result: WarrantyResult) -> str:
+def _why_not_testable(result: WarrantyResult) -> str:
+    """The wording key for why the clause could not be tested."""
     groups = [group for comparison in result.comparisons for group in comparison.groups]
     unprinted = {group.standing for group in groups} == {"no_figures"}
     if unprinted or any(group.in_doubt for group in groups):
@@ -86,7 +88,7 @@ def _why_not(result: WarrantyResult) -> str:
 
 
 def gaps(result: WarrantyResult, words: Words) -> Iterator[Text]:
-    """Whatever the clause covers and the verdict does not, by name."""
+    """Sentences that name whatever the clause covers but the verdict could not test."""
     for kind in _UNTESTED:
         if names := [_untested_name(gap, words) for gap in result.untested if gap.kind == kind]:
             yield words.rich(f"warranty.gap.{kind}", names=words.series(names))
@@ -115,9 +117,9 @@ def _without_verdict(standings: Standings, words: Words) -> Iterator[tuple[str, 
     """Each group that lacks a verdict somewhere, once, with the first reason that applies."""
     never = {key for key, found in standings.items() if found <= {"too_small", "nobody"}}
     # A race that is too small as a whole stands for its men and its women.
-    halves = {race: {("intersectional", f"{s}+{race}") for s in eeo1.SEXES} for race in eeo1.RACES}
-    whole = {race for race, pair in halves.items() if {("race", race), *pair} <= never}
-    implied = {key for race in whole for key in halves[race]}
+    by_sex = {race: {("intersectional", f"{s}+{race}") for s in eeo1.SEXES} for race in eeo1.RACES}
+    whole = {race for race, pair in by_sex.items() if {("race", race), *pair} <= never}
+    implied = {key for race in whole for key in by_sex[race]}
     for (table, category), found in standings.items():
         reason = next((one for one in _NO_VERDICT if one in found), None)
         if reason is None or (table, category) in implied:
@@ -130,6 +132,7 @@ def _without_verdict(standings: Standings, words: Words) -> Iterator[tuple[str, 
 
 
 def fair_tool_text(result: WarrantyResult, words: Words) -> Text:
+    """How often a fair tool would breach the clause, and whether these breaches may be chance."""
     if (fair := result.fair_tool) is None:
         return ""
     # Whole percents are all that the simulation can vouch for.
