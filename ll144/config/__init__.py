@@ -1,1 +1,1 @@
-"""`audit.toml` as validated models."""
+"""Reads `audit.toml` into validated pydantic models. Start with `Config` in `model.py`."""

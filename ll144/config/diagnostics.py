@@ -1,4 +1,4 @@
-"""The data that lets the appendix look behind the ratios."""
+"""The `[diagnostics]` table of `audit.toml`."""
 
 from typing import Annotated, Literal, Self
 
@@ -14,10 +14,12 @@ _NEEDS = {
 
 
 class Diagnostics(Section):
+    """Optional data with which the appendix explains the ratios, such as rejection reasons."""
+
     reasons: Value = ""
     """The column of reasons for a rejection. A cell may hold several."""
     reason_separator: Value = ""
-    """What stands between two reasons, or "none". Left out: a semicolon, a bar or a line end."""
+    """What separates two reasons, or "none". By default, a semicolon, a bar or a line break."""
     true_outcome: Value = ""
     """The column that says whether a person really was right for the job."""
     true_outcome_labels: Annotated[dict[str, Literal["yes", "no", "unknown"]], NoBlanks] = Field(
@@ -25,10 +27,10 @@ class Diagnostics(Section):
     )
     earlier_results: File | None = None
     earlier_overlaps: bool | None = None
-    """Whether any application is in both audits. Left out, their dates and hashes decide."""
+    """Whether any application is in both audits. By default, their dates and hashes decide."""
 
     @model_validator(mode="after")
-    def _coherent(self) -> Self:
+    def _check_consistency(self) -> Self:
         for key, needed in _NEEDS.items():
             if getattr(self, key) not in ("", {}, None) and not getattr(self, needed):
                 raise ValueError(f"{key} goes with {needed}. Give both, or remove {key}")

@@ -1,4 +1,4 @@
-"""The kinds of value that `audit.toml` holds, and the base of its sections."""
+"""The field types of `audit.toml` (dates, paths, cell values), and the base of its tables."""
 
 from datetime import date, datetime
 from fractions import Fraction
@@ -70,8 +70,9 @@ def _without_blanks(values: Any) -> Any:
 
 Date = Annotated[date, BeforeValidator(_as_date)]
 Prose = Annotated[str, BeforeValidator(_as_prose)]
+"""Free text in the user's own words."""
 Value = Annotated[str, BeforeValidator(_as_text)]
-"""Something that stands in a cell or a header; 1 and "1" are the same."""
+"""A cell's value or a column's header, as text: 1 and "1" are the same."""
 Values = Annotated[tuple[Value, ...], BeforeValidator(as_list)]
 File = Annotated[Path, BeforeValidator(_as_path)]
 Files = Annotated[tuple[File, ...], BeforeValidator(as_list)]
@@ -82,7 +83,7 @@ NoBlanks = BeforeValidator(_without_blanks)
 
 
 def column_key(header: str) -> str:
-    """A key under which "Risk Score" and "risk_score" are one column."""
+    """Normalize a header, so that "Risk Score" and "risk_score" name the same column."""
     return " ".join(normalize("NFKC", header).casefold().replace("_", " ").split())
 
 
@@ -102,6 +103,6 @@ class Section(BaseModel):
     def _drop_blanks(cls, values: Any) -> Any:
         if not isinstance(values, dict):
             return values
-        # A misspelt key is kept, blank or not, so that it is reported.
+        # A misspelled key is kept, blank or not, so that it is reported.
         filled = _without_blanks(values)
         return {k: v for k, v in values.items() if k in filled or k not in cls.model_fields}

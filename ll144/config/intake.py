@@ -1,4 +1,4 @@
-"""Which files are read, what their columns and labels mean, and which rows count."""
+"""The tables of `audit.toml` that say which files, columns, labels and rows to read."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -8,7 +8,7 @@ from ll144.config.fields import Date, File, Files, NoBlanks, Prose, Section, Val
 from ll144.eeo1 import Race, Sex
 
 NONE = "none"
-"""In place of a column's name: there is no such column, so do not look for one."""
+"""Given as a column's name, says that there is no such column, so none is looked for."""
 
 
 def _as_key(value: Any) -> Any:
@@ -30,7 +30,7 @@ Repeats = Literal["first", "latest", "best", "keep_all"]
 
 
 class FileLayout(Section):
-    """How a file is read, where it cannot tell by itself."""
+    """How to read a file, for whatever cannot be detected from the file itself."""
 
     sheet: Value | None = None
     encoding: str | None = None
@@ -43,19 +43,23 @@ class FileLayout(Section):
 
 
 class Input(FileLayout):
+    """The files of applicants, and how to read them."""
+
     files: Files = ()
     employers: Values = ()
     repeats: Repeats | None = None
     categories: File | None = None
 
     @model_validator(mode="after")
-    def _one_employer_a_file(self) -> Self:
+    def _one_employer_per_file(self) -> Self:
         if self.employers and len(self.employers) != len(self.files):
             raise ValueError("employers must name one employer for each of files, in their order")
         return self
 
 
 class Join(FileLayout):
+    """Another file, such as self-identification or scores, to join to the applicants' rows."""
+
     file: File
     on: Annotated[dict[str, Value], BeforeValidator(_as_pairs), Field(min_length=1)]
     """Each key column of the applicants' file, and its name in this one."""
@@ -64,7 +68,7 @@ class Join(FileLayout):
     date: Value = ""
 
     @model_validator(mode="after")
-    def _dated(self) -> Self:
+    def _has_date_column(self) -> Self:
         if self.repeats in ("first", "latest") and not self.date:
             raise ValueError(
                 f'repeats = "{self.repeats}" needs date: name this file\'s date column'
@@ -73,6 +77,8 @@ class Join(FileLayout):
 
 
 class Columns(Section):
+    """Which columns hold the ID, sex, race/ethnicity, date, segments (`by`) and counts."""
+
     id: Values = ()
     sex: Value = ""
     race: Values = ()
@@ -86,12 +92,16 @@ class Columns(Section):
 
 
 class Labels(Section):
+    """The category that each label in the data stands for, such as "B" = "black"."""
+
     sex: Annotated[dict[str, SexKey], NoBlanks] = Field(default_factory=dict)
     race: Annotated[dict[str, RaceKey], NoBlanks] = Field(default_factory=dict)
     hispanic: Annotated[dict[str, HispanicKey], NoBlanks] = Field(default_factory=dict)
 
 
 class Attribute(Section):
+    """A characteristic beyond sex and race/ethnicity, such as age, with a table of its own."""
+
     column: Value
     name: Prose = ""
     bands: Annotated[tuple[float, ...], BeforeValidator(as_list)] = ()
@@ -103,6 +113,8 @@ class Attribute(Section):
 
 
 class Filter(Section):
+    """Keeps or drops rows by their value in one column."""
+
     column: Value
     keep: Values = ()
     drop: Values = ()
@@ -115,7 +127,7 @@ class Filter(Section):
 
 
 class Period(Section):
-    """A window of days, both ends included."""
+    """A range of dates, both ends included."""
 
     start: Date | None = None
     end: Date | None = None
@@ -132,10 +144,13 @@ class Period(Section):
 
 
 class Scope(Period):
+    """Which rows the audit covers: a period, filters and sampling."""
+
     filters: tuple[Filter, ...] = ()
     every_nth: PositiveInt = 1
     unscored: Literal["keep", "leave_out"] | None = None
 
     @property
     def limited(self) -> bool:
+        """Whether a period, a filter or sampling is set."""
         return self.dated or bool(self.filters) or self.every_nth > 1

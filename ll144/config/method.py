@@ -1,4 +1,4 @@
-"""The choices and thresholds that the law leaves to the auditor."""
+"""The `[method]` table of `audit.toml`."""
 
 from typing import Annotated, Self
 
@@ -10,15 +10,23 @@ from ll144.config.intake import RaceKey
 
 
 class Method(Section):
+    """The choices and thresholds that the law leaves to the auditor."""
+
     exclude_small: Prose = ""
-    """The auditor's justification. Without one, no category is excluded."""
+    """The justification for excluding categories under 2%. Without one, none is excluded."""
     known_on_both: bool = False
+    """Whether a person counts as unknown in every table unless both sex and race are known."""
     middle_eastern: RaceKey = "white"
+    """The category in which Middle Eastern or North African answers are counted."""
     threshold: Proportion = float(law.FOUR_FIFTHS)
     close_under: Proportion = 0.85
+    """A ratio from `threshold` up to this reads as close to the threshold."""
     too_few_under: PositiveInt = 15
+    """A category with fewer people than this is too small to judge."""
     directional_under: PositiveInt = 50
+    """With fewer people than this, a reading is only directional. Other categories are "large"."""
     revealing_under: PositiveInt = 5
+    """A published row with fewer people than this could identify them, and raises a warning."""
     confidence: Annotated[float, Field(ge=0.5, le=0.9999)] = 0.95
     alpha: Probability = 0.05
     fail_under: Proportion | None = None

@@ -1,4 +1,4 @@
-"""The whole of `audit.toml`."""
+"""Defines `Config`, the model of a whole `audit.toml`, and two of its smaller tables."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -26,15 +26,18 @@ class Counterfactual(Section):
     """The matched-twin tests that the appendix shows."""
 
     results: Annotated[Files, Field(min_length=1)]
-    """What `ll144 counterfactual analyze` wrote."""
+    """The files that `ll144 counterfactual analyze` wrote."""
 
 
 class Report(Section):
+    """Where the reports are written, what they include, and their language and look."""
+
     out: File = Path(DEFAULT_OUT)
     format: Literal["table", "csv", "json"] = "table"
     final: bool = False
     publish_segments: bool = False
     bind: bool = False
+    """Whether to also write the summary and the appendix as one PDF."""
     list_left_out: bool = False
     language: str = "en"
     templates: File | None = None
@@ -73,7 +76,7 @@ class Config(Section):
 
     @field_validator("attributes")
     @classmethod
-    def _named_apart(cls, attributes: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
+    def _distinct_titles(cls, attributes: tuple[Attribute, ...]) -> tuple[Attribute, ...]:
         titles = [*law.TABLES, *(attribute.title for attribute in attributes)]
         if twice := {title for title in titles if titles.count(title) > 1}:
             raise ValueError(f"two tables would be called {listed(twice)}. Give one another name")

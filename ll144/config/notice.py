@@ -1,4 +1,4 @@
-"""What only the employer can say in its notice to candidates or employees."""
+"""The `[notice]` table of `audit.toml`."""
 
 from typing import Annotated, Any, Literal
 
@@ -9,14 +9,16 @@ from ll144.config.fields import Date, File, Prose, Section, as_list
 Audience = Literal["candidates", "employees"]
 
 
-def _filled(value: Any) -> Any:
+def _nonblank_items(value: Any) -> Any:
     return [item for item in as_list(value) if not isinstance(item, str) or item.strip()]
 
 
-Items = Annotated[tuple[Prose, ...], BeforeValidator(_filled)]
+Items = Annotated[tuple[Prose, ...], BeforeValidator(_nonblank_items)]
 
 
 class Notice(Section):
+    """The facts that only the employer can give for its notice to candidates or employees."""
+
     audience: Audience = "candidates"
     """Candidates for a job, or employees who are being considered for promotion."""
     positions: Prose = ""
@@ -33,6 +35,6 @@ class Notice(Section):
     audit_url: Prose = ""
     posted_on: Date | None = None
     last_use: Date | None = None
-    closed_on: Annotated[tuple[Date, ...], BeforeValidator(_filled)] = ()
+    closed_on: Annotated[tuple[Date, ...], BeforeValidator(_nonblank_items)] = ()
     """Days on which the employer is closed, beyond weekends and public holidays."""
     out: File | None = None

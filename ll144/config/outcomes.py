@@ -1,4 +1,4 @@
-"""What the tool puts out: a decision, scores, a class, or stages of a funnel."""
+"""The tables of `audit.toml` that describe the tool's output: decisions, scores and so on."""
 
 from typing import Annotated, Literal, Self
 
@@ -14,13 +14,15 @@ def _repeated(values: tuple[str, ...]) -> list[str]:
 
 
 class Selection(Section):
+    """The column of the tool's decision, and which values mean selected, rejected or neither."""
+
     column: Value = ""
     selected: Values = ()
     rejected: Values = ()
     undecided: Values = ()
 
     @model_validator(mode="after")
-    def _one_place_each(self) -> Self:
+    def _each_value_in_one_list(self) -> Self:
         places = (self.selected, self.rejected, self.undecided)
         each = tuple(value for place in places for value in {v.casefold() for v in place})
         if twice := _repeated(each):
@@ -32,6 +34,8 @@ class Selection(Section):
 
 
 class Score(Section):
+    """A column of scores that the tool gives. A `cutoff` adds selection rates at that score."""
+
     column: Value = ""
     name: Prose = ""
     cutoff: float | None = None
@@ -39,12 +43,14 @@ class Score(Section):
 
 
 class Classes(Section):
+    """The column of the classes that the tool sorts people into."""
+
     column: Value = ""
     order: Values = ()
     """From the best class to the worst, if they have an order."""
 
     @model_validator(mode="after")
-    def _coherent(self) -> Self:
+    def _check_consistency(self) -> Self:
         if twice := _repeated(self.order):
             raise ValueError(f"order names {listed(twice)} twice. Keep one")
         if self.order and not self.column:
@@ -53,6 +59,12 @@ class Classes(Section):
 
 
 class Funnel(Section):
+    """The stages of a hiring process, and which of them the tool decides.
+
+    The data has one column that names each person's stage (`column`), or a column for each stage
+    that holds yes/no (`passed`) or a number of people (`passed_counts`).
+    """
+
     column: Value = ""
     stages: Values = ()
     labels: Annotated[dict[str, Value], NoBlanks] = Field(default_factory=dict)
@@ -69,7 +81,7 @@ class Funnel(Section):
         return self.stages[:-1] if self.column else tuple(self.passed or self.passed_counts)
 
     @model_validator(mode="after")
-    def _coherent(self) -> Self:
+    def _check_consistency(self) -> Self:
         if sum(map(bool, (self.column, self.passed, self.passed_counts))) != 1:
             raise ValueError("needs just one of column, passed and passed_counts")
         if self.column and len(self.stages) < 2:

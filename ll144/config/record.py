@@ -1,4 +1,4 @@
-"""What only the user can add to the audit record."""
+"""The `[record]` table of `audit.toml`."""
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ class Response(Section):
 
     category: Values = Field(min_length=1)
     measure: Value = ""
-    """Left out, the response covers every measure."""
+    """If blank, the response covers every measure."""
     job_relatedness: Prose = ""
     action: Prose = ""
     owner: Prose = ""
@@ -18,6 +18,8 @@ class Response(Section):
 
 
 class Record(Section):
+    """What only the user can add to the audit record: the tool's files, responses and so on."""
+
     tool_version: Prose = ""
     prompt_file: Files = ()
     rules_file: Files = ()

@@ -1,4 +1,4 @@
-"""The audit of a ranking tool: `[retrieval]` in `audit.toml`, and the command's thresholds."""
+"""Settings for auditing a ranking tool: the `[retrieval]` table, and the command's thresholds."""
 
 from pydantic import PositiveFloat, PositiveInt
 
@@ -6,16 +6,18 @@ from ll144.config.fields import File, Probability, Proportion, Section
 
 
 class Retrieval(Section):
+    """The results of `ll144 retrieval` to include in the audit."""
+
     results: File
     """The retrieval.json that `ll144 retrieval` wrote."""
     applicants: bool
-    """Whether the people ranked have applied. Only then does the law reach the ranking."""
+    """Whether the people ranked have applied. Only then does the law apply to the ranking."""
     depth: PositiveInt | None = None
-    """The cut that the employer uses. It may be left out if the results hold only one."""
+    """How many top places the employer uses. Optional if the results hold only one depth."""
 
 
 class Thresholds(Section):
-    """Rules of thumb. No law fixes any of them."""
+    """The limits and targets for a ranking's checks. They are rules of thumb, set by no law."""
 
     p_value: Probability = 0.01
     wasserstein: PositiveFloat = 0.08

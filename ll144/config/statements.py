@@ -1,4 +1,4 @@
-"""What only the user can say: who, when, which tool, and where the data came from."""
+"""The tables of `audit.toml` that the user states and the summary publishes as given."""
 
 from typing import Literal
 
@@ -8,11 +8,15 @@ from ll144.config.fields import Date, File, Prose, Section
 
 
 class Audit(Section):
+    """The date of the audit, and the employer that it is for."""
+
     date: Date | None = None
     employer: Prose = ""
 
 
 class Tool(Section):
+    """The automated employment decision tool that is audited."""
+
     name: Prose = ""
     vendor: Prose = ""
     purpose: Prose = ""
@@ -20,6 +24,8 @@ class Tool(Section):
 
 
 class Auditor(Section):
+    """The independent auditor: name, statements of independence, and signature."""
+
     name: Prose = ""
     involvement: Prose = ""
     employment: Prose = ""
@@ -32,6 +38,8 @@ class Auditor(Section):
 
 
 class Data(Section):
+    """What kind of data the audit uses, where it came from, and why."""
+
     kind: Literal["historical", "pooled", "test"] | None = None
     synthetic: bool = False
     source: Prose = ""

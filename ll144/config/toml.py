@@ -1,4 +1,4 @@
-"""TOML text to plain values, forgiving what Windows users type."""
+"""Reads a TOML file, tolerating Windows paths and invisible spaces, and explains its errors."""
 
 import re
 import tomllib
@@ -50,7 +50,7 @@ def _keep_backslashes(text: str, path_keys: Collection[str]) -> str:
 
 
 def read_toml(path: Path, path_keys: Collection[str] = ()) -> dict[str, Any]:
-    """The values in a TOML file. Those of `path_keys` are paths, where a backslash is no escape."""
+    """Parse a TOML file. The values of `path_keys` are paths, where a backslash is no escape."""
     if path.is_file() and path.stat().st_size > _MAX_BYTES:
         raise ConfigError(f"{path}: far too large for a config. Name the audit's .toml file.")
     text = read_text(path) + "\n"

@@ -1,4 +1,4 @@
-"""The terms of a vendor's warranty, as the buyer copies them from the contract."""
+"""The `[warranty]` table of `audit.toml`: a vendor's warranty, as copied from the contract."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
@@ -26,7 +26,7 @@ Answer = Annotated[Presence, BeforeValidator(_as_presence)]
 
 
 class Contract(Section):
-    """The items stand in the order of the review."""
+    """Whether the contract has each clause that matters to a buyer, in the review's order."""
 
     warranty: Answer = "unknown"
     indemnity: Answer = "unknown"
@@ -43,36 +43,37 @@ class Contract(Section):
 Baseline = Literal["applicants", "qualified", "pool"]
 Days = Annotated[int, Numeric, Field(ge=0, le=3650)]
 
-# Taken as they stand, these would pass for protected groups that the data lacks.
-_OTHER_NAMES = {
+# Other names for the law's tables, easily mistaken for protected groups that the data lacks.
+_TABLE_ALIASES = {
     **dict.fromkeys(("gender", "sexes", "women", "men"), "sex"),
     **dict.fromkeys(("ethnicity", "race/ethnicity", "race and ethnicity"), "race"),
     **{name_key(c): table for table, categories in law.TABLES.items() for c in categories},
 }
 
 
-def _other_names(names: tuple[str, ...]) -> Iterator[str]:
+def _alias_problems(names: tuple[str, ...]) -> Iterator[str]:
     for name in names:
-        if table := _OTHER_NAMES.get(name_key(name)):
+        if table := _TABLE_ALIASES.get(name_key(name)):
             yield f'{quoted(name)} is tested in the table "{table}". Write "{table}" instead'
 
 
 class Warranty(Period):
-    """Without `start` and `end`, the period is the audit's."""
+    """The terms of a vendor's warranty. Without `start` and `end`, the period is the audit's."""
 
     clause: Prose = ""
     text: Prose = ""
     floor: Annotated[Proportion, Numeric] = float(law.FOUR_FIFTHS)
+    """The lowest impact ratio that the clause allows."""
     groups: Values = ()
     """Tables, further attributes, and any protected groups that the data lacks."""
     stages: Values = ()
-    """The keys of measures."""
+    """The keys of the measures that the clause covers."""
     segments: Values = ()
     test_segments: Literal["together", "separately", "both"] = "together"
     minimum_size: Annotated[int, Numeric, Field(gt=0)] = 50
     needs_significance: bool = False
     qualified: Prose = ""
-    """A yes/no column."""
+    """The yes/no column that marks qualified applicants."""
     pool: Pool | None = None
     names_published_audit: bool = False
     notice_days: Days | None = None
@@ -83,6 +84,7 @@ class Warranty(Period):
 
     @property
     def baseline(self) -> Baseline:
+        """Whom the selected are compared with: all applicants, qualified ones, or a pool."""
         return "pool" if self.pool else "qualified" if self.qualified else "applicants"
 
     @property
@@ -93,8 +95,8 @@ class Warranty(Period):
 
     @model_validator(mode="before")
     @classmethod
-    def _implied(cls, values: Any) -> Any:
-        """Segments that are named are tested separately, unless a key says else."""
+    def _default_test_segments(cls, values: Any) -> Any:
+        """Named segments are tested separately, unless `test_segments` says otherwise."""
         if not isinstance(values, dict):
             return values
         given = {key for key, value in values.items() if value and str(value).strip()}
@@ -116,21 +118,21 @@ class Warranty(Period):
     @field_validator("groups")
     @classmethod
     def _by_table(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if faults := list(_other_names(names)):
+        if faults := list(_alias_problems(names)):
             raise ValueError(".\n    ".join(faults))
         return names
 
     @model_validator(mode="after")
-    def _coherent(self) -> Self:
+    def _check_consistency(self) -> Self:
         if faults := [
-            *_other_names(() if self.groups else self.covered),
-            *self._baselines(),
-            *self._remedies(),
+            *_alias_problems(() if self.groups else self.covered),
+            *self._baseline_problems(),
+            *self._remedy_problems(),
         ]:
             raise ValueError(".\n    ".join(faults))
         return self
 
-    def _baselines(self) -> Iterator[str]:
+    def _baseline_problems(self) -> Iterator[str]:
         if self.qualified and self.pool:
             yield "qualified and [warranty.pool] are two baselines. Keep the one in the contract"
         if self.names_published_audit and self.baseline != "applicants":
@@ -150,7 +152,7 @@ class Warranty(Period):
                 'test_segments = "together"'
             )
 
-    def _remedies(self) -> Iterator[str]:
+    def _remedy_problems(self) -> Iterator[str]:
         for earlier, later in (
             ("found_on", "notified_on"),
             ("start", "found_on"),

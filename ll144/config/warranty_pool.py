@@ -1,4 +1,4 @@
-"""The qualified talent pool, as a contract gives it: each group's share, and perhaps its size."""
+"""The `[warranty.pool]` table of `audit.toml`, and the checks that its shares add up."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -15,11 +15,13 @@ _ROUNDING = Fraction(5, 1000)
 
 
 def name_key(name: str) -> str:
-    """A key under which "Age band" is "AGE  BAND"."""
+    """Normalize a name, so that "Age band" and "AGE  BAND" compare as equal."""
     return " ".join(name.replace("_", " ").casefold().split())
 
 
 class Pool(Section):
+    """The qualified talent pool that a contract names: each group's share, and maybe its size."""
+
     size: Annotated[int, Numeric, Field(gt=0, le=10**10)] | None = None
     source: Prose = ""
     shares: Annotated[dict[str, dict[str, Annotated[float, Numeric]]], Field(min_length=1)]
@@ -33,7 +35,7 @@ class Pool(Section):
         return None
 
     def categories_of(self, table: str) -> list[str]:
-        """Those of one table that have a share, as the contract spells them."""
+        """The categories of `table` that have a share, as the contract spells them."""
         return [
             category
             for name, shares in self.shares.items()
