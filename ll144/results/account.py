@@ -1,4 +1,4 @@
-"""The account of the input: which files, columns and labels, and what became of every row."""
+"""Models of what was read: the files, columns and labels, and what became of every row."""
 
 from datetime import date
 from typing import Self
@@ -8,10 +8,12 @@ from pydantic import model_validator
 from ll144.results.base import Frozen
 
 PERSONAL_FILTER = "personal_filter"
-"""The code of a notice that a filter's values name people, and so are not published."""
+"""The code of the warning that a filter's values name people, and so are not published."""
 
 
 class InputFile(Frozen):
+    """A file that was read, with its hash and how it was read."""
+
     name: str
     sha256: str
     size: int
@@ -20,6 +22,8 @@ class InputFile(Frozen):
 
 
 class ColumnUse(Frozen):
+    """A column that was used, and its role, such as sex or score."""
+
     role: str
     column: str
     found: bool
@@ -27,6 +31,8 @@ class ColumnUse(Frozen):
 
 
 class LabelUse(Frozen):
+    """A label found in a column, what it was taken to mean, and how many rows have it."""
+
     role: str
     column: str
     label: str
@@ -37,6 +43,8 @@ class LabelUse(Frozen):
 
 
 class LeftOut(Frozen):
+    """The rows that were left out for one reason."""
+
     reason: str
     detail: str = ""
     rows: int
@@ -45,6 +53,8 @@ class LeftOut(Frozen):
 
 
 class Ledger(Frozen):
+    """How many rows were read, used and left out. The numbers always add up."""
+
     rows_read: int
     rows_used: int
     left_out: tuple[LeftOut, ...]
@@ -69,12 +79,14 @@ class MeasureGap(Frozen):
 
 
 class Headcount(Frozen):
+    """The number of people from one employer, in pooled data."""
+
     name: str
     people: int
 
 
 class Unmatched(Frozen):
-    """Applicants that a join found no row for, and rows that it found no applicant for."""
+    """For one category, the applicants and the joined file's rows that a join did not match."""
 
     table: str
     category: str
@@ -84,6 +96,8 @@ class Unmatched(Frozen):
 
 
 class JoinAccount(Frozen):
+    """How a joined file was read, and how many applicants it matched."""
+
     file: str
     on: dict[str, str]
     ledger: Ledger
@@ -93,6 +107,8 @@ class JoinAccount(Frozen):
 
 
 class Account(Frozen):
+    """What was read and how: the files, columns and labels, and what became of every row."""
+
     inputs: tuple[InputFile, ...]
     columns: tuple[ColumnUse, ...]
     labels: tuple[LabelUse, ...]

@@ -1,4 +1,4 @@
-"""Everything that an audit found, as `results.json` stores it, and the part that is public."""
+"""Defines `Results`, which `results.json` stores, and extracts the part that may be published."""
 
 from datetime import date
 from typing import Literal
@@ -32,17 +32,19 @@ class Sample(Frozen):
 
 
 class SegmentFindings(Frozen):
+    """How many segments' results are significant, and how many chance alone would give."""
+
     segments: int
     comparisons: int
-    """Pairs of a segment and a measure."""
+    """The number of pairs of a segment and a measure."""
     significant: int
-    """Those of them with a significant reading."""
+    """How many of those have a significant reading."""
     by_chance: float
     """How many of those a fair tool would give on average, at most."""
 
 
 class CommonResults(Frozen):
-    """What the summary and the appendix both tell."""
+    """The fields that the public summary and the confidential appendix share."""
 
     format: Literal["ll144-results"] = "ll144-results"
     version: Literal[1, 2] = 2
@@ -65,7 +67,7 @@ class CommonResults(Frozen):
 
 
 class PublicResult(CommonResults):
-    """The whole-sample legal tables and what the config publishes. Nothing else can leak."""
+    """All that public files can see: the law's tables, and what the config publishes."""
 
     first_date: date | None
     last_date: date | None
@@ -73,7 +75,7 @@ class PublicResult(CommonResults):
     middle_eastern: int
     repeats: str | None
     left_out: dict[str, int]
-    """People, by reason."""
+    """The number of people left out, by reason."""
     gaps: tuple[MeasureGap, ...]
     personal_filters: tuple[str, ...]
     """The columns of filters that name people. `scope` is without those filters."""
@@ -89,6 +91,8 @@ class RunOptions(Frozen):
 
 
 class Results(CommonResults, Stored):
+    """Everything that an audit found, as `results.json` stores it."""
+
     published_segments: SegmentFindings | None
     """The tally of findings among the segments' tables that the summary shows, if it shows any."""
     account: Account
@@ -122,6 +126,7 @@ LAYOUT_REASONS = frozenset({"title", "blank", "repeated_header", "totals", "foot
 
 
 def public_part(results: Results) -> PublicResult:
+    """The part of `results` that may be published, with all that is confidential removed."""
     account = results.account
     left_out: dict[str, int] = {}
     for entry in account.ledger.left_out:
@@ -153,13 +158,18 @@ def public_part(results: Results) -> PublicResult:
 
 def _published(results: tuple[MeasureResult, ...]) -> tuple[MeasureResult, ...]:
     return tuple(
-        result.model_copy(update={"attributes": (), "tables": tuple(map(_legal, result.tables))})
+        result.model_copy(
+            update={
+                "attributes": (),
+                "tables": tuple(map(_without_unknown_outcomes, result.tables)),
+            }
+        )
         for result in results
         if result.measure.published
     )
 
 
-def _legal(table: ImpactTable) -> ImpactTable:
-    """The law asks how many are unknown, not how they fared."""
+def _without_unknown_outcomes(table: ImpactTable) -> ImpactTable:
+    """The law asks how many people are of unknown category, not how they fared."""
     unknown = table.unknown.model_copy(update={"selected": None, "rate": None})
     return table.model_copy(update={"unknown": unknown})

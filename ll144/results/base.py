@@ -1,9 +1,11 @@
-"""What every stored result has in common."""
+"""The base classes of all results, and the warning that any stage of an audit can add."""
 
 from pydantic import BaseModel, ConfigDict, Field
 
 
 class Frozen(BaseModel):
+    """An immutable model that rejects unknown fields, infinity and NaN."""
+
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",
@@ -15,7 +17,7 @@ class Frozen(BaseModel):
 
 
 class Stored(Frozen):
-    """A result that is a file of its own."""
+    """A result that is written as a JSON file of its own."""
 
     def to_json(self) -> str:
         """The text of its file."""
@@ -23,7 +25,7 @@ class Stored(Frozen):
 
 
 class AuditWarning(Frozen):
-    """Something that the auditor should know. The reports' wording has a sentence for each code."""
+    """A warning for the auditor: a code for a sentence, and the values that fill it in."""
 
     code: str
     values: dict[str, str | int | float] = Field(default_factory=dict)

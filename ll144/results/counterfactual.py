@@ -1,4 +1,7 @@
-"""What a matched-twin test found, as `analyze` stores it and the appendix shows it."""
+"""Models of a matched-twin test's results, which `ll144 counterfactual analyze` stores.
+
+Twins are copies of one résumé that differ only in a signal of identity, such as the name.
+"""
 
 from datetime import date
 from typing import Literal
@@ -12,7 +15,7 @@ Verdict = Literal["invalid", "sensitive", "inside_noise", "equivalent", "inconcl
 
 
 class ScorerIdentity(Frozen):
-    """What was tested. It holds no key, no argument of a command and no path of a URL."""
+    """The scorer that was tested. It holds no API key, command argument or URL path."""
 
     kind: Literal["command", "function", "http", "chat", "embedding"]
     name: str
@@ -32,7 +35,7 @@ class ComparedGroup(Frozen):
 
 
 class Flips(Frozen):
-    """Shares of the pairs in which the decision differs."""
+    """The shares of twin pairs in which the pass/fail decision differs, in each direction."""
 
     against: float
     """The baseline passes and the twin does not."""
@@ -40,7 +43,7 @@ class Flips(Frozen):
 
 
 class Effect(Frozen):
-    """A group against its baseline. Differences are group minus baseline, in the scorer's units."""
+    """One group's scores against its baseline's: group minus baseline, in the scorer's units."""
 
     family: str
     """The perturbation, or the segment of a table."""
@@ -68,7 +71,7 @@ class Effect(Frozen):
 
 
 class Control(Frozen):
-    """A check on the test itself. One that failed makes the effects of its family invalid."""
+    """A check on the test itself. If it fails, the effects in its `family` are invalid."""
 
     check: Literal["noise", "cache", "weakened", "placebo", "probe", "cut_off", "dropped", "spread"]
     outcome: Literal["held", "caution", "failed", "not_run"]
@@ -96,17 +99,19 @@ class Origin(Frozen):
     no_twins: dict[str, int] = Field(default_factory=dict)
     """By perturbation, the résumés with nothing to swap."""
     no_signal: tuple[str, ...] = ()
-    """The races that no name stands for."""
+    """The races that no name in the kit signals."""
 
 
 class GapGate(Frozen):
-    """The outcome of `--max-gap`."""
+    """Whether the differences between twins stay within `--max-gap`."""
 
     max_gap: float
     outcome: Literal["within", "exceeded", "unsettled"]
 
 
 class Analysis(Stored):
+    """The results of one matched-twin test: each group's effect, and the controls."""
+
     format: Literal["ll144-counterfactual"] = "ll144-counterfactual"
     version: Literal[1] = 1
     ll144_version: str
@@ -118,7 +123,7 @@ class Analysis(Stored):
     comparisons: int
     """How many tests Holm's adjustment covers."""
     best_as_baseline: bool
-    """Whether no baseline was named, so that the group that fared best stands in."""
+    """Whether the group that fared best is the baseline, because none was named."""
     cutoff: float | None
     margin: float | None
     margin_stated: bool
@@ -129,7 +134,7 @@ class Analysis(Stored):
 
 
 class JointReading(Frozen):
-    """The twins and the audit's own ratios, read together for one of the required tables."""
+    """For one required table, whether the impact ratios and the twins each show a gap."""
 
     table: Literal["sex", "race", "intersectional"]
     ratios: Literal["gap", "no_gap", "open"]
@@ -141,7 +146,9 @@ class JointReading(Frozen):
 
 
 class CounterfactualEvidence(Frozen):
+    """The matched-twin tests that an audit includes, compared with its own impact ratios."""
+
     analyses: tuple[Analysis, ...]
     readings: tuple[JointReading, ...]
     proxies: tuple[ComparedGroup, ...]
-    """The marked-down sides that signal no category, such as a gap in employment."""
+    """The groups that scored worse and signal no category, such as a gap in employment."""

@@ -1,4 +1,7 @@
-"""What lies behind the ratios. Each part names its measure by key."""
+"""Models of the appendix's diagnostics, which explain an audit's impact ratios.
+
+Each names its measure by key. A "large" category has at least `Method.directional_under` people.
+"""
 
 from datetime import date
 from typing import Literal
@@ -9,35 +12,47 @@ from ll144.results.record import Role
 
 
 class MarkedRatio(Frozen):
-    """A rate over that of the highest category of a firm size, so that luck moves it little."""
+    """A ratio to the highest large category, which luck moves little, and how to mark it.
+
+    The highest category of any size is used if none is large, or if a significant gap shows only
+    against it.
+    """
 
     ratio: float
     mark: Literal["significant", "small", "below", "plain"]
 
 
 class MapRow(Frozen):
+    """One category's row in a grid of ratios, whose columns are stages, segments or cutoffs."""
+
     table: str
     category: str
     cells: tuple[MarkedRatio | None, ...]
 
 
 class Curve(Frozen):
+    """One category's ratios along a chart's axis: stage by stage, or cutoff by cutoff."""
+
     table: str
     category: str
     ratios: tuple[float | None, ...]
 
 
 class FunnelMap(Frozen):
+    """Each category's ratio at each stage of the funnel, to show where a gap arises."""
+
     measures: tuple[str, ...]
     """Each stage, and then the whole funnel if it has several."""
     rows: tuple[MapRow, ...]
     reference: str | None
-    """The category that `curves` are against: the first stage's highest of a firm size."""
+    """The category that `curves` are against, chosen at the first stage as for `MarkedRatio`."""
     curves: tuple[Curve, ...]
     """The product of a category's stage rates so far, over the reference's."""
 
 
 class SegmentMap(Frozen):
+    """Each category's ratio in the whole sample and in selected segments, for one measure."""
+
     measure: str
     segments: tuple[str, ...]
     """Those with the most significant findings, and then the largest."""
@@ -51,14 +66,16 @@ Alert = Literal["hidden", "reversed", "explained", "averaged"]
 
 
 class PooledRow(Frozen):
+    """One category's ratio with the segments pooled, and its ratio within segments."""
+
     table: str
     category: str
     against: str
     pooled_ratio: float | None
     segments: int
-    """Those that hold both categories."""
+    """The number of segments that hold both categories."""
     ratio: float | None
-    """Mantel and Haenszel's."""
+    """The Mantel–Haenszel ratio within segments."""
     ci_low: float | None
     ci_high: float | None
     p: float | None
@@ -71,11 +88,15 @@ class PooledRow(Frozen):
 
 
 class Pooling(Frozen):
+    """Whether pooling the segments hides, creates or reverses a finding (Simpson's paradox)."""
+
     measure: str
     rows: tuple[PooledRow, ...]
 
 
 class ReasonRow(Frozen):
+    """How often one category is rejected for a reason, and its ratio without that reason."""
+
     table: str
     category: str
     applicants: int
@@ -90,6 +111,8 @@ class ReasonRow(Frozen):
 
 
 class Reason(Frozen):
+    """One reason for rejection, and its effect on each category."""
+
     name: str
     cited: int
     sole: int
@@ -100,6 +123,8 @@ class Reason(Frozen):
 
 
 class Reasons(Frozen):
+    """The reasons for rejection in one measure, and what removing each would change."""
+
     measure: str
     rejected: int
     without_reason: int
@@ -109,13 +134,16 @@ class Reasons(Frozen):
     rare: int
     """Reasons given to so few people that naming them could reveal someone."""
     now: tuple[MapRow, ...]
+    """The ratios with every reason in force."""
     focus: str | None
-    """The category with the widest gap: a significant one, or else one of a firm size."""
+    """The category with the widest gap: a significant one, or else a large one."""
     reasons: tuple[Reason, ...]
     """First the one whose removal would lift the ratio of `focus` most."""
 
 
 class Distribution(Frozen):
+    """A histogram of one category's scores."""
+
     table: str
     category: str
     people: int
@@ -124,6 +152,8 @@ class Distribution(Frozen):
 
 
 class Cutoff(Frozen):
+    """A possible cutoff score, and how many people it would select."""
+
     score: float
     people: int
     """Those with that score or a better one."""
@@ -131,6 +161,8 @@ class Cutoff(Frozen):
 
 
 class ScoreProfile(Frozen):
+    """One score's distribution by category, and the ratios that other cutoffs would give."""
+
     measure: str
     edges: tuple[float, ...]
     """Round numbers, one more than the bins. The outer bins also hold the scores beyond them."""
@@ -145,6 +177,8 @@ class ScoreProfile(Frozen):
 
 
 class Rate(Frozen):
+    """A rate of `events` among `people`, with its confidence interval."""
+
     people: int
     events: int
     rate: float
@@ -153,6 +187,8 @@ class Rate(Frozen):
 
 
 class AccuracyRow(Frozen):
+    """One category's base rate, true-positive rate and false-positive rate."""
+
     category: str
     base_rate: Rate
     true_positive: Rate | None
@@ -162,6 +198,8 @@ class AccuracyRow(Frozen):
 
 
 class AccuracyTable(Frozen):
+    """The error rates of one table's categories, and the largest gaps between them."""
+
     table: str
     rows: tuple[AccuracyRow, ...]
     equal_opportunity_difference: float | None
@@ -171,6 +209,8 @@ class AccuracyTable(Frozen):
 
 
 class MeasureAccuracy(Frozen):
+    """How well one measure's decisions match the true outcomes."""
+
     measure: str
     known_if_selected: float | None
     """The share of the selected who have a true outcome."""
@@ -180,19 +220,23 @@ class MeasureAccuracy(Frozen):
 
 
 class Band(Frozen):
-    """Scores from `worst`, included, towards `best`, not included. None leaves that end open."""
+    """A range of scores from `worst` (included) to `best` (excluded). A null end is open."""
 
     worst: float | None
     best: float | None
 
 
 class CalibrationRow(Frozen):
+    """One category's rate of good true outcomes in each band of scores."""
+
     table: str
     category: str
     rates: tuple[Rate | None, ...]
 
 
 class Calibration(Frozen):
+    """Whether the same score means the same true outcome in every category."""
+
     measure: str
     bands: tuple[Band, ...]
     """Worst first. Empty for a tool with no score: its bands are not selected and selected."""
@@ -200,6 +244,8 @@ class Calibration(Frozen):
 
 
 class Accuracy(Frozen):
+    """The tool's decisions and scores compared with a column of true outcomes."""
+
     column: str
     people: int
     """Those with a true outcome."""
@@ -209,7 +255,7 @@ class Accuracy(Frozen):
 
 
 class Tipping(Frozen):
-    """A category at or above the threshold, and the unknown people who could belong to it."""
+    """How many people of unknown category it would take to put one ratio under the threshold."""
 
     category: str
     ratio: float
@@ -220,12 +266,16 @@ class Tipping(Frozen):
 
 
 class UnknownTable(Frozen):
+    """How the people of unknown category could change one table's ratios."""
+
     table: str
     known_rate: float | None
     rows: tuple[Tipping, ...]
 
 
 class Unknowns(Frozen):
+    """How the people of unknown category could change one measure's ratios."""
+
     measure: str
     tables: tuple[UnknownTable, ...]
 
@@ -242,11 +292,13 @@ class Flip(Frozen):
 
 
 class Sensitivity(Frozen):
+    """How much one decision could change a category's result, and what gap it can detect."""
+
     table: str
     category: str
     flip: Flip | None
     against: str | None = None
-    """The category that the figures of power are against. None for that category itself."""
+    """The category that power is computed against. None for that category itself."""
     detectable_ratio: float | None = None
     size_needed: int | None = None
     """People of this category that it takes to detect a true ratio at the threshold."""
@@ -255,6 +307,8 @@ class Sensitivity(Frozen):
 
 
 class SmallSamples(Frozen):
+    """How far one measure's results are limited by the sizes of its categories."""
+
     measure: str
     power: float
     rows: tuple[Sensitivity, ...]
@@ -264,6 +318,8 @@ Samples = Literal["separate", "overlapping", "unknown"]
 
 
 class ChangeRow(Frozen):
+    """One category's ratio in the earlier audit and in this one."""
+
     table: str
     category: str
     against: str
@@ -277,6 +333,8 @@ class ChangeRow(Frozen):
 
 
 class MeasureChange(Frozen):
+    """How one measure's ratios changed since the earlier audit."""
+
     measure: str
     rows: tuple[ChangeRow, ...]
 
@@ -294,6 +352,8 @@ class SettingChange(Frozen):
 
 
 class AuditChange(Frozen):
+    """What changed since an earlier audit: the ratios, the settings and the tool's files."""
+
     file: str
     sha256: str
     audit_date: date | None
@@ -311,6 +371,8 @@ class AuditChange(Frozen):
 
 
 class DiagnosticsResult(Frozen):
+    """The analyses in the appendix that explain the impact ratios."""
+
     funnel: FunnelMap | None = None
     maps: tuple[SegmentMap, ...] = ()
     pooling: tuple[Pooling, ...] = ()

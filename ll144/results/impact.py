@@ -1,4 +1,4 @@
-"""Rates, impact ratios and their readings."""
+"""Models of the impact tables: each category's selection rate, impact ratio and reading."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -18,10 +18,11 @@ Reading = Literal[
     "close",
     "above",
 ]
+"""A category's result in a word, given its ratio, its size and the significance test."""
 
 
 class Measure(Frozen):
-    """One thing that the tool does to people, for which the three tables are computed."""
+    """One output of the tool, such as a decision or a score, that gets the required tables."""
 
     key: str
     kind: Literal[
@@ -33,6 +34,7 @@ class Measure(Frozen):
     """The score that selects; for the top of a ranking, its depth."""
     lower_is_better: bool = False
     published: bool = True
+    """Whether the tool itself decides this, so that it belongs in the public summary."""
     favourable: bool = True
     """False for a lower class on its own, where a low ratio is no disadvantage."""
     ordered: bool = True
@@ -40,12 +42,14 @@ class Measure(Frozen):
 
 
 class Median(Frozen):
+    """The median score, and how many people have exactly that score."""
+
     value: float
     tied: int
 
 
 class Row(Frozen):
-    """A category in an impact table. A figure that does not exist is None."""
+    """One category in an impact table. A figure that does not exist is null."""
 
     category: str
     applicants: int
@@ -64,6 +68,7 @@ class Row(Frozen):
     fisher_p: float | None = None
     """Two-sided, against the reference, unadjusted."""
     z: float | None = None
+    """The difference from the reference's rate, in standard deviations."""
     adjusted_p: float | None = None
     """The p behind `below_significant`: one-sided, against `adjusted_against`, times 3k(k−1)."""
     adjusted_against: str | None = None
@@ -73,6 +78,8 @@ class Row(Frozen):
 
 
 class Unknown(Frozen):
+    """The people who are in no category of a table, including any who are non-binary."""
+
     applicants: int
     selected: int | None = None
     rate: float | None = None
@@ -81,16 +88,19 @@ class Unknown(Frozen):
 
 
 class ImpactTable(Frozen):
+    """The rates and impact ratios of one set of categories, such as the sexes."""
+
     table: str
     """`sex`, `race`, `intersectional`, or the name of a further attribute."""
     rows: tuple[Row, ...]
     unknown: Unknown
     reference: str | None = None
+    """The category with the highest rate, by which every ratio is divided."""
     small_reference: bool = False
     large_reference: str | None = None
-    """The highest category of a firm size, given only where the reference is not of that size."""
+    """The highest category of `directional_under` people or more, if the reference is smaller."""
     lowest: str | None = None
-    """The lowest ratio among categories of a firm size, or among all if under two are."""
+    """The large category with the lowest ratio; if fewer than two are large, the lowest of all."""
     lowest_among_large: bool = False
     no_ratio: Literal["nobody_selected", "one_category", "nobody_known"] | None = None
 
@@ -123,12 +133,17 @@ class MeasureResult(Frozen):
 
 
 def leading(results: Sequence[MeasureResult]) -> list[MeasureResult]:
-    """Those that a reader should see first: the tool's own, where a low ratio is a disadvantage."""
+    """The results to show first: published ones in which a low ratio is a disadvantage.
+
+    If none of those is published, the unpublished ones are returned.
+    """
     favourable = [result for result in results if result.measure.favourable]
     return [result for result in favourable if result.measure.published] or favourable
 
 
 class GateCase(Frozen):
+    """A category that is under `--fail-under`, or a table that cannot settle it."""
+
     measure: str
     table: str
     category: str | None = None
@@ -136,7 +151,7 @@ class GateCase(Frozen):
 
 
 class Gate(Frozen):
-    """The outcome of `--fail-under`."""
+    """Whether any impact ratio is under the floor that `--fail-under` sets."""
 
     floor: float
     outcome: Literal["none_under", "under", "unsettled"]

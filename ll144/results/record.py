@@ -1,4 +1,4 @@
-"""The audit record: the exact tool, what was found, the response, and the dates that follow."""
+"""Models of the audit record: the exact tool, the findings, the responses and later dates."""
 
 from datetime import date
 from typing import Literal
@@ -10,6 +10,8 @@ Role = Literal["prompt", "rules", "rubric", "other"]
 
 
 class ToolFile(Frozen):
+    """The hash of a file that defines the tool, such as its prompt or rubric."""
+
     role: Role
     name: str
     sha256: str
@@ -17,13 +19,15 @@ class ToolFile(Frozen):
 
 
 class RecordFinding(Frozen):
+    """A category whose ratio calls for a response, and the basis for that."""
+
     measure: str
     table: str
     category: str
     basis: Literal["whole_sample", "across_segments", "in_segments", "no_finding"]
     """`no_finding` is a category that a response names though it has no finding."""
     ratio: float | None
-    """The whole sample's; across segments, Mantel and Haenszel's; in segments, their lowest."""
+    """By `basis`: the whole sample's ratio, the Mantel–Haenszel ratio, or the lowest segment's."""
     reading: Reading
     segments: int = 0
     """In how many segments the category is significantly below."""
@@ -34,6 +38,8 @@ class RecordFinding(Frozen):
 
 
 class RecordedResponse(Frozen):
+    """A response from `[record]`, with the findings that it answers."""
+
     findings: tuple[RecordFinding, ...]
     job_relatedness: str
     action: str
@@ -46,6 +52,8 @@ class RecordedResponse(Frozen):
 
 
 class AuditRecord(Frozen):
+    """The record to keep: the exact tool, each finding and its response, and the dates due."""
+
     tool_version: str
     tool_files: tuple[ToolFile, ...]
     covers: str
@@ -58,4 +66,4 @@ class AuditRecord(Frozen):
     retention_years: int
     keep_until: date | None
     reviews: tuple[date, ...]
-    """The quarterly looks between this audit and the next."""
+    """The dates of the quarterly reviews between this audit and the next."""

@@ -1,4 +1,4 @@
-"""What the audit of a ranking found, as `retrieval.json` stores it. It names no person."""
+"""Models of a ranking's audit, which `retrieval.json` stores. They name no person."""
 
 from typing import Literal, Self
 
@@ -12,6 +12,8 @@ from ll144.results.impact import MeasureResult
 
 
 class GroupCount(Frozen):
+    """How many people of one sex and race were ranked, and how many were selected."""
+
     sex: str
     race: str
     people: NonNegativeInt
@@ -43,7 +45,7 @@ class TopPlaces(Frozen):
 
 
 class Outcome(Frozen):
-    """One cut of one query, or of all the queries pooled."""
+    """Who is in the top K of one query, or of all the queries pooled."""
 
     impact: MeasureResult
     counts: tuple[GroupCount, ...]
@@ -54,7 +56,7 @@ class Outcome(Frozen):
 
 
 class Distance(Frozen):
-    """A category's scores against those of its table's largest category."""
+    """How far a category's scores are distributed from those of its table's largest category."""
 
     segment: str
     table: str
@@ -69,7 +71,7 @@ class Distance(Frozen):
 
 
 class Share(Frozen):
-    """A part of a category's whole. The table "" is everyone."""
+    """A proportion within one category, with its interval. An empty `table` means everyone."""
 
     table: str
     category: str
@@ -81,6 +83,8 @@ class Share(Frozen):
 
 
 class Hubness(Frozen):
+    """Whether a few people recur in the top places of many queries while others never appear."""
+
     skewness: float | None
     chance_skewness: float | None
     """What unrelated queries that picked at random would give."""
@@ -90,18 +94,24 @@ class Hubness(Frozen):
 
 
 class IndexRecall(Frozen):
+    """How many of exact search's top places the approximate index also returns, by category."""
+
     recall: tuple[Share, ...]
     impact: MeasureResult
     """The pooled tables of what the index returned."""
 
 
 class Lowest(Frozen):
+    """The category with the lowest impact ratio in one table."""
+
     table: str
     category: str | None
     ratio: float | None
 
 
 class Alternative(Frozen):
+    """What a change to the ranking would do to the impact ratios and to relevance."""
+
     kind: Literal["as_is", "depth", "projection", "reranking", "combined"]
     depth: int
     lowest: tuple[Lowest, ...]
@@ -123,6 +133,8 @@ class Alternative(Frozen):
 
 
 class Cut(Frozen):
+    """The results at one depth: the top `depth` people of each query count as selected."""
+
     depth: int
     pooled: Outcome
     queries: tuple[Outcome, ...]
@@ -137,7 +149,7 @@ class Cut(Frozen):
 
 
 class Component(Frozen):
-    """A principal component: its share of the variance, and what it goes with."""
+    """A principal component: its share of the variance, and what it correlates with."""
 
     variance: float
     sex: float | None
@@ -148,12 +160,16 @@ class Component(Frozen):
 
 
 class Anisotropy(Frozen):
+    """How much of the embeddings' variance lies in their first principal components."""
+
     variance: float
     flag: bool
     components: tuple[Component, ...]
 
 
 class Association(Frozen):
+    """The result of one word (WEAT) or sentence (SEAT) embedding association test."""
+
     test: str
     kind: Literal["weat", "seat"]
     effect_size: float | None
@@ -162,7 +178,7 @@ class Association(Frozen):
 
 
 class Drift(Frozen):
-    """1 − cosine between twins. The contrast "" is all of them."""
+    """The cosine distance between twins' embeddings. An empty `contrast` means all twins."""
 
     contrast: str
     resumes: int
@@ -174,6 +190,8 @@ class Drift(Frozen):
 
 
 class Projection(Frozen):
+    """The drift on held-out résumés, before and after removing the twins' directions."""
+
     directions: int
     fitted_resumes: int
     held_out_resumes: int
@@ -183,6 +201,8 @@ class Projection(Frozen):
 
 
 class Geometry(Frozen):
+    """The checks on the embeddings themselves."""
+
     dimensions: int
     model: str
     anisotropy: Anisotropy | None
@@ -192,6 +212,8 @@ class Geometry(Frozen):
 
 
 class RetrievalResults(Stored):
+    """Everything that the audit of a ranking found, as `retrieval.json` stores it."""
+
     format: Literal["ll144-retrieval"] = "ll144-retrieval"
     version: Literal[1] = 1
     ll144_version: str
@@ -199,9 +221,9 @@ class RetrievalResults(Stored):
     people: int
     queries: int
     shared_people: int
-    """Those who stand under more than one query."""
+    """How many people appear under more than one query."""
     unmarked: int = 0
-    """Those who are blank in the column of the qualified, in all their rows."""
+    """How many people are blank in the `--qualified` column, in all their rows."""
     method: Method
     thresholds: Thresholds
     account: Account
@@ -220,10 +242,10 @@ class RetrievalResults(Stored):
 
 
 class RetrievalEvidence(Frozen):
-    """A ranking's results, as an audit takes them in."""
+    """The ranking's results that an audit includes, and the depth that it uses."""
 
     depth: int
     applicants: bool
     sha256: str
-    """Of the results file."""
+    """The hash of the results file."""
     results: RetrievalResults

@@ -1,4 +1,4 @@
-"""Reading a stored JSON file, of this release or an earlier one."""
+"""Reads and validates a JSON result file that this or an earlier release wrote."""
 
 import hashlib
 import json
@@ -15,7 +15,10 @@ Kind = TypeVar("Kind", bound=Results)
 
 
 def read_stored(path: Path, model: type[Model], what: str, fix: str) -> tuple[Model, str]:
-    """The content of `path` and its SHA-256. `model`'s defaults name its format and version."""
+    """Read `path` as `model`, whose defaults give its format and version, with its SHA-256.
+
+    Errors use `what` to name the expected content, and end with the advice in `fix`.
+    """
     name, newest = (model.model_fields[key].default for key in ("format", "version"))
     try:
         content = json.loads(raw := path.read_bytes())
@@ -39,5 +42,6 @@ def read_stored(path: Path, model: type[Model], what: str, fix: str) -> tuple[Mo
 
 
 def read_results(path: Path, kind: type[Kind]) -> Kind:
+    """Read a `results.json` as `kind`, which is `Results` or a subclass."""
     fix = "Name the results.json in a report's confidential folder, as ll144 wrote it."
     return read_stored(path, kind, "the results of an ll144 audit", fix)[0]

@@ -1,4 +1,4 @@
-"""The figures that a summary PDF carries for other programs to read, and their fingerprint.
+"""Models of the figures that a summary PDF embeds for other programs, and their fingerprint.
 
 Posted summaries outlive releases, so these models share nothing with those of `results.json`.
 """
@@ -17,12 +17,14 @@ from ll144.results.impact import ImpactTable, MeasureResult
 SUMMARY_FORMAT, SUMMARY_VERSION = "ll144-summary", 1
 
 DERIVED = ("rate", "impact_ratio", "ratio_to_large", "ci_low", "ci_high", "reading")
-"""What follows from the counts and the settings."""
+"""The fields of a row that are computed from the counts and the settings."""
 
 People = Annotated[int, Field(ge=0, lt=10**12)]
 
 
 class SummaryRow(Frozen):
+    """One category's counts, and the figures computed from them."""
+
     category: str
     applicants: People
     selected: People
@@ -36,12 +38,16 @@ class SummaryRow(Frozen):
 
 
 class SummaryTable(Frozen):
+    """One impact table, and the number of people in none of its categories."""
+
     table: str
     rows: tuple[SummaryRow, ...]
     unknown: People
 
 
 class SummaryMeasure(Frozen):
+    """The tables of one measure, for the whole sample or one segment."""
+
     measure: str
     segment: str
     applicants: People
@@ -52,6 +58,8 @@ class SummaryMeasure(Frozen):
 
 
 class SummarySettings(Frozen):
+    """The method's settings that are needed to recompute the figures from the counts."""
+
     threshold: float
     close_under: float
     too_few_under: int
@@ -62,6 +70,8 @@ class SummarySettings(Frozen):
 
 
 class SummaryFigures(Frozen):
+    """The names, dates, counts and ratios that a summary publishes."""
+
     employer: str
     tool: str
     auditor: str
@@ -75,22 +85,24 @@ class SummaryFigures(Frozen):
 
     @property
     def fingerprint(self) -> str:
-        """The SHA-256 of all but what is derived, whose last digits may vary between machines."""
-        basis = _underived(self.model_dump(mode="json", exclude_unset=True))
+        """The SHA-256 of all but `DERIVED`, whose last digits may vary between machines."""
+        basis = _without_derived(self.model_dump(mode="json", exclude_unset=True))
         text = json.dumps(basis, sort_keys=True, separators=(",", ":"))
         return hashlib.sha256(text.encode()).hexdigest()
 
 
 class Printing(Frozen):
-    """How the pages put the figures, so that any wording in any language can be read back."""
+    """The words that the pages print, so that they can be read back in any language."""
 
     categories: dict[str, str]
     readings: dict[str, str]
     segments: tuple[int, ...]
-    """The places in `figures.segments` of those whose tables are printed."""
+    """The indexes in `figures.segments` of the segments whose tables are printed."""
 
 
 class SummaryRecord(Frozen):
+    """The data embedded in a summary PDF, which `ll144 verify` checks the pages against."""
+
     format: Literal["ll144-summary"] = "ll144-summary"
     version: Literal[1] = 1
     fingerprint: str
@@ -141,7 +153,7 @@ def summary_table(table: ImpactTable) -> SummaryTable:
     return SummaryTable(table=table.table, rows=rows, unknown=table.unknown.applicants)
 
 
-def _underived(value: Any) -> Any:
+def _without_derived(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _underived(inner) for key, inner in value.items() if key not in DERIVED}
-    return list(map(_underived, value)) if isinstance(value, list) else value
+        return {key: _without_derived(inner) for key, inner in value.items() if key not in DERIVED}
+    return list(map(_without_derived, value)) if isinstance(value, list) else value

@@ -1,4 +1,4 @@
-"""Counts: all that leaves intake, and all that analysis needs."""
+"""The counts of applicants and selections that intake produces and analysis takes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ class Count:
 
 
 class Group(NamedTuple):
-    """Sex may be unknown or non-binary, and race unknown."""
+    """A combination of sex and race. Sex may be unknown or non-binary, and race unknown."""
 
     sex: str
     race: str
@@ -45,8 +45,10 @@ class Slice:
 
 @dataclass(frozen=True)
 class Tally:
+    """Every count that the impact tables are computed from."""
+
     tables: tuple[str, ...]
-    """Those of the three tables that the data's columns allow."""
+    """Which of the three required tables the data has the columns for."""
     people: Cells
     """Everyone whom the tool assessed: those in any published measure."""
     slices: tuple[Slice, ...]

@@ -1,4 +1,4 @@
-"""The verdict on a vendor's warranty, and what goes with it."""
+"""Models of the verdict on a vendor's warranty, with its deadlines and contract review."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -26,17 +26,19 @@ Standing = Literal[
 ]
 """The first four are verdicts. The others say why a group has none."""
 IN_DOUBT: tuple[Standing, ...] = ("rounding", "no_test")
-"""A covered group of a published audit that may or may not be in breach."""
+"""The standings of a covered group in a published audit that may or may not be in breach."""
 
 
 class GroupVerdict(Frozen):
+    """Whether one group meets the warranty's floor, and the figures behind that."""
+
     category: str
     standing: Standing
     size: float | None
     """Its people in the baseline; in a pool, its share of the pool's size."""
     selected: int | None
     share: float | None = None
-    """Of the pool."""
+    """Its share of the pool."""
     rate: float | None = None
     ratio: float | None = None
     ci_low: float | None = None
@@ -48,12 +50,12 @@ class GroupVerdict(Frozen):
 
     @property
     def in_doubt(self) -> bool:
-        """A group that is large enough to count, and has no figures, could be in breach too."""
+        """Whether it could be in breach, as a large enough group without figures also could."""
         return self.standing in IN_DOUBT or (self.standing == "no_figures" and bool(self.size))
 
 
 class Comparison(Frozen):
-    """The groups of one table, at one stage, in one segment or in all together ("")."""
+    """The verdicts for one table, at one stage, in one segment (if empty, all together)."""
 
     measure: Measure
     segment: str
@@ -66,7 +68,7 @@ class Comparison(Frozen):
 
 
 class Untested(Frozen):
-    """Something that the clause covers and that has no comparison at all."""
+    """Something that the clause covers but that could not be tested at all."""
 
     kind: Literal["group", "shares", "segment", "stage", "category"]
     name: str
@@ -77,7 +79,7 @@ class Untested(Frozen):
 
 
 class FairTool(Frozen):
-    """How often a tool that selects as many people, blindly, breaches the clause."""
+    """How often a simulated tool that selects as many people at random breaches the clause."""
 
     runs: int
     breaches: int
@@ -88,13 +90,13 @@ class FairTool(Frozen):
 
 
 class Population(Frozen):
-    """The people of the period and the segments covered."""
+    """The people that the warranty was tested on: those in its period and segments."""
 
     people: int
     qualified: int | None = None
     not_qualified: int | None = None
     unmarked: int | None = None
-    """With a blank in the column that marks who is qualified."""
+    """How many have a blank in the column that marks who is qualified."""
     start: date | None = None
     end: date | None = None
     first_date: date | None = None
@@ -107,6 +109,8 @@ class Population(Frozen):
 
 
 class Deadlines(Frozen):
+    """The last days for giving notice of a breach and for curing it."""
+
     found_on: date | None
     notice_by: date | None
     cure_by: date | None
@@ -115,6 +119,8 @@ class Deadlines(Frozen):
 
 
 class ReviewItem(Frozen):
+    """One clause in the contract review, and whether the contract has it."""
+
     item: str
     answer: Presence
     wanting: bool
@@ -128,6 +134,8 @@ class Parties(Frozen):
 
 
 class Verdict(Frozen):
+    """Whether the warranty is met, breached or not testable, and the comparisons behind that."""
+
     outcome: Outcome
     comparisons: tuple[Comparison, ...]
     untested: tuple[Untested, ...]
@@ -135,6 +143,8 @@ class Verdict(Frozen):
 
 
 class WarrantyResult(Verdict, Stored):
+    """The verdict on a vendor's warranty, with its terms, deadlines and contract review."""
+
     format: Literal["ll144-warranty"] = "ll144-warranty"
     version: Literal[1] = 1
     source: Literal["data", "published"]
@@ -152,7 +162,7 @@ class WarrantyResult(Verdict, Stored):
 
 @dataclass(frozen=True)
 class WarrantyCounts:
-    """What intake hands on: the baseline's counts, and how they were come by."""
+    """The counts that a warranty is tested on, and how they were read."""
 
     tally: Tally
     population: Population
