@@ -1,4 +1,4 @@
-"""All that intake hands on, from whichever kind of input."""
+"""Reads applicants' rows and counts them, for the required tables and for each feature."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ from ll144.warranty.counting import warranty_counts
 
 @dataclass(frozen=True)
 class AuditInputs:
+    """All that an audit is computed from: the counts, and the account of how they were read."""
+
     tally: Tally
     account: Account
     warnings: tuple[AuditWarning, ...]
@@ -28,7 +30,7 @@ class AuditInputs:
 
 
 def count_rows(config: Config, sources: Sequence[Source]) -> AuditInputs:
-    """The counts of files whose rows are people, or numbers of people."""
+    """Count `sources`, in which a row is one person or a number of people."""
     people = read_people(config, sources, diagnostic_fields(config))
     return AuditInputs(
         tally=count_people(people, config.attributes),

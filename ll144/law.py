@@ -1,4 +1,4 @@
-"""Each legal constant and required item, beside its citation."""
+"""The constants, required items and date rules of Local Law 144, each beside its citation."""
 
 from calendar import monthrange
 from datetime import date
@@ -56,13 +56,13 @@ REQUIRED_ITEMS: Final = {
 
 
 def months_after(day: date, months: int) -> date:
-    """The same day so many months on, or that month's last if it has no such day."""
+    """The same day `months` later, or the last day of that month if it is too short."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
 
 def years_after(day: date, years: int) -> date:
-    """The same day so many years on; February 28 stands in for a February 29."""
+    """The same day `years` later. February 29 becomes February 28."""
     leap_day = (day.month, day.day) == (2, 29)
     return day.replace(year=day.year + years, day=28 if leap_day else day.day)
 

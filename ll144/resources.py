@@ -1,4 +1,4 @@
-"""The data files that ship with ll144, and a user's overrides of them."""
+"""Finds and reads the data files that ship with ll144, and applies a user's overrides."""
 
 import codecs
 import tomllib
@@ -12,13 +12,13 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def bundled(folder: str) -> Path:
-    """Where `folder` is: inside the package when installed, beside it in a checkout."""
+    """The path of a data folder: inside the package when installed, beside it in a checkout."""
     installed = _PACKAGE / folder
     return installed if installed.is_dir() else _PACKAGE.parent / folder
 
 
 def read_text(path: Path) -> str:
-    """A small text file, in any encoding and line ends that Notepad saves."""
+    """Read a small text file, in any encoding and line endings that Notepad saves."""
     try:
         raw = path.read_bytes()
     except OSError as error:

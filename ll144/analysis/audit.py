@@ -1,4 +1,4 @@
-"""From counts to the required tables, and to what stands between them and a final report."""
+"""Computes an audit's core `Results` from its counts: tables, warnings and missing items."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,11 @@ from ll144.results.tally import Tally
 def analyze(
     config: Config, tally: Tally, account: Account, warnings: Sequence[AuditWarning]
 ) -> Results:
+    """The results that the law requires. `ll144.pipeline.features` adds the rest.
+
+    Raises:
+        ConfigError: if the report is to be final and lacks a required item.
+    """
     method = config.method
     every = measure_results(tally.slices, tally, method)
     measures = tuple(result for result in every if not result.segment)

@@ -1,4 +1,4 @@
-"""From cells of sex and race to the categories of one table."""
+"""Adds up counts by sex and race into the categories of one table."""
 
 from ll144 import eeo1, law
 from ll144.results.tally import Cells, Count, Group
@@ -15,7 +15,7 @@ def category_of(group: Group, table: str, known_on_both: bool = False) -> str:
 
 
 def by_category(cells: Cells, table: str, known_on_both: bool = False) -> dict[str, Count]:
-    """Counts for every category of `table`, empty ones too, and last the unknown."""
+    """The counts of every category of `table`, including empty ones, with "unknown" last."""
     counts = dict.fromkeys((*law.TABLES[table], eeo1.UNKNOWN), Count())
     for group, count in cells.items():
         counts[category_of(group, table, known_on_both)] += count
@@ -23,6 +23,7 @@ def by_category(cells: Cells, table: str, known_on_both: bool = False) -> dict[s
 
 
 def known(counts: dict[str, Count]) -> dict[str, Count]:
+    """`counts` without the unknown category."""
     return {category: count for category, count in counts.items() if category != eeo1.UNKNOWN}
 
 

@@ -1,4 +1,4 @@
-"""The gate of `--fail-under`, which a tiny category can neither trip nor satisfy by luck."""
+"""Decides `--fail-under`, in such a way that a tiny category cannot fail or pass it by luck."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -11,6 +11,11 @@ from ll144.results.tally import Count
 
 
 def gate(measures: Sequence[MeasureResult], method: Method) -> Gate | None:
+    """Check the published ratios against `method.fail_under`. None if that is not set.
+
+    Large categories are compared with the highest large one. A small category counts only if it is
+    significantly below.
+    """
     if method.fail_under is None:
         return None
     floor = exact(method.fail_under)

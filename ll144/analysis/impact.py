@@ -1,4 +1,4 @@
-"""One impact table: rates, ratios, intervals, tests and readings."""
+"""Computes impact tables from counts: rates, ratios, intervals, tests and readings."""
 
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
@@ -20,16 +20,19 @@ from ll144.stats.significance import (
 
 
 class Adjusted(NamedTuple):
+    """A p-value adjusted for multiple comparisons, and the category that it is against."""
+
     p: float
     against: str
 
 
 def pair(first: Count, second: Count) -> Pair:
+    """Two counts in the form that the functions of `ll144.stats` take."""
     return first.selected, first.applicants, second.selected, second.applicants
 
 
 def highest(counts: Mapping[str, Count]) -> str | None:
-    """The category with the highest rate; of equals, the larger. None if no ratio can be had."""
+    """The category with the highest rate; in a tie, the larger. None if there is no ratio."""
     return _top(counts) if len(counts) >= 2 else None
 
 
@@ -39,6 +42,7 @@ def _top(counts: Mapping[str, Count]) -> str | None:
 
 
 def of_size(counts: Mapping[str, Count], size: int) -> dict[str, Count]:
+    """The categories with at least `size` applicants."""
     return {category: count for category, count in counts.items() if count.applicants >= size}
 
 
@@ -48,7 +52,7 @@ def ratio(count: Count, reference: Count) -> float:
 
 
 def is_under(count: Count, share: Fraction, other: Count) -> bool:
-    """Whether one rate is under `share` of another, in whole numbers and so exactly."""
+    """Whether one rate is under `share` of another, computed exactly in whole numbers."""
     scaled = count.selected * other.applicants * share.denominator
     return scaled < other.selected * count.applicants * share.numerator
 
@@ -61,6 +65,7 @@ def adjusted_tests(counts: Mapping[str, Count], threshold: Fraction) -> dict[str
 def adjusted_tests_each(
     tables: Sequence[Mapping[str, Count]], threshold: Fraction
 ) -> list[dict[str, Adjusted]]:
+    """`adjusted_tests` for many tables at once, running each distinct test only once."""
     gaps = [
         (index, low, high, pair(first, second))
         for index, counts in enumerate(tables)
@@ -94,7 +99,7 @@ def reading(count: Count, reference: Count, test: Adjusted | None, method: Metho
 
 
 class TableRequest(NamedTuple):
-    """The counts of one table, in its order. "unknown" is counted and never compared."""
+    """The counts to build one table from, in row order. "unknown" is counted, never compared."""
 
     table: str
     counts: Mapping[str, Count]
@@ -102,6 +107,7 @@ class TableRequest(NamedTuple):
     non_binary: int = 0
 
     def compared(self) -> dict[str, Count]:
+        """The categories that get a ratio: not empty, unknown or excluded."""
         aside = {eeo1.UNKNOWN, *self.excluded}
         return {c: count for c, count in of_size(self.counts, 1).items() if c not in aside}
 
@@ -158,7 +164,7 @@ def _table(
     large_reference = _top(large) if small_reference else None
 
     def row(category: str, count: Count) -> Row:
-        figures = _rated(count, category in request.excluded, statistics)
+        figures = _rate_fields(count, category in request.excluded, statistics)
         if reference and category in compared:
             top, test = compared[reference], tests.get(category)
             figures["impact_ratio"] = ratio(count, top)
@@ -168,7 +174,7 @@ def _table(
                 figures["adjusted_p"], figures["adjusted_against"] = test
                 figures["adjusted_ratio"] = ratio(count, compared[test.against])
             if category != reference:
-                figures |= _tested(pair(count, top), figures["reading"], statistics, method)
+                figures |= _test_fields(pair(count, top), figures["reading"], statistics, method)
             if large_reference:
                 figures["ratio_to_large"] = ratio(count, large[large_reference])
         return Row(category=category, **figures)
@@ -193,7 +199,7 @@ def _why_no_ratio(categories: int) -> Literal["nobody_known", "one_category", "n
     return "one_category" if categories == 1 else "nobody_selected"
 
 
-def _rated(count: Count, excluded: bool, statistics: _Statistics) -> dict[str, Any]:
+def _rate_fields(count: Count, excluded: bool, statistics: _Statistics) -> dict[str, Any]:
     if not count.applicants:
         return {"applicants": 0, "selected": 0, "reading": "empty"}
     low, high = statistics.rate_intervals[count.selected, count.applicants]
@@ -207,7 +213,9 @@ def _rated(count: Count, excluded: bool, statistics: _Statistics) -> dict[str, A
     }
 
 
-def _tested(counts: Pair, read: Reading, statistics: _Statistics, method: Method) -> dict[str, Any]:
+def _test_fields(
+    counts: Pair, read: Reading, statistics: _Statistics, method: Method
+) -> dict[str, Any]:
     low, high = statistics.ratio_intervals[counts]
     note = None
     if read == "below_significant" and high >= method.threshold:

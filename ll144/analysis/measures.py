@@ -1,4 +1,4 @@
-"""The tables of each measure, in the whole sample and in each segment."""
+"""Computes the impact tables of each measure, in the whole sample and in each segment."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -12,7 +12,7 @@ from ll144.results.audit import Results, Sample, SegmentFindings
 from ll144.results.impact import MeasureResult, leading
 from ll144.results.tally import Count, Slice, Tally
 
-# A scoring rate under this, over everyone, is far from the half that a median implies.
+# An overall scoring rate under this is far from the half that a median implies.
 _LOPSIDED = Fraction(2, 5)
 
 
@@ -21,6 +21,7 @@ def measure_result(part: Slice, tally: Tally, method: Method) -> MeasureResult:
 
 
 def measure_results(parts: Sequence[Slice], tally: Tally, method: Method) -> list[MeasureResult]:
+    """The required tables and the attributes' tables for each of `parts`."""
     requests = [
         request
         for part in parts
@@ -74,12 +75,14 @@ def _excludable(table: str, counts: dict[str, Count], tally: Tally) -> set[str]:
 
 
 def sample(tally: Tally) -> Sample:
+    """How many people the tool assessed, and how many are of unknown sex or race."""
     people = total(tally.people).applicants
     unknown = by_category(tally.people, "intersectional")[eeo1.UNKNOWN].applicants
     return Sample(people=people, unknown=unknown, unknown_share=unknown / people)
 
 
 def segment_findings(segments: Sequence[MeasureResult], method: Method) -> SegmentFindings | None:
+    """Count the segments' significant results, and those expected by chance."""
     if not segments:
         return None
     segments = leading(segments)
@@ -92,7 +95,7 @@ def segment_findings(segments: Sequence[MeasureResult], method: Method) -> Segme
 
 
 def covered(results: Results) -> dict[str, MeasureResult]:
-    """The measures that are the tool's own and in which a low ratio is a disadvantage."""
+    """The published measures in which a low ratio is a disadvantage, by key."""
     return {
         result.measure.key: result
         for result in results.measures

@@ -1,4 +1,4 @@
-"""What stands between a draft and a final report, and what the auditor should look at first."""
+"""Finds the required items that a final report still lacks, and the warnings for the auditor."""
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
@@ -25,7 +25,7 @@ def missing_items(
         "data.why_not_historical": kind == "test",
         "data.how_generated": kind == "test",
     }
-    # These the data supplies, whether or not the config names them.
+    # The data supplies these, whether or not the config names them.
     with_people = {
         table.table
         for result in measures
@@ -46,6 +46,7 @@ def missing_items(
 
 
 def refuse_unfinished(missing: Sequence[str]) -> None:
+    """Raise a `ConfigError` that lists the missing required items, if there are any."""
     if missing:
         items = "\n".join(f"  {key:<28} {law.REQUIRED_ITEMS[key]}" for key in missing)
         raise ConfigError(
@@ -56,7 +57,7 @@ def refuse_unfinished(missing: Sequence[str]) -> None:
 
 
 def statement_warnings(config: Config, account: Account) -> Iterator[AuditWarning]:
-    """Statements that are hard to square with each other or with the data."""
+    """Warn of undated rows, and of statements that conflict with each other or the data."""
     day, since, data = config.audit.date, config.tool.distribution_date, config.data
     if undated := sum(e.rows for e in account.ledger.left_out if e.reason == "no_date"):
         yield audit_warning("undated", count=undated)
@@ -72,7 +73,10 @@ def statement_warnings(config: Config, account: Account) -> Iterator[AuditWarnin
 
 
 def funnel_warnings(measures: Sequence[MeasureResult]) -> Iterator[AuditWarning]:
-    """A status of Hired is easily named as the selection, though people decided it."""
+    """Warn if the selection equals the funnel's end, which people decided and not the tool.
+
+    A status of Hired is easily named as the selection by mistake.
+    """
     chosen = {result.measure.kind: result.selected for result in measures}
     stages = [result.measure for result in measures if result.measure.kind == "stage"]
     same = chosen.get("selection") and chosen["selection"] == chosen.get("funnel")
@@ -81,6 +85,7 @@ def funnel_warnings(measures: Sequence[MeasureResult]) -> Iterator[AuditWarning]
 
 
 def table_warnings(published: Sequence[MeasureResult], method: Method) -> Iterator[AuditWarning]:
+    """Warn of ties at the median, extreme cutoffs, notable exclusions and revealing rows."""
     revealing = set()
     for result in published:
         if result.lopsided and result.median and not result.segment:

@@ -1,4 +1,4 @@
-"""The audit record: each finding with its response, and the dates that follow from the audit's."""
+"""Builds the audit record: each finding with its response, and review and retention dates."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,16 +24,16 @@ _REVIEW_MONTHS = (3, 6, 9)
 
 
 def audit_record(config: Config, tool_files: tuple[ToolFile, ...], results: Results) -> AuditRecord:
-    """The record, with whatever `[record]` gives.
+    """Build the audit record from the results and the config's `[record]`, if any.
 
     Raises:
         ConfigError: if a response names a category or measure that the audit does not have.
     """
     record, day = config.record or Record(), config.audit.date
     cases = list(_cases(results))
-    _refuse_strays(record.responses, cases)
+    _reject_unknown_names(record.responses, cases)
     findings = [case for case in cases if case.basis != "no_finding"]
-    responses = [_recorded(response, cases, results) for response in record.responses]
+    responses = [_recorded_response(response, cases, results) for response in record.responses]
     answered = {f for r in responses if r.job_relatedness or r.action for f in r.findings}
     years = CONTRACTOR_RETENTION_YEARS if record.large_federal_contractor else RETENTION_YEARS
     return AuditRecord(
@@ -96,9 +96,9 @@ def _cases(results: Results) -> Iterator[RecordFinding]:
 
 
 def _below_among_large(row: Row, method: Method) -> bool:
-    """A tiny reference makes every reading directional, which must not hide a firm gap."""
-    firm = row.applicants >= method.directional_under
-    return firm and row.ratio_to_large is not None and row.ratio_to_large < method.threshold
+    """A tiny reference makes every reading directional, which must not hide a large group's gap."""
+    is_large = row.applicants >= method.directional_under
+    return is_large and row.ratio_to_large is not None and row.ratio_to_large < method.threshold
 
 
 def _name(case: RecordFinding) -> str:
@@ -110,11 +110,11 @@ def _key(name: str) -> str:
     return "+".join(sorted("".join(name.casefold().split()).split("+")))
 
 
-def _refuse_strays(responses: Sequence[Response], cases: Sequence[RecordFinding]) -> None:
+def _reject_unknown_names(responses: Sequence[Response], cases: Sequence[RecordFinding]) -> None:
     categories = {_key(_name(case)): _name(case) for case in cases}
     measures = {_key(case.measure): case.measure for case in cases}
 
-    def strays(place: str, names: Sequence[str], known: Mapping[str, str]) -> Iterator[str]:
+    def unknown_names(place: str, names: Sequence[str], known: Mapping[str, str]) -> Iterator[str]:
         for name in names:
             if _key(name) not in known:
                 yield (
@@ -125,15 +125,15 @@ def _refuse_strays(responses: Sequence[Response], cases: Sequence[RecordFinding]
     problems: list[str] = []
     for number, response in enumerate(responses, 1):
         place = f"record.responses[{number}]"
-        problems += strays(f"{place}.category", response.category, categories)
-        problems += strays(
+        problems += unknown_names(f"{place}.category", response.category, categories)
+        problems += unknown_names(
             f"{place}.measure", [response.measure] * bool(response.measure), measures
         )
     if problems:
         raise problems_in(config_name(), problems)
 
 
-def _recorded(
+def _recorded_response(
     response: Response, cases: Sequence[RecordFinding], results: Results
 ) -> RecordedResponse:
     about: list[RecordFinding] = []

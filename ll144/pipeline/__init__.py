@@ -1,1 +1,4 @@
-"""An audit from its files to its report. Start with `audit.py`."""
+"""Runs an audit: reads the inputs, computes the results, builds the report.
+
+Start with `audit.py`.
+"""

@@ -1,4 +1,4 @@
-"""Tells apart the config, data files and data frame among the arguments of `audit`."""
+"""Sorts the arguments of `ll144.audit` into a config, data files and a data frame."""
 
 from collections.abc import Iterator
 from os import PathLike

@@ -1,4 +1,4 @@
-"""What an audit holds beyond the law's tables. A new feature is added in this file.
+"""Adds the optional features to an audit's results and appendix. A new feature is added here.
 
 A feature that needs counts of its own also takes them from the rows in `ll144.counting`.
 """

@@ -1,4 +1,4 @@
-"""Counts from whichever input the config names: rows, a warehouse's counts, or a ranking."""
+"""Gets an audit's counts from its input: applicants' rows, a warehouse's counts or a ranking."""
 
 import re
 from dataclasses import replace
@@ -17,6 +17,7 @@ from ll144.warranty.counting import baseline_counts
 
 
 def read_inputs(config: Config, frame: Any = None) -> AuditInputs:
+    """Count the data in `frame` or the config's files, and any ranking under `[retrieval]`."""
     if config.retrieval is None:
         return _from_table(config, frame)
     from ll144.retrieval.evidence import ranked_counts
@@ -52,7 +53,7 @@ def read_inputs(config: Config, frame: Any = None) -> AuditInputs:
 
 
 def read_warranty_inputs(config: Config, terms: Warranty) -> WarrantyCounts:
-    """The warranty's counts alone, for which the audit's own period may be empty."""
+    """Count for the warranty only, which works even if the audit's own period has no rows."""
     if config.retrieval is None:
         applicants = open_applicants(config)
         if not is_counts_file([applicants]):
@@ -99,7 +100,7 @@ def _ranked_warranty(config: Config, depths: list[int]) -> WarrantyCounts | None
     population = ranked_population(config, terms.qualified)
     cuts = (*depths,) or (None,)
     tallies = [ranked_tally(config, bool(terms.qualified), depth) for depth in cuts]
-    # A contract reaches a ranking even where the law does not.
+    # A contract applies to a ranking even where the law does not.
     slices = tuple(
         replace(part, measure=part.measure.model_copy(update={"published": True}))
         for tally in tallies

@@ -1,4 +1,4 @@
-"""Every file of an audit's report, by its path within the report's folder."""
+"""Renders every file of an audit's report, in memory."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from ll144.results.audit import Results, public_part
 
 
 def report_files(results: Results, config: Config, left_out: bytes | None) -> dict[str, bytes]:
+    """The content of each file, by its path within the report's folder."""
     words = document_words(config, results.method, results.ll144_version)
     theme = theme_of(config.report)
     public = public_part(results)
@@ -41,5 +42,6 @@ def report_files(results: Results, config: Config, left_out: bytes | None) -> di
 
 
 def left_out_csv(ledgers: Sequence[LedgerBuilder]) -> bytes:
+    """The content of `left-out.csv`: the line and reason of each row that was left out."""
     rows = (row for ledger in ledgers for row in ledger.lines().iter_rows())
     return csv_text(("file", "line", "reason", "detail"), rows).encode()
