@@ -1,4 +1,7 @@
-"""The `ll144` command. Each subcommand is a thin shell on the library."""
+"""The `ll144` command line: a module for each subcommand, which calls `ll144.commands`.
+
+Start with `main` below, which lists the subcommands. `streams.py` does the printing.
+"""
 
 import sys
 from typing import Any
@@ -27,6 +30,8 @@ _INTERRUPTED = 130
 
 
 class _Commands(OrderedGroup):
+    """The top-level group. It turns errors and Ctrl+C into messages and exit codes."""
+
     def main(self, *args: Any, **kwargs: Any) -> Any:
         forgive_narrow_consoles()
         # Click would expand ~, %NAME% and wildcards on Windows, in labels as well as in paths.

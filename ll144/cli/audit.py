@@ -1,4 +1,4 @@
-"""`ll144 audit`."""
+"""Parses the flags of `ll144 audit`, runs the audit and prints the result."""
 
 import sys
 from datetime import date

@@ -1,4 +1,4 @@
-"""`ll144 check`."""
+"""Parses the flags of `ll144 check`, checks a published audit and prints the findings."""
 
 import sys
 from datetime import date

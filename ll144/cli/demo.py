@@ -1,4 +1,4 @@
-"""`ll144 demo`."""
+"""Defines `ll144 demo`, which copies out the synthetic example and prints its audit."""
 
 from pathlib import Path
 

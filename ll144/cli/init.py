@@ -1,4 +1,4 @@
-"""`ll144 init`."""
+"""Parses the flags of `ll144 init`, writes the config and prints what is left to do in it."""
 
 from pathlib import Path
 

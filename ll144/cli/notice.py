@@ -1,4 +1,4 @@
-"""`ll144 notice`."""
+"""Parses the flags of `ll144 notice`, asks for any missing facts and writes the notice."""
 
 import sys
 from pathlib import Path
@@ -105,6 +105,7 @@ def _on_a_terminal() -> bool:
 
 
 def _interview(settings: "Config", words: "Words") -> "Config":
+    """Ask for each missing fact and date, and print the answers as TOML for the user to keep."""
     from ll144.commands import notice as command
 
     names = command.missing(settings)
@@ -114,7 +115,7 @@ def _interview(settings: "Config", words: "Words") -> "Config":
     say(words("notice.ask.intro"))
     try:
         for name in names:
-            settings = _answered(settings, name, words)
+            settings = _ask_until_valid(settings, name, words)
     except click.Abort:
         # Click would exit with 1, which here means that a check failed.
         raise KeyboardInterrupt from None
@@ -122,7 +123,7 @@ def _interview(settings: "Config", words: "Words") -> "Config":
     return settings
 
 
-def _answered(settings: "Config", name: str, words: "Words") -> "Config":
+def _ask_until_valid(settings: "Config", name: str, words: "Words") -> "Config":
     from ll144.commands import notice as command
 
     def ask(key: str) -> str:

@@ -1,4 +1,4 @@
-"""The flags and kinds of value that several commands share, so that each reads the same in all."""
+"""Defines the click options and types that several commands share, so that they match."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -11,7 +11,7 @@ from ll144.errors import naming_config
 
 Option = Callable[[Callable[..., None]], Callable[..., None]]
 
-# Click is not to check a path: the readers say better what is wrong with one.
+# Click does not check the path, since the code that reads the file gives a better error.
 PATH = click.Path(path_type=Path, readable=False)
 
 sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
@@ -46,7 +46,7 @@ def format_option(*, csv: bool = True, default: str | None = "table") -> Option:
 
 
 class ShareType(click.ParamType[float]):
-    """A part of a whole, written as 0.3 or as 30%. `zero` and `one` admit the two ends."""
+    """A proportion, written as 0.3 or as 30%. `zero` and `one` allow exactly 0 and 1."""
 
     name = "share"
     _LEAST = Decimal("0.000001")
@@ -70,7 +70,7 @@ class ShareType(click.ParamType[float]):
 
 
 class OrderedGroup(click.Group):
-    """Commands listed in the order of the work, not of the alphabet."""
+    """A group that lists its commands in the order given, not alphabetically."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

@@ -1,4 +1,4 @@
-"""`ll144 power`."""
+"""Parses the flags of `ll144 power` and prints the sample sizes needed."""
 
 from typing import Any
 

@@ -25,23 +25,23 @@ _LOGGED_STEPS = 10
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """Say what is going on once it has taken a while: in place on a terminal, else line by line."""
-    started, doing, finished = monotonic(), ["Starting"], Event()
+    """Show the current step once work is slow: in place on a terminal, else line by line."""
+    started, current_step, finished = monotonic(), ["Starting"], Event()
     on_terminal = sys.stderr.isatty()
 
-    def keep_saying() -> None:
+    def keep_printing() -> None:
         width = 0
         while not finished.wait(_REDRAW_SECONDS if on_terminal else _LOG_SECONDS):
-            line = f"{printable(doing[0])[:65]} ({monotonic() - started:.0f} s)"
+            line = f"{printable(current_step[0])[:65]} ({monotonic() - started:.0f} s)"
             click.echo(f"\r{line:<{width}}" if on_terminal else line, err=True, nl=not on_terminal)
             width = len(line)
         if on_terminal and width:
             click.echo(f"\r{'':<{width}}\r", err=True, nl=False)
 
-    def hear(text: str) -> None:
-        doing[0] = text
+    def on_progress(text: str) -> None:
+        current_step[0] = text
 
-    thread, token = Thread(target=keep_saying, daemon=True), listener.set(hear)
+    thread, token = Thread(target=keep_printing, daemon=True), listener.set(on_progress)
     thread.start()
     try:
         yield
@@ -77,17 +77,17 @@ def showing_calls(words: "Words") -> Iterator["RunCallbacks"]:
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     bar = Progress(*columns, console=console, transient=True, redirect_stdout=False)
     task = bar.add_task("")
-    told: set[object] = set()
+    reported: set[object] = set()
 
     def once(key: object, text: str) -> None:
-        if key not in told:
-            told.add(key)
+        if key not in reported:
+            reported.add(key)
             say(text)
 
     def progress(done: int, planned: int) -> None:
-        if done and not told:
+        if done and not reported:
             once("resumed", words("counterfactual.run.resumed", count=done))
-        told.add("begun")
+        reported.add("begun")
         bar.update(task, completed=done, total=planned)
         if console.is_terminal:
             # Only now, since loading a model may draw a bar of its own.

@@ -1,4 +1,4 @@
-"""`ll144 retrieval`."""
+"""Parses the flags of `ll144 retrieval`, audits the ranking and prints the result."""
 
 from pathlib import Path
 from typing import Any

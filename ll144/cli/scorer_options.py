@@ -1,4 +1,4 @@
-"""The flags that name a scorer, for each command that calls one."""
+"""Defines the flags that choose and configure a scorer, for each command that calls one."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -1,4 +1,4 @@
-"""`ll144 simulate`."""
+"""Parses the flags of `ll144 simulate`, makes the test data and prints its figures."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from ll144.errors import typed
 if TYPE_CHECKING:
     from ll144.counterfactual.scorers import ScorerSettings
 
-_TAKES = {
+_FLAGS_BY_MODE = {
     "--from-kit": ("from_kit", "scores", "perturbation", "shortlist", "lower_is_better", "out"),
     "--score-kit": ("spec", "score_kit"),
     "a scorer": ("spec", "scorer", "by", "lower_is_better", "out"),
@@ -65,7 +65,7 @@ def simulate(scorer: "ScorerSettings", **flags: Any) -> None:
     from ll144.report.words import default_words
 
     flags["scorer"] = None if scorer == type(scorer)() else scorer
-    _check(flags)
+    _check_flags(flags)
     words = default_words()
     if kit := flags.pop("score_kit"):
         sheet = command.score_kit_by_rules(flags["spec"], kit)
@@ -80,13 +80,13 @@ def simulate(scorer: "ScorerSettings", **flags: Any) -> None:
     say_each(printed_notes(made, request.out, words))
 
 
-def _check(flags: dict[str, Any]) -> None:
-    """A flag that would be ignored is refused."""
+def _check_flags(flags: dict[str, Any]) -> None:
+    """Reject a flag that the chosen mode would ignore."""
     if not flags["spec"] and not flags["from_kit"]:
         raise click.UsageError("Name a SPEC file of assumptions, or a scored kit with --from-kit.")
-    ways = (flags["from_kit"], flags["score_kit"], flags["scorer"], True)
-    way = next(name for name, used in zip(_TAKES, ways, strict=True) if used)
+    modes = (flags["from_kit"], flags["score_kit"], flags["scorer"], True)
+    mode = next(name for name, used in zip(_FLAGS_BY_MODE, modes, strict=True) if used)
     for name, value in flags.items():
-        if value and name not in _TAKES[way]:
+        if value and name not in _FLAGS_BY_MODE[mode]:
             flag = {"spec": "SPEC", "scorer": "A scorer"}.get(name, f"--{name.replace('_', '-')}")
-            raise click.UsageError(f"{flag} does not go with {way}. Leave it out.")
+            raise click.UsageError(f"{flag} does not go with {mode}. Leave it out.")

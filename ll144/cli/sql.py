@@ -1,4 +1,4 @@
-"""`ll144 sql`."""
+"""Parses the flags of `ll144 sql` and prints the query."""
 
 from pathlib import Path
 

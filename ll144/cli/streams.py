@@ -1,4 +1,7 @@
-"""Results go to standard output; progress, notes and errors to standard error."""
+"""Prints results to standard output, and notes and errors to standard error.
+
+It also holds the exit codes, and expands wildcards in file names.
+"""
 
 import codecs
 import io
@@ -23,7 +26,7 @@ _PLAIN = str.maketrans(
 )
 
 
-def _nearest(error: UnicodeError) -> tuple[str, int]:
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     text = unicodedata.normalize("NFKD", error.object[error.start : error.end].translate(_PLAIN))
     kept = (char if char.isascii() else "?" for char in text if not unicodedata.combining(char))
@@ -32,13 +35,14 @@ def _nearest(error: UnicodeError) -> tuple[str, int]:
 
 def forgive_narrow_consoles() -> None:
     """On a console such as Windows-1252, print the nearest character rather than fail."""
-    codecs.register_error("ll144", _nearest)
+    codecs.register_error("ll144", _nearest_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="ll144")
 
 
 def say(text: str = "") -> None:
+    """Print a line to standard error."""
     click.echo(printable(text), err=True)
 
 
@@ -55,18 +59,19 @@ def show(blocks: Iterable["Block"]) -> None:
 
 
 def say_written(folder: Path, files: Iterable[Path], words: "Words") -> None:
+    """List the files that were written, on standard error."""
     say(words("terminal.wrote", folder=str(folder)))
     for path in files:
         say(f"  {path.relative_to(folder)}")
 
 
 def emit(text: str) -> None:
-    """CSV or JSON for another program, which is UTF-8 whatever the console is."""
+    """Write text for another program to standard output, as UTF-8 unless that is a terminal."""
     click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
 
 
 def expanded(files: Iterable[Path]) -> list[Path]:
-    """`files`, with *.csv filled in where the shell does not do it, as on Windows."""
+    """Expand wildcards such as *.csv, for shells that do not, as on Windows."""
     return [
         match
         for file in files

@@ -1,4 +1,4 @@
-"""`ll144 verify`."""
+"""Parses the flags of `ll144 verify`, runs its checks and prints the findings."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`ll144 warranty`."""
+"""Parses the flags of `ll144 warranty`, tests the warranty and prints the verdict."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`ll144 counterfactual`."""
+"""Defines the `ll144 counterfactual` group. Its steps, in order, are make, run and analyze."""
 
 import click
 

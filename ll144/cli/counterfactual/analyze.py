@@ -1,4 +1,4 @@
-"""`ll144 counterfactual analyze`."""
+"""Parses the flags of `ll144 counterfactual analyze` and prints the analysis."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`ll144 counterfactual make`."""
+"""Parses the flags of `ll144 counterfactual make` and prints the kit's size and cost."""
 
 from decimal import Decimal, InvalidOperation
 from pathlib import Path

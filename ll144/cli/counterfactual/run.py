@@ -1,4 +1,4 @@
-"""`ll144 counterfactual run`."""
+"""Parses the flags of `ll144 counterfactual run` and shows the scoring's progress."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
