@@ -1,4 +1,4 @@
-"""`ll144 demo`: the synthetic example, with a real kit that the toy scorer scores."""
+"""`ll144 demo`: copies out the synthetic example, runs a matched-twin test on it, and audits it."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -1,4 +1,4 @@
-"""`ll144 power`: how many applicants a firm answer would take, before any data exists."""
+"""`ll144 power`: computes how many applicants it takes to detect a gap, before any data exists."""
 
 import math
 from collections.abc import Iterator
@@ -13,12 +13,14 @@ from ll144.report.words import Words, load_words
 from ll144.stats.power import detectable_ratio, power, size_needed
 
 _OTHER_RATIOS = (0.9, 0.8, 0.7, 0.6, 0.5)
-# With fewer expected in a cell, the normal approximation is rough.
-_EXPECTED = 5
+# With fewer people expected in a cell, the normal approximation is rough.
+_MIN_EXPECTED = 5
 
 
 @dataclass(frozen=True)
 class PowerRequest:
+    """The assumptions of a power calculation. Each field is the flag of that name."""
+
     rate: float
     """The selection rate of the reference category."""
     share: float
@@ -36,6 +38,8 @@ class PowerRequest:
 
 @dataclass(frozen=True)
 class SampleSize:
+    """The people needed to detect `ratio`: in the category (`size`), the reference, and in all."""
+
     ratio: float
     size: int
     reference: int
@@ -55,57 +59,57 @@ class Detectability:
     """How far one changed decision in the category moves its ratio."""
 
 
-def sample_size(question: PowerRequest, ratio: float) -> SampleSize:
-    share, other = question.shares
-    size = size_needed(question.rate, ratio, float(other / share), question.alpha, question.power)
+def sample_size(request: PowerRequest, ratio: float) -> SampleSize:
+    share, other = request.shares
+    size = size_needed(request.rate, ratio, float(other / share), request.alpha, request.power)
     reference = math.ceil(size * other / share)
     return SampleSize(ratio, size, reference, math.ceil(max(size / share, reference / other)))
 
 
-def detectability(question: PowerRequest, applicants: int) -> Detectability:
-    size, reference = (math.floor(applicants * share) for share in question.shares)
+def detectability(request: PowerRequest, applicants: int) -> Detectability:
+    size, reference = (math.floor(applicants * share) for share in request.shares)
     if not size or not reference:
         raise ConfigError(
             f"--applicants {applicants:,} leaves nobody in one of the two categories. "
             "Give more applicants, or a larger share."
         )
-    rate, alpha = question.rate, question.alpha
+    rate, alpha = request.rate, request.alpha
     return Detectability(
         applicants,
         size,
         reference,
-        power(rate, question.ratio, size, reference, alpha),
-        detectable_ratio(rate, size, reference, alpha, question.power),
+        power(rate, request.ratio, size, reference, alpha),
+        detectable_ratio(rate, size, reference, alpha, request.power),
         1 / (size * rate),
     )
 
 
-def answer(question: PowerRequest, applicants: int | None) -> list[Block]:
-    """The printout.
+def answer(request: PowerRequest, applicants: int | None) -> list[Block]:
+    """The blocks to print: the sample sizes needed, and what `applicants` people could show.
 
     Raises:
         ConfigError: if the figures contradict each other.
     """
-    if sum(question.shares) > 1:
+    if sum(request.shares) > 1:
         raise ConfigError(
-            f"--share {question.share} and --reference-share {question.reference_share} add up "
+            f"--share {request.share} and --reference-share {request.reference_share} add up "
             "to more than all the applicants. Lower one of them."
         )
-    if question.power <= question.alpha:
+    if request.power <= request.alpha:
         raise ConfigError(
-            f"--power {question.power} is no more than --alpha {question.alpha}, which needs no "
+            f"--power {request.power} is no more than --alpha {request.alpha}, which needs no "
             "data at all. Check that the two are not swapped."
         )
-    have = None if applicants is None else detectability(question, applicants)
-    return list(_blocks(question, have, load_words(Method(alpha=question.alpha))))
+    have = None if applicants is None else detectability(request, applicants)
+    return list(_blocks(request, have, load_words(Method(alpha=request.alpha))))
 
 
-def _blocks(question: PowerRequest, have: Detectability | None, words: Words) -> Iterator[Block]:
-    figures, need = words.figures, sample_size(question, question.ratio)
+def _blocks(request: PowerRequest, have: Detectability | None, words: Words) -> Iterator[Block]:
+    figures, need = words.figures, sample_size(request, request.ratio)
     given = {
-        "ratio": figures.setting(question.ratio),
-        "rate": figures.share(question.rate),
-        "power": figures.share(question.power),
+        "ratio": figures.setting(request.ratio),
+        "rate": figures.share(request.rate),
+        "power": figures.share(request.power),
     }
     sizes = {"size": need.size, "reference": need.reference, "applicants": need.applicants}
     yield Paragraph(words.rich("power.needed", **given, **sizes))
@@ -113,7 +117,7 @@ def _blocks(question: PowerRequest, have: Detectability | None, words: Words) ->
         yield Heading(words("power.with", applicants=have.applicants))
         detectable = figures.ratio(have.detectable_ratio)
         sentences = [
-            "enough" if have.power >= question.power else "too_few",
+            "enough" if have.power >= request.power else "too_few",
             "no_gap" if have.detectable_ratio is None else "detectable",
             "one_decision" if have.one_decision < 1 else "one_decides",
         ]
@@ -130,9 +134,7 @@ def _blocks(question: PowerRequest, have: Detectability | None, words: Words) ->
                 )
             )
     yield Heading(words("power.others"))
-    rows = [
-        sample_size(question, r) for r in sorted({question.ratio, *_OTHER_RATIOS}, reverse=True)
-    ]
+    rows = [sample_size(request, r) for r in sorted({request.ratio, *_OTHER_RATIOS}, reverse=True)]
     yield Table(
         tuple(
             Column(words(f"power.column.{key}"), align="right")
@@ -145,12 +147,12 @@ def _blocks(question: PowerRequest, have: Detectability | None, words: Words) ->
     )
     yield Note(words("power.method"))
     groups = [(one.size, one.reference) for one in (need, have) if one]
-    lower = question.rate * question.ratio
+    lower = request.rate * request.ratio
     cells = (
         people * share
         for size, reference in groups
-        for people, rate in ((size, lower), (reference, question.rate))
+        for people, rate in ((size, lower), (reference, request.rate))
         for share in (rate, 1 - rate)
     )
-    if min(cells) < _EXPECTED:
-        yield Note(words("power.rough", count=_EXPECTED))
+    if min(cells) < _MIN_EXPECTED:
+        yield Note(words("power.rough", count=_MIN_EXPECTED))

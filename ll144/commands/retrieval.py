@@ -1,4 +1,4 @@
-"""`ll144 retrieval`: from its flags to its files."""
+"""`ll144 retrieval`: audits a ranking, and writes its results as JSON, CSV and PDF."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -27,9 +27,9 @@ from ll144.retrieval.twins import TwinText, TwinTexts
 
 
 def ranking_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
-    """What of an audit.toml bears on a ranking, under `flags`.
+    """The parts of an audit.toml that apply to a ranking, overridden by `flags`.
 
-    Its columns and layout count only where it names no files, since otherwise they are theirs.
+    Its columns and layout apply only if it names no files, since otherwise they describe those.
     """
     audit = load_config(path) if path else Config()
     own = not audit.input.files
@@ -57,6 +57,7 @@ def audit_ranking(request: RetrievalRequest) -> RetrievalResults:
 
 
 def kit_twins(path: Path, model: str | None) -> TwinTexts:
+    """Read a counterfactual kit as pairs of texts to embed."""
     kit, file = read_kit(path), path / KIT_FILE if path.is_dir() else path
     if not model:
         raise ConfigError(f"{path}: is a kit of texts. Name the model to embed them with --model.")

@@ -1,4 +1,4 @@
-"""`ll144 sql`: from a config and the names of tables to a query with a note on what leaves."""
+"""`ll144 sql`: writes a query that counts inside a warehouse, and says what data it exports."""
 
 import re
 import textwrap
@@ -24,14 +24,15 @@ from ll144.warehouse.result.bins import shared_extent
 from ll144.warehouse.result.labels import read_labels
 
 _PART = r'"(?:[^"]|"")+"|`[^`]+`|[^."`][^.]*'
-_NEVER_RUN = ("snowflake", "bigquery")
+_UNTESTED_DIALECTS = ("snowflake", "bigquery")
+"""The dialects whose queries have not been run on a real warehouse."""
 
 
 @dataclass(frozen=True)
 class WarehouseQuery:
     text: str
     notes: tuple[str, ...]
-    """For whoever asked for the query."""
+    """Notes for the user, to show apart from the query."""
 
 
 def warehouse_query(
@@ -42,15 +43,20 @@ def warehouse_query(
     scores: str | None = None,
     after: Sequence[Path] = (),
 ) -> WarehouseQuery:
+    """Write the query for `config`. The other arguments are the flags of `ll144 sql`."""
     config = load_config(config) if isinstance(config, Path) else config
-    layout = make_layout(config, columns_by_table(config, _placed(config, tables, columns)))
+    layout = make_layout(
+        config, columns_by_table(config, _assigned_columns(config, tables, columns))
+    )
     if scores and not layout.plan.scores:
         raise ConfigError("--scores needs a score. Name one under [[scores]], or leave it out.")
     request = QueryRequest(dialect, [_name_parts(table) for table in tables], scores or "median")
     if after:
         request = _second_pass(request, layout, after, chosen=bool(scores))
     words = terminal_words(config)
-    notes = ["exact"] * (request.scores == "exact") + ["never_run"] * (dialect in _NEVER_RUN)
+    notes = ["exact"] * (request.scores == "exact") + ["never_run"] * (
+        dialect in _UNTESTED_DIALECTS
+    )
     following = "next_pass" if request.scores == "distribution" else "next"
     return WarehouseQuery(
         f"{_comment(layout, request, words)}\n{write_query(layout, request)};\n",
@@ -59,7 +65,7 @@ def warehouse_query(
 
 
 def _name_parts(table: str) -> list[str]:
-    """The parts of catalog.schema.table. A part with a dot in it stands in quotes."""
+    """Split catalog.schema.table into its parts. A part with a dot in it is quoted."""
     parts = []
     for part in (found := re.findall(_PART, table)):
         if part[0] == "`":
@@ -74,7 +80,10 @@ def _name_parts(table: str) -> list[str]:
     return parts
 
 
-def _placed(config: Config, tables: Sequence[str], columns: Sequence[str]) -> dict[int, list[str]]:
+def _assigned_columns(
+    config: Config, tables: Sequence[str], columns: Sequence[str]
+) -> dict[int, list[str]]:
+    """The columns that `--column` assigns to each table, by the table's index."""
     if len(tables) != len(config.joins) + 1:
         raise ConfigError(
             f"The config has {counted(len(config.joins), 'join')}, so it needs "
@@ -82,7 +91,7 @@ def _placed(config: Config, tables: Sequence[str], columns: Sequence[str]) -> di
             "applicants' table, and then one for each join. For several tables of applicants, "
             "name a view of them all, or write a query for each."
         )
-    placed = defaultdict(list)
+    assigned = defaultdict(list)
     for pair in columns:
         owners = [at for at, table in enumerate(tables) if pair.startswith(f"{table}=")]
         if not owners:
@@ -90,19 +99,20 @@ def _placed(config: Config, tables: Sequence[str], columns: Sequence[str]) -> di
                 f"--column {quoted(pair)} starts with none of the tables {listed(tables)}. "
                 "Write TABLE=COLUMN, with the table as it stands after --table."
             )
-        placed[owners[-1]].append(pair.removeprefix(f"{tables[owners[-1]]}="))
+        assigned[owners[-1]].append(pair.removeprefix(f"{tables[owners[-1]]}="))
     for at, table in enumerate(tables):
-        if at and not placed[at]:
+        if at and not assigned[at]:
             raise ConfigError(
                 f"Nothing says which columns stand in {quoted(table)}. Name each that the audit "
                 f"reads from it, as in --column {quoted(f'{table}=Gender')}."
             )
-    return placed
+    return assigned
 
 
 def _second_pass(
     request: QueryRequest, layout: QueryLayout, after: Sequence[Path], chosen: bool
 ) -> QueryRequest:
+    """`request` with the labels, and any shared median, from the first queries' results."""
     config = layout.config
     files = config.input.model_copy(update={"files": tuple(after)})
     sources = open_sources(config.model_copy(update={"input": files, "joins": ()}))
@@ -125,9 +135,9 @@ def _second_pass(
 
 
 def _comment(layout: QueryLayout, request: QueryRequest, words: Words) -> str:
-    """Only the wording's own sentences stand here, and none of the config's names or values."""
+    """The query's opening comment. It holds only our own wording, and nothing from the config."""
     scored = bool(layout.plan.scores)
-    leaving = {
+    exported = {
         "counts": True,
         "reasons": layout.config.diagnostics.reasons,
         "ledger": True,
@@ -141,7 +151,7 @@ def _comment(layout: QueryLayout, request: QueryRequest, words: Words) -> str:
     }
     points = [
         "- " + words(f"sql.leaves.{key}", bins=STEPS, values=SHOWN_VALUES)
-        for key, applies in leaving.items()
+        for key, applies in exported.items()
         if applies
     ]
     opening = words("sql.opening", version=__version__, dialect=request.dialect)

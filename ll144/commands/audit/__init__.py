@@ -12,6 +12,8 @@ from ll144.pipeline.audit import AuditResult, audit, config_of
 
 @dataclass(frozen=True)
 class WrittenAudit:
+    """An audit's result, with its config and the report files that were written."""
+
     result: AuditResult
     config: Config
     has_config_file: bool

@@ -1,4 +1,4 @@
-"""What `ll144 audit` prints: the tables for standard output, the notes for standard error."""
+"""Builds what `ll144 audit` prints: tables for standard output, notes for standard error."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -51,7 +51,7 @@ def _segments(results: Results, words: Words) -> Iterator[Block]:
 
 
 def printed_account(results: Results, words: Words) -> Iterator[str]:
-    """What was read and how, a line each."""
+    """Lines that say which files, columns and rows were read, and how."""
     account = results.account
     for file in account.inputs:
         yield words("terminal.read", file=file.name, how=file.description)

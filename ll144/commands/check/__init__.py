@@ -1,4 +1,8 @@
-"""`ll144 check`: someone else's tables in, findings out."""
+"""`ll144 check`: checks whether someone else's published audit is consistent and complete.
+
+Start with `check_file`. `published/` reads the tables, `analysis/` checks them, and `report.py`
+puts the findings into words.
+"""
 
 from datetime import date, timedelta
 from pathlib import Path
@@ -43,7 +47,7 @@ def _past_day(text: str, today: date) -> date:
 
 
 def template(words: Words) -> str:
-    """A row for every category that the rule requires, with its figures left blank."""
+    """A CSV table to fill in, with a row for every category that the rule requires."""
     rows = []
     for table, categories in law.TABLES.items():
         for category in categories:

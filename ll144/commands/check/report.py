@@ -1,4 +1,4 @@
-"""What `ll144 check` prints: its findings in words, and the audit's tables with their readings."""
+"""Builds the output of `ll144 check`, as blocks or CSV: the audit's tables and the findings."""
 
 from collections.abc import Iterator, Sequence
 
@@ -23,7 +23,7 @@ _MOST_PLACES = 6
 
 
 def check_blocks(check: Check, words: Words) -> Iterator[Block]:
-    """The findings come last, where a terminal leaves them in view."""
+    """The tables and then the findings, which come last so that a terminal leaves them in view."""
     for measure in check.measures:
         for table in measure.tables:
             yield Heading(_title(measure, table.table, words))
@@ -45,6 +45,7 @@ def check_blocks(check: Check, words: Words) -> Iterator[Block]:
 
 
 def verdicts(check: Check, words: Words) -> Iterator[Text]:
+    """The closing sentences: how many discrepancies, any lapse, and the lines set aside."""
     count = check.discrepancies
     yield words.rich("check.verdict.some" if count else "check.verdict.none", count=count)
     if validity := check.validity:
@@ -66,14 +67,18 @@ def _title(measure: CheckedMeasure, table: str | None, words: Words) -> str:
     return title
 
 
-def _is_ours(category: str) -> bool:
+def _is_legal_category(category: str) -> bool:
     return any(category in categories for categories in law.TABLES.values())
 
 
 def _people(category: str, words: Words) -> str:
     if category == eeo1.UNKNOWN:
         return words("check.unknown_people")
-    return words.people(category) if _is_ours(category) else words("common.quoted", text=category)
+    return (
+        words.people(category)
+        if _is_legal_category(category)
+        else words("common.quoted", text=category)
+    )
 
 
 def _item(finding: CheckFinding, measure: CheckedMeasure, check: Check, words: Words) -> Text:
@@ -87,14 +92,14 @@ def _item(finding: CheckFinding, measure: CheckedMeasure, check: Check, words: W
         people=_people(finding.category, words) if finding.category else "",
         others=words.series(others),
         printed=finding.printed or "",
-        due=_due(finding, words),
+        due=_expected_text(finding, words),
         count=finding.count or 0,
         total=finding.total or 0,
     )
     return words.rich("check.item", place=place, text=text)
 
 
-def _due(finding: CheckFinding, words: Words) -> str:
+def _expected_text(finding: CheckFinding, words: Words) -> str:
     """What the other figures give, with a digit more than was printed, so the gap can be seen."""
     printed = finding.printed or ""
     places = sum(map(str.isdigit, printed.partition(".")[2]))
@@ -137,7 +142,7 @@ def _cells(row: CheckedRow, words: Words) -> tuple[Cell, ...]:
     if len(readings) == 2:
         readings = [words.rich("check.either", first=readings[0], second=readings[1])]
     return (
-        words.category(row.category) if _is_ours(row.category) else row.category,
+        words.category(row.category) if _is_legal_category(row.category) else row.category,
         figures.number(row.applicants),
         selected,
         _short(row.printed_rate),
@@ -153,7 +158,7 @@ def _between(low: str, high: str) -> str:
 
 
 def _short(printed: str | None) -> str:
-    """A program's unrounded figure would crowd out the table's words."""
+    """Shorten a program's unrounded figure, which would crowd out the table's words."""
     whole, point, rest = (printed or NO_FIGURE).partition(".")
     if len(rest) > _MOST_PLACES + 1:
         rest = f"{rest[:4]}…{'%' * rest.endswith('%')}"

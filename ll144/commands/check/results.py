@@ -1,4 +1,4 @@
-"""What `ll144 check` found in someone else's audit."""
+"""Models of what `ll144 check` found in someone else's audit."""
 
 from datetime import date
 from typing import Literal, get_args
@@ -45,6 +45,8 @@ Remark = Literal[
 
 
 class CheckFinding(Frozen):
+    """One discrepancy or remark, with its place and the figures that it is about."""
+
     code: Discrepancy | Remark
     table: str | None = None
     category: str | None = None
@@ -81,15 +83,19 @@ class CheckedRow(Frozen):
     ci_low: float | None = None
     ci_high: float | None = None
     readings: tuple[Reading, ...] = ()
-    """Two where the least and the most favourable counts that fit are read differently."""
+    """Two if the least and the most favorable counts that fit are read differently."""
 
 
 class CheckedTable(Frozen):
+    """One published table, with its recomputed rows."""
+
     table: str
     rows: tuple[CheckedRow, ...]
 
 
 class CheckedMeasure(Frozen):
+    """The findings and recomputed tables of one measure, in the whole sample or one segment."""
+
     measure: str
     segment: str
     scoring: bool
@@ -99,6 +105,8 @@ class CheckedMeasure(Frozen):
 
 
 class Validity(Frozen):
+    """Whether the audit was more than a year old on the day it was checked."""
+
     audit_date: date
     last_valid_day: date
     checked_on: date
@@ -106,6 +114,8 @@ class Validity(Frozen):
 
 
 class Check(Frozen):
+    """The whole result of `ll144 check`, as `--format json` prints it."""
+
     format: Literal["ll144-check"] = "ll144-check"
     version: Literal[1] = 1
     file: str

@@ -1,4 +1,4 @@
-"""`ll144 counterfactual analyze`: from scores to a stored analysis."""
+"""`ll144 counterfactual analyze`: compares twins' scores, and writes the analysis as JSON."""
 
 from collections.abc import Sequence
 from dataclasses import fields

@@ -27,7 +27,7 @@ from ll144.report.words import Words, default_words
 
 @dataclass(frozen=True, kw_only=True)
 class KitRequest:
-    """Each field is the argument or flag of that name."""
+    """The arguments of `ll144 counterfactual make`. Each field is the flag of that name."""
 
     resumes: Sequence[Path]
     out: Path

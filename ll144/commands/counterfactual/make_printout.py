@@ -1,4 +1,4 @@
-"""What `ll144 counterfactual make` says of a kit: its size and cost, and what it lacks."""
+"""Builds what `ll144 counterfactual make` prints: the kit's size and cost, and its warnings."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,13 +13,13 @@ from ll144.errors import quoted
 from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table, plain
 from ll144.report.words import Words
 
-_NAMED = 10
+_MAX_FILES_NAMED = 10
 """How many files a warning names before it only counts them."""
 _CONTROLS = ("original", "placebo", "identical", "respaced", "weakened", "probe")
 
 
 def printed_kit(kit: Kit, price: Decimal | None, words: Words) -> Iterator[Block]:
-    """What was made, and what it will take to score."""
+    """A table of the kit's twins and controls, with the calls and cost of scoring them."""
 
     def cost(calls: int) -> tuple[str, ...]:
         return () if price is None else (_dollars(price * calls, words),)
@@ -60,7 +60,7 @@ def kit_warnings(
     doubtful = [o for o in made.originals if o.real_name and not o.real_name.confirmed]
     if doubtful:
         found = [f"{quoted(str(o.real_name))} ({o.resume.origin})" for o in doubtful]
-        yield words("kit.unconfirmed", count=len(found), names=_some(found, words))
+        yield words("kit.unconfirmed", count=len(found), names=_first_few(found, words))
     if collection.fields and (nameless := sum(not o.real_name for o in made.originals)):
         yield words("kit.nameless", count=nameless)
     if collection.id_fields:
@@ -85,6 +85,7 @@ def kit_warnings(
 
 
 def skipped_lines(kit: Kit, collection: Collection, words: Words) -> Iterator[str]:
+    """Lines that name the résumés that were left out or got no twins, by reason."""
     origins = {resume.id: resume.origin for resume in collection.resumes}
     files: dict[tuple[str, str], list[str]] = {}
     for one in kit.skipped:
@@ -95,11 +96,11 @@ def skipped_lines(kit: Kit, collection: Collection, words: Words) -> Iterator[st
             count=len(named),
             perturbation=name,
             reason=words(f"kit.reason.{reason}"),
-            files=_some(named, words, 3 if name else _NAMED),
+            files=_first_few(named, words, 3 if name else _MAX_FILES_NAMED),
         )
 
 
-def _some(texts: Sequence[str], words: Words, limit: int = _NAMED) -> str:
+def _first_few(texts: Sequence[str], words: Words, limit: int = _MAX_FILES_NAMED) -> str:
     more = [words("kit.more", count=len(texts) - limit)] if len(texts) > limit else []
     return "; ".join((*texts[:limit], *more))
 

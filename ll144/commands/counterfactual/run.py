@@ -28,7 +28,7 @@ def score_kit(
     retry_failed: bool = False,
     callbacks: RunCallbacks | None = None,
 ) -> ScoringRun:
-    """Make the calls that `log`, or else the kit's own log, does not hold yet."""
+    """Score the kit, skipping the calls that are already in `log` (by default, the kit's)."""
     settings.check()
     kit = read_kit(kit_path)
     folder = kit_path if kit_path.is_dir() else kit_path.parent

@@ -1,4 +1,4 @@
-"""`ll144 init`: writes a commented `audit.toml` for an export."""
+"""`ll144 init`: writes a commented `audit.toml` for an export. Start with `write_config`."""
 
 import os
 from collections.abc import Sequence

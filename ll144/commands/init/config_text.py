@@ -27,6 +27,8 @@ def _toml(value: str | Sequence[str]) -> str:
 
 @dataclass
 class ConfigWriter:
+    """Composes the config for `files`. Calling `text` also lists the user's to-dos in `tasks`."""
+
     files: Sequence[Path]
     folder: Path
     sheet: str | None

@@ -1,4 +1,4 @@
-"""How several files fit together: which hold the applicants, and on what the others join."""
+"""Works out which of several files hold the applicants, and which columns join the others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ _SEARCHED_COLUMNS = 30
 
 @dataclass(frozen=True)
 class Proposal:
+    """A proposed join: its key columns, and how many of the applicants' rows it matches."""
+
     on: dict[str, str]
     """Empty if no pair of columns matches."""
     matched: int = 0
@@ -26,15 +28,15 @@ class Proposal:
 
 
 def grouped(files: Sequence[Source]) -> list[list[int]]:
-    """The indexes of `files`: those of the applicants first, and then each file to join."""
+    """Group the indexes of `files`: the applicants' files first, then each file to join alone."""
     first = max(range(len(files)), key=lambda index: _applicant_likeness(files[index]))
     # Exports of one report may differ in a stray column, but not in the ones that matter.
-    telling = [_telling(file) for file in files]
-    alike = [index for index in range(len(files)) if telling[index] == telling[first]]
+    core_columns = [_core_columns(file) for file in files]
+    alike = [index for index in range(len(files)) if core_columns[index] == core_columns[first]]
     return [alike, *([index] for index in range(len(files)) if index not in alike)]
 
 
-def _telling(file: Source) -> set[str]:
+def _core_columns(file: Source) -> set[str]:
     core = [
         column for column, role in ColumnDetector([file]).roles().items() if role in _CORE_ROLES
     ]
@@ -52,6 +54,7 @@ def _applicant_likeness(file: Source) -> tuple[bool, ...]:
 
 
 def propose_join(applicants: Source, other: Source) -> Proposal:
+    """Find the key columns that best join `other` to `applicants`, by header and by overlap."""
     left_roles, right_roles = ColumnDetector([applicants]).roles(), ColumnDetector([other]).roles()
     left, right = _distinct(applicants, left_roles), _distinct(other, right_roles)
 
@@ -79,7 +82,7 @@ def propose_join(applicants: Source, other: Source) -> Proposal:
         positions = [(a, b) for a, b in positions if len(right[b]) == height]
     if positions and not (chosen and fit(chosen[0])[1]):
         chosen.append(max(positions, key=overlap))
-    return _measured(dict(chosen), applicants, other)
+    return _count_matches(dict(chosen), applicants, other)
 
 
 def _is_position(left: str | None, right: str | None) -> bool:
@@ -92,12 +95,12 @@ def _distinct(source: Source, roles: dict[str, str]) -> dict[str, pl.Series]:
     columns = [column for column in keys if source.has_everywhere(column)]
     data = source.load(columns)
     return {
-        column: _loosely(data.text(column)).replace("", None).drop_nulls().unique()
+        column: _loose_keys(data.text(column)).replace("", None).drop_nulls().unique()
         for column in columns
     }
 
 
-def _measured(on: dict[str, str], applicants: Source, other: Source) -> Proposal:
+def _count_matches(on: dict[str, str], applicants: Source, other: Source) -> Proposal:
     if not on:
         return Proposal(on)
     left, right = applicants.load(list(on)), other.load(list(on.values()))
@@ -110,5 +113,5 @@ def _measured(on: dict[str, str], applicants: Source, other: Source) -> Proposal
     return Proposal(on, exact, loose, len(keys))
 
 
-def _loosely(keys: pl.Series) -> pl.Series:
+def _loose_keys(keys: pl.Series) -> pl.Series:
     return keys.to_frame("key").select(loose_key("key")).to_series()

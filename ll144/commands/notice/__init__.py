@@ -1,4 +1,7 @@
-"""`ll144 notice`: the employer's facts in, a notice and its posting checklist out."""
+"""`ll144 notice`: writes the notice to candidates or employees, and its posting checklist.
+
+Start with `write_notice`. The functions before it gather the employer's facts into a `Config`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,7 +35,7 @@ REQUIRED = (
 DATES = ("posted_on", "audit_date", "last_use")
 LISTS = ("assesses", "data_types")
 
-_ELSEWHERE = {
+_KEYS_IN_OTHER_TABLES = {
     "employer": ("audit", "employer"),
     "audit_date": ("audit", "date"),
     "tool": ("tool", "name"),
@@ -47,7 +50,7 @@ class NoticeFiles:
 
 
 def read_settings(path: Path | None) -> Config:
-    """The config at `path`, if any, whose notice goes into a folder beside it."""
+    """Load the config at `path`, if any. The notice's folder defaults to one beside it."""
     if path and path.suffix.lower() != ".toml":
         raise ConfigError(
             f"{path}: is not a config. The notice needs no data: name an audit.toml, or no file."
@@ -62,9 +65,9 @@ def notice_of(config: Config) -> Notice:
     return config.notice or Notice()
 
 
-def _home(name: str) -> tuple[str, str]:
-    """The table and key in audit.toml of a flag's twin."""
-    return _ELSEWHERE.get(name, ("notice", name))
+def _config_key(name: str) -> tuple[str, str]:
+    """The table and key in audit.toml that match the flag `name`."""
+    return _KEYS_IN_OTHER_TABLES.get(name, ("notice", name))
 
 
 def _flag(name: str) -> str:
@@ -72,15 +75,16 @@ def _flag(name: str) -> str:
 
 
 def value_of(config: Config, name: str) -> Any:
-    table, key = _home(name)
+    """The config's value for the flag `name`."""
+    table, key = _config_key(name)
     return getattr(notice_of(config) if table == "notice" else getattr(config, table), key)
 
 
 def with_facts(config: Config, facts: Mapping[str, Any]) -> Config:
-    """`config` under the facts from flags or answers, by flag name. A blank one is not given."""
+    """`config` updated with `facts` from flags or answers, by flag name. Blanks are ignored."""
     problems = []
     for name, value in facts.items():
-        table, key = _home(name)
+        table, key = _config_key(name)
         section = notice_of(config) if table == "notice" else getattr(config, table)
         try:
             given = type(section).model_validate({key: value} if value else {})
@@ -101,14 +105,16 @@ def with_facts(config: Config, facts: Mapping[str, Any]) -> Config:
 
 
 def missing(config: Config) -> list[str]:
+    """The flag names of the required facts that `config` lacks."""
     return [name for name in REQUIRED if not value_of(config, name)]
 
 
 def as_toml(config: Config, names: list[str]) -> str:
+    """The facts called `names`, as TOML to paste into an audit.toml."""
     tables: dict[str, dict[str, Any]] = {}
     for name in names:
         if value := value_of(config, name):
-            table, key = _home(name)
+            table, key = _config_key(name)
             tables.setdefault(table, {})[key] = list(value) if name in LISTS else value
     return tomlkit.dumps(tables)
 
@@ -116,7 +122,7 @@ def as_toml(config: Config, names: list[str]) -> str:
 def write_notice(config: Config) -> NoticeFiles:
     """Write the notice as HTML and docx and the checklist as PDF, together or not at all."""
     if names := missing(config):
-        raise _lacking(names, terminal_words(config))
+        raise _missing_facts_error(names, terminal_words(config))
 
     from ll144.commands.notice.checklist import checklist
     from ll144.commands.notice.dates import posting_dates
@@ -139,9 +145,9 @@ def write_notice(config: Config) -> NoticeFiles:
     return NoticeFiles(tuple(path for path in written if path.name in files), dates)
 
 
-def _lacking(names: list[str], words: Words) -> ConfigError:
+def _missing_facts_error(names: list[str], words: Words) -> ConfigError:
     lines = "\n".join(
-        f"  {_flag(name):16} {words(f'notice.ask.{name}')} ({'.'.join(_home(name))})"
+        f"  {_flag(name):16} {words(f'notice.ask.{name}')} ({'.'.join(_config_key(name))})"
         for name in names
     )
     return ConfigError(

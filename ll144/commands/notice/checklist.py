@@ -1,4 +1,4 @@
-"""The one-page posting checklist that goes with a notice."""
+"""Builds the one-page posting checklist that goes with a notice."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -59,6 +59,8 @@ def _body(notice: Notice, dates: PostingDates, words: Words) -> Iterator[Block]:
 
 
 def date_cards(dates: PostingDates, words: Words) -> tuple[Card, ...]:
+    """Cards for the first permitted use, the audit's expiry and the last day of posting."""
+
     def card(name: str, day: date | None, start: date | None, why: str = "given") -> Card:
         key = f"notice.checklist.{name}"
         absent = words("notice.checklist.no_day" if start else "notice.checklist.not_given")
@@ -79,6 +81,7 @@ def date_cards(dates: PostingDates, words: Words) -> tuple[Card, ...]:
 
 
 def business_days(dates: PostingDates, words: Words) -> Iterator[str]:
+    """Sentences that say how business days were counted, and which days were skipped."""
     yield words("notice.checklist.cautious", days=NOTICE_BUSINESS_DAYS)
     if dates.days_off:
         days = words.series(map(words.figures.day, dates.days_off))
@@ -86,6 +89,7 @@ def business_days(dates: PostingDates, words: Words) -> Iterator[str]:
 
 
 def clash_sentences(dates: PostingDates, words: Words) -> list[str]:
+    """A sentence for each conflict among the dates, such as use after the audit lapses."""
     return [
         words(
             f"notice.checklist.clashes.{clash}",

@@ -1,4 +1,7 @@
-"""The dates that follow from a notice and an audit. Where the law is silent, the later one."""
+"""Computes the dates that follow from a notice and an audit.
+
+Where the law is silent, it takes the later date.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -18,6 +21,8 @@ Clash = Literal["lapses_first", "used_after_lapse", "used_before_notice"]
 
 @dataclass(frozen=True)
 class PostingDates:
+    """When the tool may first be used, when the audit lapses, and how long it stays posted."""
+
     posted_on: date | None
     days_off: tuple[date, ...]
     """The weekdays within the notice period that were not counted as business days."""

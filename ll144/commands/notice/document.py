@@ -1,4 +1,4 @@
-"""The notice of NYC Admin. Code § 20-871(b) and 6 RCNY § 5-304, in the employer's own facts."""
+"""Builds the notice of NYC Admin. Code § 20-871(b) and 6 RCNY § 5-304 from the employer's facts."""
 
 from collections.abc import Iterable, Iterator
 
@@ -30,6 +30,7 @@ def notice_document(config: Config, notice: Notice, words: Words) -> Document:
 def employers_document(
     title: str, blocks: Iterable[Block], config: Config, notice: Notice, words: Words
 ) -> Document:
+    """Wrap `blocks` in a document with the employer as its author and in its footer."""
     employer = config.audit.employer
     footer = words("notice.footer", employer=employer, tool=config.tool.name)
     return Document(

@@ -1,4 +1,4 @@
-"""What `ll144 notice` prints: the dates for standard output, the notes for standard error."""
+"""Builds what `ll144 notice` prints: dates for standard output, notes for standard error."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,7 @@
-"""`ll144 simulate`: makes test data from declared assumptions, or from a scored kit."""
+"""`ll144 simulate`: makes test data from declared assumptions, or from a scored kit.
+
+Start with `simulate`. `spec.py` defines the assumptions, and `pool.py` draws the applicants.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,7 +36,7 @@ RULES_SHEET = "rules-sheet.csv"
 
 @dataclass(frozen=True, kw_only=True)
 class SimulationRequest:
-    """Each field is the argument or flag of that name. It needs `spec` or `from_kit`."""
+    """The arguments of `ll144 simulate`, by flag name. It needs `spec` or `from_kit`."""
 
     out: Path
     spec: Path | None = None
@@ -65,7 +68,7 @@ def simulate(request: SimulationRequest, callbacks: RunCallbacks | None = None) 
 
 
 def _by_rules(path: Path, by: Sequence[str], words: Words) -> Simulated:
-    spec = _with_base(path)
+    spec = _load_spec_with_base(path)
     groupings = _groupings(spec, by)
     pool = draw_pool(spec).with_columns(score(spec.rules).alias(SCORE))
     pool, cut = _with_shortlist(pool, spec.shortlist, False, words)
@@ -104,7 +107,7 @@ def _by_scorer(
     pass_fail = scored.kind == "pass_fail"
     share = None if pass_fail else spec.shortlist
     pool, cut = _with_shortlist(pool.with_columns(scores), share, lower_is_better, words)
-    lost = list(_unscored(pool, words))
+    lost = list(_unscored_warning(pool, words))
     lost += [words("simulate.account.cut_off", count=summary.cut_off)] if summary.cut_off else []
     scoring = " ".join((explanation.scorer_account(scored, words), *lost, cut))
     return Simulated(
@@ -145,7 +148,7 @@ def _from_kit(
         raise InputError(f"{scores}: no twin of {quoted(name)} has a score. Score them.")
     pool, cut = _with_shortlist(pool, share, lower_is_better, words)
     controls = match_kit(scored, AnalysisSettings(lower_is_better=lower_is_better)).controls
-    lost = list(_unscored(pool, words))
+    lost = list(_unscored_warning(pool, words))
     scoring = " ".join((explanation.scorer_account(scored, words), *lost, cut))
     both = {"sex": kits.SEX, "race": kits.RACE}
     columns = {role: column for role, column in both.items() if (pool[column] != "").any()}
@@ -163,13 +166,13 @@ def _from_kit(
 
 def score_kit_by_rules(path: Path, folder: Path) -> Path:
     """Write a filled-in sheet of the scores that the spec's rules give the kit's records."""
-    scores = kits.scores_by_rules(_with_base(path), read_kit(folder), str(folder))
+    scores = kits.scores_by_rules(_load_spec_with_base(path), read_kit(folder), str(folder))
     sheet = csv_text(("id", "score"), scores.items()).encode()
     folder = folder if folder.is_dir() else folder.parent
     return write_together(folder, {RULES_SHEET: sheet}, f".{RULES_SHEET}.manifest")[0]
 
 
-def _with_base(path: Path) -> Spec:
+def _load_spec_with_base(path: Path) -> Spec:
     spec = load_spec(path)
     if not spec.base.stated:
         raise ConfigError(
@@ -204,7 +207,7 @@ def _with_shortlist(
     return pool.with_columns(chosen.alias(SHORTLISTED)), sentence
 
 
-def _unscored(pool: pl.DataFrame, words: Words) -> Iterator[str]:
+def _unscored_warning(pool: pl.DataFrame, words: Words) -> Iterator[str]:
     if missing := pool[SCORE].null_count():
         yield words("simulate.account.unscored", count=missing)
 

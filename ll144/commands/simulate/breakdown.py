@@ -1,4 +1,4 @@
-"""What each rule adds to the scores of each group, and who is shortlisted."""
+"""Computes each group's mean score, what each rule adds to it, and its shortlisting rate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from ll144.results.tally import Count
 
 @dataclass(frozen=True)
 class GroupFigures:
-    """Of those who have a score. `base` and `rules` are mean points, and add up to `score`."""
+    """Figures for a group's scored people. The mean `base` and `rules` points sum to `score`."""
 
     attribute: str
     group: str
@@ -59,5 +59,5 @@ def breakdown(
 
 
 def _mean(part: pl.DataFrame, values: pl.Expr) -> float:
-    """polars adds in an order that varies from run to run, and so would the last digits."""
+    """A repeatable mean. polars adds in an order that varies, and so would the last digits."""
     return fmean(part.with_columns(values.alias(SCORE))[SCORE].to_list())

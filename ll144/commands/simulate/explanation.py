@@ -1,4 +1,4 @@
-"""How the test data was generated, and what it cannot show: 6 RCNY § 5-302(b)."""
+"""Writes the statement of how test data was generated, and its limits: 6 RCNY § 5-302(b)."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from ll144.results.counterfactual import Control
 
 
 def pool_account(spec: Spec, scoring: Sequence[str], by_rules: bool, words: Words) -> list[str]:
-    """Paragraphs. `scoring` are those that say how the pool was scored and shortlisted."""
+    """The paragraphs for a drawn pool. `scoring` says how it was scored and shortlisted."""
     seed = str(spec.seed)
     paragraphs = [words("simulate.account.drawn", count=spec.applicants, seed=seed)]
     if spec.basis:
@@ -33,6 +33,7 @@ def pool_account(spec: Spec, scoring: Sequence[str], by_rules: bool, words: Word
 
 
 def rules_account(spec: Spec, words: Words) -> Iterator[str]:
+    """Sentences that describe the base score and each scoring rule."""
     yield words("simulate.account.base", draw=_spread(spec.base, words))
     for number, rule in enumerate(spec.rules, 1):
         yield rule_text(number, rule, words)
@@ -47,6 +48,7 @@ def rule_text(number: int, rule: Rule, words: Words) -> str:
 
 
 def scorer_account(scored: ScoredKit, words: Words) -> str:
+    """A sentence that says where the scores came from: a scorer or a filled-in sheet."""
     origin = scored.origin
     if origin.scorer is None:
         return words("simulate.account.sheet")
@@ -61,6 +63,7 @@ def kit_account(
     scoring: Sequence[str],
     words: Words,
 ) -> list[str]:
+    """The paragraphs for test data made from a kit's twins."""
     twins = scored.of("twin", perturbation)
     labels = (group.label for group in scored.kit.groups if group.perturbation == perturbation)
     made = words(
@@ -79,6 +82,7 @@ def kit_account(
 
 
 def controls_text(controls: Sequence[Control], perturbation: str, words: Words) -> str:
+    """A sentence that says whether the kit's controls held, failed or were not run."""
     relevant = [control for control in controls if control.family in ("", perturbation)]
     if any(control.outcome == "failed" for control in relevant):
         return words("simulate.controls.failed")
@@ -87,6 +91,7 @@ def controls_text(controls: Sequence[Control], perturbation: str, words: Words) 
 
 
 def condition(tests: Condition, words: Words) -> str:
+    """A condition in words."""
     return (
         plain(words.series(_test(name, test, words) for name, test in tests.items()))
         if tests

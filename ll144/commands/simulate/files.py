@@ -1,4 +1,4 @@
-"""Test data as files: the pool, an `audit.toml` that describes it, and the figures by group."""
+"""Builds a simulation's files: the pool, an `audit.toml` for it, and the figures by group."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,12 +18,15 @@ POOL_FILE, CONFIG_FILE = "pool.csv", "audit.toml"
 
 @dataclass(frozen=True)
 class Simulated:
+    """A finished simulation: the scored pool, how it was made, and its figures by group."""
+
     pool: pl.DataFrame
     source: str
     """Which wording describes it: "pool" or "kit"."""
     demographics: Mapping[str, str]
     """The column of sex, race and hispanic, where there is one."""
     account: Sequence[str]
+    """The paragraphs that say how the data was generated."""
     figures: Sequence[GroupFigures]
     rules: Sequence[Rule] = ()
     pass_fail: bool = False
@@ -49,7 +52,7 @@ def simulation_files(simulated: Simulated, words: Words) -> dict[str, bytes]:
 
 
 def _config(simulated: Simulated, words: Words) -> str:
-    """The reason for not using historical data is the user's to give, so it stays blank."""
+    """The text of audit.toml. `why_not_historical` stays blank, since only the user can say."""
     data = tomlkit.table()
     data.update({"kind": "test", "synthetic": True})
     data.add(tomlkit.comment(words("simulate.config.why_not_historical")))

@@ -1,4 +1,4 @@
-"""Between pools and kits: a pool for a scorer, a kit for the rules, a scored kit as a pool."""
+"""Converts between simulated pools and counterfactual kits, and scores a kit by a spec's rules."""
 
 import polars as pl
 
@@ -68,7 +68,7 @@ def _field(item: Item, name: str, values: tuple[str, ...], origin: str) -> str |
 
 
 def auditable(kit: Kit, wanted: str | None, origin: str) -> str:
-    """The perturbation whose twins stand for applicants. Several would not be comparable."""
+    """Choose the one perturbation whose twins become applicants. Several are not comparable."""
     able = []
     for name in dict.fromkeys(group.perturbation for group in kit.groups):
         groups = [group for group in kit.groups if group.perturbation == name]

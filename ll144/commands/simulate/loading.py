@@ -1,4 +1,4 @@
-"""A simulation's file to a `Spec`, with every problem listed at once."""
+"""Reads a simulation's TOML file into a `Spec`, and reports all its problems at once."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -23,7 +23,7 @@ from ll144.intake import headers
 from ll144.labels import Unclear, Vocabulary
 
 SLOT = re.compile(r"\{([^{}\n]+)\}")
-"""An attribute's place in the text of a résumé."""
+"""Matches an {attribute} placeholder in the text of a résumé."""
 
 
 def load_spec(path: Path) -> Spec:
@@ -42,7 +42,7 @@ def load_spec(path: Path) -> Spec:
         # A list whose only entry is faulty is also reported as empty.
         kept = [d for d in details if d["type"] != "too_short" or not d["input"]]
         raise problems_in(str(path), [describe(detail, Spec) for detail in kept]) from None
-    if problems := [*_references(spec), *_categories(spec)]:
+    if problems := [*_reference_problems(spec), *_category_problems(spec)]:
         raise problems_in(str(path), problems)
     return spec
 
@@ -64,7 +64,7 @@ def demographics(spec: Spec) -> dict[str, str]:
     return found | {str(role): name for role, name in roles.items()}
 
 
-def _references(spec: Spec) -> Iterator[str]:
+def _reference_problems(spec: Spec) -> Iterator[str]:
     earlier: dict[str, PoolAttribute] = {}
     taken = {name.casefold() for name in (ID, BASE, SCORE, SHORTLISTED)}
     for number, attribute in enumerate(spec.attributes, 1):
@@ -72,12 +72,12 @@ def _references(spec: Spec) -> Iterator[str]:
         if attribute.name.casefold() in taken:
             yield f"{place}.name: the pool has a column {quoted(attribute.name)}. Rename it."
         for index, case in enumerate(attribute.cases, 1):
-            yield from _condition(f"{place}.cases[{index}].when", case.when, earlier, spec)
+            yield from _condition_problems(f"{place}.cases[{index}].when", case.when, earlier, spec)
         taken.add(attribute.name.casefold())
         earlier[attribute.name] = attribute
     numbers = [name for name, attribute in earlier.items() if not attribute.values]
     for number, rule in enumerate(spec.rules, 1):
-        yield from _condition(f"rules[{number}].when", rule.when, earlier, spec)
+        yield from _condition_problems(f"rules[{number}].when", rule.when, earlier, spec)
         if rule.per and rule.per not in numbers:
             yield (
                 f"rules[{number}].per: {quoted(rule.per)} is not an attribute that is a number."
@@ -92,7 +92,7 @@ def _references(spec: Spec) -> Iterator[str]:
             )
 
 
-def _condition(
+def _condition_problems(
     place: str, condition: Condition, known: Mapping[str, PoolAttribute], spec: Spec
 ) -> Iterator[str]:
     for name, test in condition.items():
@@ -112,8 +112,8 @@ def _condition(
             )
 
 
-def _categories(spec: Spec) -> Iterator[str]:
-    """What would stop the audit of this pool is said now."""
+def _category_problems(spec: Spec) -> Iterator[str]:
+    """Problems with sex and race that would stop the audit of this pool, reported early."""
     columns, vocabulary = demographics(spec), Vocabulary.load()
     if not columns.keys() & {"sex", "race"}:
         yield 'attributes: none is sex or race. Call one "Sex" or "Race", or give it a role.'

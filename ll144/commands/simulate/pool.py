@@ -1,4 +1,4 @@
-"""A seeded pool of applicants, its scores by the declared rules, and its shortlist."""
+"""Draws a seeded pool of applicants, scores it by the declared rules and shortlists it."""
 
 import math
 import random
@@ -29,24 +29,26 @@ def draw_pool(spec: Spec) -> pl.DataFrame:
     width = len(str(spec.applicants))
     pool = pl.DataFrame({ID: [f"S{number:0{width}}" for number in range(1, spec.applicants + 1)]})
     for attribute in spec.attributes:
-        pool = pool.with_columns(_attribute(attribute, _luck(spec, attribute.name)))
+        pool = pool.with_columns(_attribute(attribute, _uniform_draws(spec, attribute.name)))
     if spec.base.stated:
-        base = _numbers(spec.base, _luck(spec, BASE)).round(_BASE_DECIMALS)
+        base = _numbers(spec.base, _uniform_draws(spec, BASE)).round(_BASE_DECIMALS)
         pool = pool.with_columns(base.alias(BASE))
     return pool
 
 
 def holds(condition: Condition) -> pl.Expr:
+    """An expression that is true for the applicants who meet `condition`."""
     return pl.all_horizontal(pl.lit(True), *(_passes(pl.col(n), t) for n, t in condition.items()))
 
 
 def points(rule: Rule) -> pl.Expr:
+    """An expression for the points that `rule` gives each applicant."""
     units = pl.col(rule.per) if rule.per else pl.lit(1.0)
     return pl.when(holds(rule.when)).then(units * rule.points).otherwise(0.0)
 
 
 def score(rules: Sequence[Rule]) -> pl.Expr:
-    """Rounded, so that the order in which the points are added cannot break a tie."""
+    """The base score plus all points, rounded so that the order of adding cannot break a tie."""
     total = pl.sum_horizontal(pl.col(BASE), *map(points, rules), ignore_nulls=False)
     return total.round(_SCORE_DECIMALS)
 
@@ -58,8 +60,8 @@ def shortlisted(scores: pl.Series, share: float) -> pl.Series:
     return scores >= cut
 
 
-def _luck(spec: Spec, name: str) -> pl.Series:
-    """Each column has a stream of its own, so adding one leaves the others as they were.
+def _uniform_draws(spec: Spec, name: str) -> pl.Series:
+    """Uniform draws from a stream of the column's own, so adding a column changes no other.
 
     Python promises that `random()` repeats its sequence in every release; NumPy does not.
     """
@@ -67,28 +69,28 @@ def _luck(spec: Spec, name: str) -> pl.Series:
     return pl.Series([stream.random() or 0.5 for _ in range(spec.applicants)])
 
 
-def _attribute(attribute: PoolAttribute, luck: pl.Series) -> pl.Expr:
-    drawn = pl.lit(_values(attribute, luck))
+def _attribute(attribute: PoolAttribute, uniform: pl.Series) -> pl.Expr:
+    drawn = pl.lit(_values(attribute, uniform))
     for case in reversed(attribute.cases):
-        drawn = pl.when(holds(case.when)).then(pl.lit(_values(case, luck))).otherwise(drawn)
+        drawn = pl.when(holds(case.when)).then(pl.lit(_values(case, uniform))).otherwise(drawn)
     if not attribute.shares:
         drawn = drawn.round(attribute.decimals, mode="half_away_from_zero")
         drawn = drawn if attribute.decimals else drawn.cast(pl.Int64)
     return drawn.alias(attribute.name)
 
 
-def _values(draw: Draw, luck: pl.Series) -> pl.Series:
+def _values(draw: Draw, uniform: pl.Series) -> pl.Series:
     if not draw.shares:
-        return _numbers(draw, luck)
+        return _numbers(draw, uniform)
     edges = pl.Series(list(accumulate(draw.shares.values())), dtype=pl.Float64)
-    return pl.Series(list(draw.shares)).gather(edges.search_sorted(luck * edges[-1]))
+    return pl.Series(list(draw.shares)).gather(edges.search_sorted(uniform * edges[-1]))
 
 
-def _numbers(spread: Spread, luck: pl.Series) -> pl.Series:
+def _numbers(spread: Spread, uniform: pl.Series) -> pl.Series:
     if spread.mean is None or spread.sd is None:
         low, high = spread.min or 0.0, spread.max or 0.0
-        return low + luck * (high - low)
-    normal = pl.Series(list(map(NormalDist().inv_cdf, luck)))
+        return low + uniform * (high - low)
+    normal = pl.Series(list(map(NormalDist().inv_cdf, uniform)))
     return (spread.mean + normal * spread.sd).clip(spread.min, spread.max)
 
 

@@ -1,4 +1,4 @@
-"""What `ll144 simulate` prints."""
+"""Builds what `ll144 simulate` prints: the figures by group, and the next steps."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""The assumptions of a simulation, as its TOML file declares them. A condition is only data."""
+"""Models of a simulation's TOML file. Its conditions are plain data, never code to run."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
@@ -19,7 +19,7 @@ Number = Annotated[float, Field(ge=-1e9, le=1e9), Numeric]
 
 
 class Test(Section):
-    """What one attribute must be. A bare value or list in the file stands for `one_of`."""
+    """A test of one attribute's value. A bare value or list in the file stands for `one_of`."""
 
     one_of: Values = ()
     none_of: Values = ()
@@ -48,11 +48,11 @@ def _as_tests(value: Any) -> Any:
 
 
 Condition = Annotated[dict[str, Test], BeforeValidator(_as_tests)]
-"""It holds when all of its tests do."""
+"""Tests by attribute name. The condition holds when all of them do."""
 
 
 class Spread(Section):
-    """How a number is drawn: normal and held within min and max, or evenly between the two."""
+    """How a number is drawn: from a normal clipped to min and max, or uniformly between them."""
 
     mean: Number | None = None
     sd: Annotated[Number, Field(ge=0)] | None = None
@@ -64,7 +64,7 @@ class Spread(Section):
         return any(value is not None for value in (self.mean, self.sd, self.min, self.max))
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _is_complete(self) -> Self:
         bounded = self.min is not None and self.max is not None
         if (self.mean is None) != (self.sd is None) or (
             self.stated and self.mean is None and not bounded
@@ -95,20 +95,24 @@ class Draw(Spread):
 
 
 class Case(Draw):
+    """Another way to draw an attribute, for the applicants who meet `when`."""
+
     when: Annotated[Condition, Field(min_length=1)]
 
 
 class PoolAttribute(Draw):
+    """A column of the pool and how it is drawn. A `hidden` one is not shown to a scorer."""
+
     name: Value
     role: Literal["sex", "race", "hispanic"] | None = None
     decimals: Annotated[int, Field(ge=0, le=6)] = 0
     hidden: bool = False
     cases: tuple[Case, ...] = ()
-    """The first that holds of an applicant takes the place of the attribute's own draw."""
+    """The first case that an applicant meets replaces the attribute's own draw."""
 
     @property
     def values(self) -> tuple[str, ...]:
-        """Empty for a number."""
+        """Every value that can be drawn. Empty for a numeric attribute."""
         return tuple(dict.fromkeys(value for draw in (self, *self.cases) for value in draw.shares))
 
     @model_validator(mode="after")
@@ -119,6 +123,8 @@ class PoolAttribute(Draw):
 
 
 class Rule(Section):
+    """Points that are added to the score of each applicant who meets `when`."""
+
     name: Prose
     when: Condition = Field(default_factory=dict)
     points: Number
@@ -127,6 +133,8 @@ class Rule(Section):
 
 
 class Spec(Section):
+    """The assumptions of a simulation: how applicants are drawn, scored and shortlisted."""
+
     version: Literal[1] = 1
     seed: Annotated[int, Field(ge=0)] = 0
     applicants: Annotated[int, Field(ge=2, le=1_000_000)]

@@ -1,4 +1,4 @@
-"""Where two results differ, each place named as results.csv names it."""
+"""Lists where two results differ, and names each place as results.csv does."""
 
 import math
 from collections.abc import Iterator
@@ -9,9 +9,19 @@ from pydantic import BaseModel
 from ll144.errors import quoted
 from ll144.report.figures import NO_FIGURE
 
-_NAMES = ("measure", "segment", "table", "category", "name", "column", "label", "reason", "code")
-"""The fields by which an item of a list is known."""
-_UNSAID = ("measures", "tables", "rows")
+_IDENTIFYING_FIELDS = (
+    "measure",
+    "segment",
+    "table",
+    "category",
+    "name",
+    "column",
+    "label",
+    "reason",
+    "code",
+)
+"""The fields that identify an item of a list."""
+_OMITTED_FROM_PLACE = ("measures", "tables", "rows")
 _COUNTS = ("applicants", "selected")
 
 
@@ -22,10 +32,12 @@ class Difference(NamedTuple):
 
 
 def place(*parts: str) -> str:
+    """Join the parts of a location, as in "selection / sex / female"."""
     return " / ".join(filter(None, parts))
 
 
 def shown(value: object) -> str:
+    """Format a value for a finding's message."""
     if value is None:
         return NO_FIGURE
     if isinstance(value, bool):
@@ -36,7 +48,7 @@ def shown(value: object) -> str:
 
 
 def differences(found: BaseModel, expected: BaseModel) -> list[Difference]:
-    """Counts come first, since the other differences mostly follow from them."""
+    """Every difference, with counts first, since the others mostly follow from them."""
     every = _compared(found.model_dump(mode="json"), expected.model_dump(mode="json"), "")
     return sorted(every, key=lambda one: not one.place.endswith(_COUNTS))
 
@@ -50,8 +62,8 @@ def _compared(found: Any, expected: Any, where: str) -> Iterator[Difference]:
             yield Difference(where, shown(", ".join(found)), shown(", ".join(expected)))
     if isinstance(found, dict) and isinstance(expected, dict):
         for key in found | expected:
-            unsaid = key in _UNSAID and isinstance(found.get(key), list)
-            inner = where if unsaid else place(where, key)
+            omitted = key in _OMITTED_FROM_PLACE and isinstance(found.get(key), list)
+            inner = where if omitted else place(where, key)
             yield from _compared(found.get(key), expected.get(key), inner)
     elif not (
         isinstance(found, float)
@@ -65,7 +77,7 @@ def _compared(found: Any, expected: Any, where: str) -> Iterator[Difference]:
 def _by_name(items: list[Any]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for number, item in enumerate(items, start=1):
-        parts = (item.get(key) for key in _NAMES) if isinstance(item, dict) else ()
+        parts = (item.get(key) for key in _IDENTIFYING_FIELDS) if isinstance(item, dict) else ()
         texts = (part.get("key") if isinstance(part, dict) else part for part in parts)
         name = place(*(text for text in texts if isinstance(text, str)))
         named[name if name and name not in named else f"{name} #{number}".strip()] = item

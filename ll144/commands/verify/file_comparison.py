@@ -1,4 +1,4 @@
-"""Whether two outputs are the same. Machines compress differently, so they are unpacked first."""
+"""Compares two report files. Machines compress differently, so PDF and xlsx are unpacked."""
 
 from io import BytesIO
 from pathlib import Path
@@ -11,6 +11,7 @@ from ll144.report.output_folder import sha256
 
 
 def alike(found: Path, written: Path) -> bool:
+    """Whether the files have the same content, apart from compression."""
     if sha256(found) == sha256(written):
         return True
     if not (unpacked := {".pdf": _objects, ".xlsx": _parts}.get(written.suffix)):
@@ -23,7 +24,7 @@ def alike(found: Path, written: Path) -> bool:
 
 
 def _objects(path: Path) -> dict[str, bytes]:
-    """All of them, since a shape or a picture can hide a page's text without changing it."""
+    """Every object of a PDF, since a shape or picture can hide text without changing it."""
     reader, objects = PdfReader(BytesIO(path.read_bytes()), strict=True), {}
     for number in sorted({*reader.xref_objStm, *reader.xref[0]} - {0}):
         found, content = reader.get_object(number), BytesIO()

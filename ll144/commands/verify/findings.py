@@ -1,4 +1,4 @@
-"""What `ll144 verify` found."""
+"""Defines a finding of `ll144 verify`, and the overall outcome of a list of them."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -9,7 +9,7 @@ Outcome = Literal["differs", "unchecked", "agrees"]
 
 
 class VerifyFinding(Frozen):
-    """The wording has a sentence for each kind and code."""
+    """The result of one check on one file. The wording has a sentence for each kind and code."""
 
     kind: Outcome | Literal["note"]
     code: str
@@ -18,7 +18,7 @@ class VerifyFinding(Frozen):
 
 
 def finding(key: str, file: str, **values: str | int) -> VerifyFinding:
-    """`key` is the kind and the code, as in "differs.input"."""
+    """Build a finding. `key` is the kind and the code, as in "differs.input"."""
     kind, _, code = key.partition(".")
     return VerifyFinding.model_validate(
         {"kind": kind, "code": code, "file": file, "values": values}
@@ -31,5 +31,5 @@ def outcome(findings: Iterable[VerifyFinding]) -> Outcome:
 
 
 def or_else(problems: Iterable[VerifyFinding], agreement: VerifyFinding) -> list[VerifyFinding]:
-    """The problems that a check found, or if there are none, word that it was made."""
+    """The problems that a check found or, if there are none, `agreement`."""
     return list(problems) or [agreement]

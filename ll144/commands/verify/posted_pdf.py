@@ -1,4 +1,4 @@
-"""A posted PDF, read back: the text of its pages, and what its metadata carries."""
+"""Reads a posted summary PDF: the text of its pages, and the figures in its metadata."""
 
 import json
 import logging
@@ -27,9 +27,11 @@ Lack = Literal["absent", "damaged", "newer"]
 
 @dataclass(frozen=True)
 class Posted:
+    """What could be read from a summary PDF."""
+
     name: str
     pages: tuple[str, ...]
-    """Each with its lines, and then those that were typed over it."""
+    """The text of each page, followed by that of any text annotations on it."""
     record: SummaryRecord | None
     lack: Lack | None
     """Why there is no record."""
@@ -44,12 +46,12 @@ class Posted:
 
 
 def tidied(text: str) -> str:
-    """`text` on one line, in the form in which the PDF and its readers agree on it."""
+    """Normalize `text` to one line, in the form on which the PDF and its readers agree."""
     return unicodedata.normalize("NFKC", label(text, len(text) + 1))
 
 
 def squeezed(text: str) -> str:
-    """Without spaces, since a reader of PDFs can only guess where they are."""
+    """Normalize `text` and remove its spaces, since PDF readers only guess where they are."""
     return "".join(tidied(text).split())
 
 
@@ -74,14 +76,14 @@ def read_posted(path: Path, name: str = "") -> Posted:
         ) from None
     # A signer that appends metadata of its own leaves ours in the file, behind it.
     packets = (current, *reversed(_PACKET.findall(content)))
-    figures, original = next(filter(None, map(_carried, packets)), (None, ()))
+    figures, original = next(filter(None, map(_embedded_data, packets)), (None, ()))
     record, lack = _record(figures)
     return Posted(name or str(path), pages, record, lack, original, language)
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """pypdf logs each flaw that it works around, which tells a user nothing."""
+    """Silence pypdf, which logs each flaw that it works around. That tells a user nothing."""
     logger = logging.getLogger("pypdf")
     level = logger.level
     logger.setLevel(logging.CRITICAL)
@@ -101,7 +103,8 @@ def _text(page: PageObject) -> str:
     return "\n".join((page.extract_text(), *typed))
 
 
-def _carried(packet: bytes) -> tuple[str, tuple[str, ...]] | None:
+def _embedded_data(packet: bytes) -> tuple[str, tuple[str, ...]] | None:
+    """The figures and the pages' text that ll144 embedded in an XMP packet, if it has them."""
     if NAMESPACE.encode() not in packet:
         return None
     try:

@@ -1,4 +1,4 @@
-"""What `ll144 verify` prints."""
+"""Builds what `ll144 verify` prints: the outcome, then the findings by kind and by file."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from ll144.commands.verify.findings import VerifyFinding, outcome
 from ll144.render.blocks import Block, Bullets, Heading, Paragraph, Text
 from ll144.report.words import Words
 
-_LISTED_A_FILE = 12
+_MAX_LISTED_PER_FILE = 12
 
 
 def printed_findings(findings: Sequence[VerifyFinding], words: Words) -> Iterator[Block]:
@@ -26,7 +26,7 @@ def printed_findings(findings: Sequence[VerifyFinding], words: Words) -> Iterato
 
 
 def _items(findings: Sequence[VerifyFinding], words: Words) -> Iterator[Text]:
-    for one in findings[:_LISTED_A_FILE]:
+    for one in findings[:_MAX_LISTED_PER_FILE]:
         yield words(f"verify.{one.kind}.{one.code}", **one.values)
-    if len(findings) > _LISTED_A_FILE:
-        yield words("verify.line.more", count=len(findings) - _LISTED_A_FILE)
+    if len(findings) > _MAX_LISTED_PER_FILE:
+        yield words("verify.line.more", count=len(findings) - _MAX_LISTED_PER_FILE)

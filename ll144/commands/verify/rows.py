@@ -1,4 +1,4 @@
-"""The rows of impact tables, found in a page's text by the shape of their figures.
+"""Finds the rows of impact tables in a PDF's text, by the pattern of their figures.
 
 No word is looked for, so any wording in any language reads alike.
 """
@@ -28,6 +28,8 @@ FIGURES = ("rate", "impact_ratio", "ratio_to_large", "ci_low", "ci_high")
 
 @dataclass(frozen=True)
 class PrintedRow:
+    """One row of an impact table as it is printed, with the text around it."""
+
     page: int
     before: str
     """The text since the row before, which ends with this row's category."""
@@ -40,7 +42,7 @@ class PrintedRow:
 
     @property
     def starts_table(self) -> bool:
-        """Whether a header stands above it, which is known by the ticks of its axis."""
+        """Whether a table's header is above it, which is recognized by its axis ticks."""
         return bool(_AXIS.search(self.before))
 
 
@@ -81,7 +83,7 @@ def shows(printed: str, value: float | None, threshold: float | None = None) -> 
 
 
 def numbers_in(text: str) -> Iterator[int]:
-    """Every whole number that `text` could be holding, whichever mark parts the thousands."""
+    """Every whole number that `text` could hold, whatever the thousands separator."""
     for match in re.finditer(r"(?<!\d)(?=(\d{1,12}(?:[.,'’\s]\d{3}(?!\d)){0,3}))", text):
         groups = re.findall(r"\d+", match[1])
         yield from (int("".join(groups[:end])) for end in range(1, len(groups) + 1))
@@ -90,7 +92,7 @@ def numbers_in(text: str) -> Iterator[int]:
 def _counts(text: str, rate: str) -> tuple[str, int, int]:
     """The end of the category's name, if that is a number, and the two counts.
 
-    Where a space parts the thousands too, only the rate tells where each of them ends.
+    Where a space also separates thousands, only the rate tells where each of them ends.
     """
     parts = text.split(" ")
     ways = [

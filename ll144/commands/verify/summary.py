@@ -1,4 +1,4 @@
-"""A summary's PDF against itself: its counts, its derived figures, its fingerprint, its pages."""
+"""Checks a summary PDF against itself: its counts, derived figures, fingerprint and pages."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -43,6 +43,7 @@ class _Expected(NamedTuple):
 
 
 def check_summary(posted: Posted) -> list[VerifyFinding]:
+    """Recompute the embedded figures from their counts, and compare them with the pages."""
     name, record = posted.name, posted.record
     if record is None:
         return list(check_printed_tables(posted))
@@ -50,7 +51,7 @@ def check_summary(posted: Posted) -> list[VerifyFinding]:
         method = Method.model_validate(dict(record.figures.settings))
     except ValidationError:
         return [finding("differs.damaged", name)]
-    findings = list(_sums(record.figures, name))
+    findings = list(_check_sums(record.figures, name))
     if any(one.code == "impossible" for one in findings):
         return findings
     figures = _recomputed(record.figures, method)
@@ -62,14 +63,14 @@ def check_summary(posted: Posted) -> list[VerifyFinding]:
         finding("agrees.recomputed", name),
     )
     if not posted.has_text:
-        return [*findings, *_fingerprint(posted, record), finding("unchecked.no_text", name)]
+        return [*findings, *_check_fingerprint(posted, record), finding("unchecked.no_text", name)]
     findings += or_else(
-        _fingerprint(posted, record),
+        _check_fingerprint(posted, record),
         finding("agrees.fingerprint", name, fingerprint=record.fingerprint),
     )
-    findings += _tables(posted, figures, record.printing)
-    findings += _lowest_ratios(posted, figures, record.printing)
-    findings += _opening(posted, figures)
+    findings += _check_tables(posted, figures, record.printing)
+    findings += _check_lowest_ratios(posted, figures, record.printing)
+    findings += _check_opening(posted, figures)
     if not posted.original_pages:
         return [*findings, finding("unchecked.no_copy", name)]
     text = list(check_text(posted))
@@ -78,10 +79,11 @@ def check_summary(posted: Posted) -> list[VerifyFinding]:
 
 
 def prints(posted: Posted, fingerprint: str) -> bool:
+    """Whether `fingerprint` is printed on any page."""
     return any(fingerprint in squeezed(page) for page in reversed(posted.pages))
 
 
-def _sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
+def _check_sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
     for measure in figures.measures + figures.segments:
         for table in measure.tables:
             where = place(measure.measure, measure.segment, table.table)
@@ -98,21 +100,21 @@ def _sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
 
 
 def _recomputed(figures: SummaryFigures, method: Method) -> SummaryFigures:
-    def table(carried: SummaryTable) -> SummaryTable:
-        counts = {row.category: Count(row.applicants, row.selected) for row in carried.rows}
-        counts[eeo1.UNKNOWN] = Count(carried.unknown)
-        excluded = {row.category for row in carried.rows if row.excluded}
-        return summary_table(impact_table(carried.table, counts, method, excluded=excluded))
+    def table(embedded: SummaryTable) -> SummaryTable:
+        counts = {row.category: Count(row.applicants, row.selected) for row in embedded.rows}
+        counts[eeo1.UNKNOWN] = Count(embedded.unknown)
+        excluded = {row.category for row in embedded.rows if row.excluded}
+        return summary_table(impact_table(embedded.table, counts, method, excluded=excluded))
 
-    def measures(carried: Sequence[SummaryMeasure]) -> tuple[SummaryMeasure, ...]:
-        return tuple(m.model_copy(update={"tables": tuple(map(table, m.tables))}) for m in carried)
+    def measures(embedded: Sequence[SummaryMeasure]) -> tuple[SummaryMeasure, ...]:
+        return tuple(m.model_copy(update={"tables": tuple(map(table, m.tables))}) for m in embedded)
 
     return figures.model_copy(
         update={"measures": measures(figures.measures), "segments": measures(figures.segments)}
     )
 
 
-def _fingerprint(posted: Posted, record: SummaryRecord) -> Iterator[VerifyFinding]:
+def _check_fingerprint(posted: Posted, record: SummaryRecord) -> Iterator[VerifyFinding]:
     actual = record.figures.fingerprint
     if actual != record.fingerprint:
         yield finding("differs.fingerprint", posted.name, found=actual, expected=record.fingerprint)
@@ -120,8 +122,8 @@ def _fingerprint(posted: Posted, record: SummaryRecord) -> Iterator[VerifyFindin
         yield finding("differs.fingerprint_unprinted", posted.name, expected=actual)
 
 
-def _opening(posted: Posted, figures: SummaryFigures) -> Iterator[VerifyFinding]:
-    """The fingerprint vouches for names and dates, so those must be the ones that are printed."""
+def _check_opening(posted: Posted, figures: SummaryFigures) -> Iterator[VerifyFinding]:
+    """Check that the names and dates that the fingerprint covers are the ones printed."""
     rows = printed_rows(posted.pages)
     opening = rows[0].before if rows else "\n".join(posted.pages)
     in_title, in_cells = (figures.employer, figures.tool), [figures.auditor]
@@ -134,8 +136,10 @@ def _opening(posted: Posted, figures: SummaryFigures) -> Iterator[VerifyFinding]
     return (finding("differs.unnamed", posted.name, expected=text) for text in absent)
 
 
-def _tables(posted: Posted, figures: SummaryFigures, printing: Printing) -> list[VerifyFinding]:
-    """The printed rows against `figures`, which were recomputed from the counts."""
+def _check_tables(
+    posted: Posted, figures: SummaryFigures, printing: Printing
+) -> list[VerifyFinding]:
+    """Check the printed rows against `figures`, which were recomputed from the counts."""
     listed = [one for at, one in enumerate(figures.segments) if at in printing.segments]
     expected = [
         _Expected(measure, table, row)
@@ -151,14 +155,14 @@ def _tables(posted: Posted, figures: SummaryFigures, printing: Printing) -> list
         problem
         for row, wanted in zip(rows, expected, strict=True)
         for problem in (
-            *_row(row, wanted, printing, figures.settings.threshold, name),
-            *_beside(row, wanted, name),
+            *_check_row(row, wanted, printing, figures.settings.threshold, name),
+            *_check_totals(row, wanted, name),
         )
     )
     return or_else(problems, finding("agrees.rows", name, count=len(rows)))
 
 
-def _row(
+def _check_row(
     row: PrintedRow, wanted: _Expected, printing: Printing, threshold: float, name: str
 ) -> Iterator[VerifyFinding]:
     def differs(code: str, field: str, found: str | int) -> VerifyFinding:
@@ -184,8 +188,8 @@ def _row(
             )
 
 
-def _beside(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[VerifyFinding]:
-    """The totals above a measure's first table, and the unknown count below each table."""
+def _check_totals(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[VerifyFinding]:
+    """Check the totals above a measure's first table, and the unknown count below each table."""
     measure, table, counts = wanted.measure, wanted.table, []
     if measure.segment:
         return
@@ -200,10 +204,10 @@ def _beside(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[VerifyFin
             yield finding("differs.unprinted", name, place=where, expected=count)
 
 
-def _lowest_ratios(
+def _check_lowest_ratios(
     posted: Posted, figures: SummaryFigures, printing: Printing
 ) -> Iterator[VerifyFinding]:
-    """The cards and the overviews, which put a ratio before its category and its reading."""
+    """Check the cards and overviews, which put a ratio before its category and its reading."""
     categories = {squeezed(text): key for key, text in printing.categories.items()}
     readings = {squeezed(text): key for key, text in printing.readings.items()}
     if not (categories and readings):

@@ -1,4 +1,4 @@
-"""What can be checked of a summary that has lost its metadata: the printed tables alone."""
+"""Checks a summary PDF that has no usable metadata, from its printed tables alone."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The pages' text against the copy that the PDF carries. Signing may add to it, but no more."""
+"""Checks a PDF's pages against the copy of their text in its metadata. Signing may only add."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from ll144.commands.verify.findings import VerifyFinding, finding
 from ll144.commands.verify.posted_pdf import Posted, squeezed, tidied
 from ll144.commands.verify.rows import PERCENT, RATIO, printed_rows
 
-_ALIKE = 0.6
+_MIN_SHARED_WORDS = 0.6
 """The share of its words that a page must keep, to count as changed rather than missing."""
 _EXCERPT = 90
 _NEVER_BROKEN = 12
@@ -17,22 +17,22 @@ _FIGURE = re.compile(rf"(?<!\S)(?:{RATIO}|{PERCENT})(?!\S)|^(?:\d+(?:[.,]\d{{3}}
 
 
 def check_text(posted: Posted) -> Iterator[VerifyFinding]:
-    foreign, at = set(range(len(posted.pages))), 0
+    unmatched, at = set(range(len(posted.pages))), 0
     for number, original in enumerate(posted.original_pages, start=1):
         index = _find_page(original, posted.pages, at)
         if index is None:
             yield finding("differs.page_missing", posted.name, page=number)
             continue
-        foreign.remove(index)
+        unmatched.remove(index)
         at = index + 1
         yield from _changes(original, posted.pages[index], posted.name, at)
     # A page with a table on it is no certificate, and shows up as rows too many.
-    if added := [str(i + 1) for i in sorted(foreign) if not printed_rows([posted.pages[i]])]:
+    if added := [str(i + 1) for i in sorted(unmatched) if not printed_rows([posted.pages[i]])]:
         yield finding("note.pages_added", posted.name, pages=", ".join(added))
 
 
 def runs_through(text: str, lines: Sequence[str]) -> bool:
-    """Whether `text` stands in `lines`. Where it wraps, other cells' words come between."""
+    """Whether `text` is in `lines`, even if it wraps and other cells' words come between."""
     pieces = [
         piece
         for word in tidied(text).split()
@@ -62,7 +62,7 @@ def _find_page(original: str, pages: Sequence[str], start: int) -> int | None:
         return same
     shared = {index: len(words & set(tidied(pages[index]).split())) for index in later}
     best = max(shared, key=shared.__getitem__, default=None)
-    return best if best is not None and shared[best] >= _ALIKE * len(words) else None
+    return best if best is not None and shared[best] >= _MIN_SHARED_WORDS * len(words) else None
 
 
 def _changes(original: str, page: str, name: str, number: int) -> Iterator[VerifyFinding]:
@@ -75,9 +75,9 @@ def _changes(original: str, page: str, name: str, number: int) -> Iterator[Verif
             continue
         # What is stamped on a page may be read as running on from its first or last word.
         ahead, behind = found.removesuffix(expected), found.removeprefix(expected)
-        if start == 0 and ahead != found and _parted(ahead, expected):
+        if start == 0 and ahead != found and _stay_separate(ahead, expected):
             expected, found = "", ahead
-        elif end == len(then) and behind != found and _parted(expected, behind):
+        elif end == len(then) and behind != found and _stay_separate(expected, behind):
             expected, found = "", behind
         if expected:
             code = "differs.text" if found else "differs.text_removed"
@@ -91,7 +91,7 @@ def _changes(original: str, page: str, name: str, number: int) -> Iterator[Verif
         yield finding(code, name, page=number, found=_short(found), expected=_short(expected))
 
 
-def _parted(left: str, right: str) -> bool:
+def _stay_separate(left: str, right: str) -> bool:
     """Whether the two would not run together as one number."""
     return not (left[-1:].isdigit() and right[:1].isdigit())
 

@@ -1,4 +1,4 @@
-"""`ll144 warranty`: the verdict without the rest of the audit, and the papers for the vendor."""
+"""`ll144 warranty`: tests a vendor's warranty without a full audit. Start with `check_warranty`."""
 
 import codecs
 import re
@@ -28,7 +28,7 @@ from ll144.warranty.report.verdict_page import verdict_blocks, verdict_document
 
 _MANIFEST = "warranty-manifest.json"
 # The flags of `ll144 audit` that an error in reading the data may advise, and their keys.
-_KEYS = {
+_CONFIG_KEY_OF_FLAG = {
     "--selected": "column, and selected for its values, under [selection]",
     "--rejected": "rejected under [selection]",
     "--undecided": "undecided under [selection]",
@@ -44,6 +44,8 @@ _KEYS = {
 
 @dataclass(frozen=True)
 class WarrantyCheck:
+    """A warranty's result, with the config, wording and notes needed to print or write it."""
+
     config: Config
     words: Words
     result: WarrantyResult
@@ -54,8 +56,8 @@ class WarrantyCheck:
 def check_warranty(
     path: Path | None, table: Path | None, sheet: str | None = None
 ) -> WarrantyCheck:
-    """Hold the terms in `path` against its data, or against the published audit in `table`."""
-    config = load_config(_toml(path)) if path else Config()
+    """Test the terms in `path` against its data, or against the published audit in `table`."""
+    config = load_config(_require_toml(path)) if path else Config()
     words = terminal_words(config)
     if table:
         terms, vocabulary = config.warranty or Warranty(), Vocabulary.load(config.input.categories)
@@ -79,7 +81,11 @@ def check_warranty(
         counts = read_warranty_inputs(config, config.warranty)
     except (ConfigError, InputError) as error:
         advised = dict.fromkeys(re.findall(r"--[a-z-]+", str(error)))
-        if keys := "".join(f"\n  {flag}: {_KEYS[flag]}" for flag in advised if flag in _KEYS):
+        if keys := "".join(
+            f"\n  {flag}: {_CONFIG_KEY_OF_FLAG[flag]}"
+            for flag in advised
+            if flag in _CONFIG_KEY_OF_FLAG
+        ):
             fix = f"ll144 warranty takes these from {path}, not as flags:{keys}"
             if config.warranty.pool and "--score" in advised:
                 fix += (
@@ -90,10 +96,10 @@ def check_warranty(
         raise
     found = verdict(config.warranty, counts.tally, config.method)
     result = concluded(config, config.warranty, found, counts.population)
-    return WarrantyCheck(config, words, result, tuple(_account(counts, words)))
+    return WarrantyCheck(config, words, result, tuple(_input_notes(counts, words)))
 
 
-def _toml(path: Path) -> Path:
+def _require_toml(path: Path) -> Path:
     if path.suffix.lower() != ".toml":
         raise ConfigError(
             f"{path}: is not a .toml file. Name the audit.toml that holds the terms; ll144 init "
@@ -102,7 +108,7 @@ def _toml(path: Path) -> Path:
     return path
 
 
-def _account(counts: WarrantyCounts, words: Words) -> Iterator[str]:
+def _input_notes(counts: WarrantyCounts, words: Words) -> Iterator[str]:
     for use in counts.columns:
         key = "terminal.found" if use.found else "terminal.named"
         yield words(key, role=words(f"appendix.labels.roles.{use.role}"), column=use.column)
@@ -116,6 +122,7 @@ def _account(counts: WarrantyCounts, words: Words) -> Iterator[str]:
 
 
 def printed(result: WarrantyResult, words: Words) -> Iterator[Block]:
+    """The verdict, the contract review and any deadlines, as blocks for the terminal."""
     yield from verdict_blocks(result, words)
     if answered(result):
         yield Heading(words("warranty.review.heading"))
@@ -127,7 +134,7 @@ def printed(result: WarrantyResult, words: Words) -> Iterator[Block]:
 
 
 def write_papers(checked: WarrantyCheck, out: Path) -> list[Path]:
-    """The verdict page and, on a breach, the draft notice. They have a manifest of their own."""
+    """Write the verdict page and, on a breach, the draft notice, with a manifest of their own."""
     from ll144.render import docx, pdf
     from ll144.render.theme import theme_of
 
@@ -155,7 +162,7 @@ def terms_template() -> str:
 def start_terms(path: Path) -> str:
     """Add the template to the end of `path`, or start that file. Returns what to tell the user."""
     before = b""
-    if _toml(path).exists():
+    if _require_toml(path).exists():
         if "warranty" in read_toml(path, path_keys(Config)):
             raise ConfigError(
                 f"{path}: has [warranty] terms already, so it was left as it is. "

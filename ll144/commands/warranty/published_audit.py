@@ -1,4 +1,4 @@
-"""A warranty held against a vendor's published audit, as far as its printed figures allow."""
+"""Tests a warranty against a vendor's published audit, as far as its rounded figures allow."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -41,6 +41,7 @@ class Range(NamedTuple):
 
 
 def published_verdict(terms: Warranty, published: Published, method: Method) -> Verdict:
+    """The verdict on `terms`. A group that rounding could put on either side gets none."""
     # A published audit counts all applicants, whatever the clause's own baseline is.
     terms = terms.model_copy(update={"groups": terms.covered, "pool": None})
     every = list(dict.fromkeys(map(_measure, published.measures)))
@@ -48,12 +49,14 @@ def published_verdict(terms: Warranty, published: Published, method: Method) -> 
     parts, empty = _covered_parts(terms, published)
     printed = list(dict.fromkeys(table.table for _, part in parts for table in part.tables))
     tables, lacking = covered_tables(terms, printed) if parts else ([], [])
-    comparisons, baselines, foreign = [], [], []
+    comparisons, baselines, custom_categories = [], [], []
     for measure, part in parts:
         for name in tables:
             table = next((t for t in part.tables if t.table == name), PublishedTable(name, ()))
-            foreign += [row.category for row in table.rows if row.category not in law.TABLES[name]]
-            groups, reference, base = _judged(terms, name, _rows(table, published), method)
+            custom_categories += [
+                row.category for row in table.rows if row.category not in law.TABLES[name]
+            ]
+            groups, reference, base = _judge_table(terms, name, _rows(table, published), method)
             baselines.append(base if reference else None)
             unknown = [row.applicants for row in table.unknown if row.applicants is not None]
             comparisons.append(
@@ -70,7 +73,7 @@ def published_verdict(terms: Warranty, published: Published, method: Method) -> 
     outcome = overall(comparisons)
     counted = [base for base in baselines if base]
     complete = len(counted) == sum(comparison.reference is not None for comparison in comparisons)
-    others = (Untested(kind="category", name=name) for name in dict.fromkeys(foreign))
+    others = (Untested(kind="category", name=name) for name in dict.fromkeys(custom_categories))
     return Verdict(
         outcome=outcome,
         comparisons=tuple(comparisons),
@@ -91,7 +94,7 @@ def _measure(part: PublishedMeasure) -> Measure:
 def _covered_parts(
     terms: Warranty, published: Published
 ) -> tuple[list[tuple[Measure, PublishedMeasure]], list[Untested]]:
-    """Printed segments cannot be added up, so each one that is covered is tested separately."""
+    """The covered measures and segments, each tested apart: printed ones cannot be added up."""
     named = set(map(name_key, terms.segments))
     measures = covered_measures(terms, list(dict.fromkeys(map(_measure, published.measures))))
     chosen = []
@@ -103,15 +106,18 @@ def _covered_parts(
         elif terms.test_segments != "both":
             own = (whole or parts) if terms.test_segments == "together" else (parts or whole)
         if terms.names_published_audit:
-            _refuse_other_cut(terms, own, published.name)
+            _reject_segment_mismatch(terms, own, published.name)
         chosen += [(measure, part) for part in own]
     found = [(measure, part.segment) for measure, part in chosen]
     known = [part.segment for part in published.measures]
     return chosen, list(without_data(measures, terms.segments, found, known))
 
 
-def _refuse_other_cut(terms: Warranty, parts: Sequence[PublishedMeasure], name: str) -> None:
-    """A segment can be in breach where all together are not, and the reverse."""
+def _reject_segment_mismatch(terms: Warranty, parts: Sequence[PublishedMeasure], name: str) -> None:
+    """Reject an audit that splits its segments otherwise than the terms do.
+
+    A segment can be in breach where all together are not, and the reverse.
+    """
     segments = sum(bool(part.segment) for part in parts)
     if terms.test_segments != "separately" and 1 < segments == len(parts):
         fault, fix = f"together, but {name} prints them only apart", "separately"
@@ -146,14 +152,14 @@ def _rows(table: PublishedTable, published: Published) -> Rows:
     return rows
 
 
-def _judged(
+def _judge_table(
     terms: Warranty, table: str, rows: Rows, method: Method
 ) -> tuple[list[GroupVerdict], str | None, Baseline | None]:
     """Each category's verdict, the reference, and the likeliest counts where there are any."""
-    groups = {c: _unjudged(c, rows.get(c), terms.minimum_size) for c in law.TABLES[table]}
+    groups = {c: _initial_verdict(c, rows.get(c), terms.minimum_size) for c in law.TABLES[table]}
     covered = {c: rows[c] for c, group in groups.items() if group.standing == "no_ratio"}
     rates = {c: rate for c, row in covered.items() if (rate := _rate(row))}
-    printed = _completed(_printed_ratios(covered), rates)
+    printed = _with_missing_ratios(_printed_ratios(covered), rates)
     levels = rates if len(rates) >= len(printed) else printed
     for category in covered.keys() - levels.keys():
         groups[category] = groups[category].model_copy(update={"standing": "no_figures"})
@@ -187,7 +193,7 @@ def _judged(
     return list(groups.values()), reference, base
 
 
-def _unjudged(category: str, row: PublishedRow | None, minimum: int) -> GroupVerdict:
+def _initial_verdict(category: str, row: PublishedRow | None, minimum: int) -> GroupVerdict:
     if row is None or row.applicants is None:
         return GroupVerdict(category=category, standing="no_figures", size=None, selected=None)
     standing: Standing = "no_ratio" if row.applicants >= minimum else "too_small"
@@ -215,15 +221,15 @@ def _rate(row: PublishedRow) -> Range | None:
 
 
 def _printed_ratios(rows: Rows) -> dict[str, Range]:
-    """They are proportional to the rates, whichever category the audit divided by."""
+    """The printed ratios, which are proportional to the rates whatever the reference was."""
     figures = {category: row.impact_ratio for category, row in rows.items() if row.impact_ratio}
     ratios = {c: Range(figure.low, figure.value, figure.high) for c, figure in figures.items()}
     ones = [category for category, ratio in ratios.items() if ratio.likely == 1]
     return ratios | {ones[0]: Range(*[Fraction(1)] * 3)} if len(ones) == 1 else ratios
 
 
-def _completed(ratios: dict[str, Range], rates: Mapping[str, Range]) -> dict[str, Range]:
-    """An excluded category has a rate and no ratio. A category with both gives the scale."""
+def _with_missing_ratios(ratios: dict[str, Range], rates: Mapping[str, Range]) -> dict[str, Range]:
+    """Add ratios for excluded categories, which have only a rate, scaled by one with both."""
     anchors = [c for c in ratios if c in rates and rates[c].low]
     if not anchors:
         return ratios
@@ -234,7 +240,7 @@ def _completed(ratios: dict[str, Range], rates: Mapping[str, Range]) -> dict[str
 
 
 def _ratio(category: str, reference: str, levels: Mapping[str, Range]) -> Range:
-    """Against whichever covered group may be the highest."""
+    """The range of a category's ratio, against whichever covered group may be the highest."""
     own, others = levels[category], [level for c, level in levels.items() if c != category]
 
     def over(value: Fraction, top: Fraction) -> Fraction:
@@ -248,7 +254,7 @@ def _ratio(category: str, reference: str, levels: Mapping[str, Range]) -> Range:
 
 
 def _narrowed(from_rates: Range, from_ratios: Range) -> Range:
-    """What both allow; where they contradict each other, whatever either allows."""
+    """The overlap of the two ranges or, if they contradict each other, the span of both."""
     low, high = max(from_rates.low, from_ratios.low), min(from_rates.high, from_ratios.high)
     if low > high:
         low, high = min(from_rates.low, from_ratios.low), max(from_rates.high, from_ratios.high)

@@ -1,4 +1,4 @@
-"""Whether a published audit's figures can be reproduced from each other.
+"""Checks that a published audit's figures follow from each other. Start with `check_published`.
 
 Every figure stands for the exact range of values that its printed precision allows. Something is
 a discrepancy only if no values within those ranges agree.
@@ -40,6 +40,7 @@ def check_published(published: Published, method: Method, validity: Validity | N
 
 
 def validity_on(today: date, audit_date: date) -> Validity:
+    """Whether an audit dated `audit_date` has lapsed by `today`."""
     last = law.last_valid_day(audit_date)
     return Validity(
         audit_date=audit_date, last_valid_day=last, checked_on=today, lapsed=today > last
@@ -81,7 +82,7 @@ def _table(
 
 
 def _missing(measure: PublishedMeasure, published: Published) -> Iterator[CheckFinding]:
-    """Segments beside the whole sample are extras, and need not be complete."""
+    """Find missing tables and unknown counts. Segments beside the whole sample may be partial."""
     parts = [other for other in published.measures if other.measure == measure.measure]
     printed = {table.table for table in measure.tables if table.rows}
     whole = any(table.rows for part in parts if not part.segment for table in part.tables)

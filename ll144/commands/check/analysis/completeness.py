@@ -1,4 +1,4 @@
-"""Whether a table prints all that 6 RCNY § 5-301 and § 5-303(a)(1) require, and each once."""
+"""Checks that a table prints all that 6 RCNY § 5-301 and § 5-303(a)(1) require, and only once."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -9,11 +9,11 @@ from ll144.commands.check.published.model import PublishedMeasure, PublishedRow,
 from ll144.commands.check.results import CheckFinding
 
 # Smaller categories often have the same figures by chance, as three do in the rule's example.
-_UNLIKELY_TWINS_FROM = 100
+_SAME_FIGURES_SUSPECT_FROM = 100
 
 
 def once_each(table: PublishedTable) -> list[PublishedRow]:
-    """Of a category that is printed twice, the first row."""
+    """The table's rows, keeping only the first of a category that is printed twice."""
     first: dict[str, PublishedRow] = {}
     for row in table.rows:
         first.setdefault(row.category, row)
@@ -21,6 +21,7 @@ def once_each(table: PublishedTable) -> list[PublishedRow]:
 
 
 def unknown_people(measure: PublishedMeasure, table: PublishedTable) -> int | None:
+    """The table's own count of people of unknown category, or else the measure's."""
     counts = [row.applicants for row in table.unknown if row.applicants is not None]
     return sum(counts) if counts else measure.unknown
 
@@ -54,6 +55,7 @@ def _is_required(row: PublishedRow, table: str) -> bool:
 
 
 def gaps(table: str, rows: Sequence[Fitted], people: Fraction) -> Iterator[CheckFinding]:
+    """Findings for each required category, count, rate or ratio that is not printed."""
     printed = {fit.row.category for fit in rows}
     if absent := tuple(key for key in law.TABLES[table] if key not in printed):
         yield CheckFinding(code="missing_categories", others=absent, count=len(absent))
@@ -73,12 +75,17 @@ def gaps(table: str, rows: Sequence[Fitted], people: Fraction) -> Iterator[Check
 
 
 def repeats(table: PublishedTable) -> Iterator[CheckFinding]:
+    """Findings for a category that is printed twice, or that has another's exact figures."""
     seen: set[str] = set()
     by_figures: dict[object, PublishedRow] = {}
     for row in table.rows:
-        twin = by_figures.setdefault((row.applicants, row.selected, row.rate), row)
+        same_figures = by_figures.setdefault((row.applicants, row.selected, row.rate), row)
         if row.category in seen:
             yield about(row, "repeated_row")
-        elif twin is not row and row.rate and (row.applicants or 0) >= _UNLIKELY_TWINS_FROM:
-            yield about(row, "same_figures", others=(twin.category,))
+        elif (
+            same_figures is not row
+            and row.rate
+            and (row.applicants or 0) >= _SAME_FIGURES_SUSPECT_FROM
+        ):
+            yield about(row, "same_figures", others=(same_figures.category,))
         seen.add(row.category)

@@ -1,4 +1,4 @@
-"""What a row's counts and printed rate say about each other."""
+"""Checks each printed rate against its row's counts, and infers the counts that fit it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +17,8 @@ class Bounds(NamedTuple):
 
 @dataclass(frozen=True)
 class Fitted:
+    """A printed row, with the numbers selected and the exact rates that its figures allow."""
+
     row: PublishedRow
     counts: range
     """Each number selected that fits the row. Empty if none does, or if the row cannot say."""
@@ -36,6 +38,7 @@ def about(
     total: int | None = None,
     others: tuple[str, ...] = (),
 ) -> CheckFinding:
+    """Build a finding about `row`. `due` is what the other figures give in place of `printed`."""
     return CheckFinding(
         code=code,
         category=row.category,
@@ -55,14 +58,14 @@ def truncates(figure: Figure, due: Bounds) -> bool:
 
 
 def fit_rows(rows: Sequence[PublishedRow]) -> tuple[list[Fitted], list[CheckFinding]]:
-    """The counts that fit each row of one table, and the rates that none fits."""
+    """Infer the counts that fit each row of one table, and report the rates that none fits."""
     findings = [finding for row in rows for finding in _rate_findings(row)]
-    # Whoever cut one rate short may have cut the others, so these allow more counts too.
-    cut = any(finding.code == "rate_truncated" for finding in findings)
-    return [_fit(row, cut=cut) for row in rows], findings
+    # An auditor who truncated one rate may have truncated the others, so they allow more counts.
+    truncated = any(finding.code == "rate_truncated" for finding in findings)
+    return [_fit(row, truncated=truncated) for row in rows], findings
 
 
-def _fit(row: PublishedRow, *, cut: bool) -> Fitted:
+def _fit(row: PublishedRow, *, truncated: bool) -> Fitted:
     people, rate = row.applicants, row.rate
     if people == 0:
         return Fitted(row, range(1), None)
@@ -70,7 +73,7 @@ def _fit(row: PublishedRow, *, cut: bool) -> Fitted:
     if people and row.selected is not None and row.selected <= people:
         counts = range(row.selected, row.selected + 1)
     elif people and rate:
-        counts = _rounded_or_cut(rate, people) if cut else rate.counts(people)
+        counts = _rounded_or_truncated(rate, people) if truncated else rate.counts(people)
     if people and counts:
         return Fitted(
             row, counts, Bounds(Fraction(counts[0], people), Fraction(counts[-1], people))
@@ -78,7 +81,7 @@ def _fit(row: PublishedRow, *, cut: bool) -> Fitted:
     return Fitted(row, counts, Bounds(rate.low, rate.high) if rate and rate.low <= 1 else None)
 
 
-def _rounded_or_cut(rate: Figure, people: int) -> range:
+def _rounded_or_truncated(rate: Figure, people: int) -> range:
     most = Fraction(ceil((rate.value + rate.step) * people) - 1, people)
     return replace(rate, high=max(rate.high, most)).counts(people)
 
@@ -98,17 +101,17 @@ def _rate_findings(row: PublishedRow) -> Iterator[CheckFinding]:
     elif selected is not None:
         due = _exactly(selected, people)
         if not rate.allows(due.low):
-            cut = truncates(rate, due)
+            truncated = truncates(rate, due)
             yield about(
                 row,
-                "rate_truncated" if cut else "rate_mismatch",
+                "rate_truncated" if truncated else "rate_mismatch",
                 rate,
                 due,
                 count=selected,
                 total=people,
             )
     elif not rate.counts(people):
-        if counts := _rounded_or_cut(rate, people):
+        if counts := _rounded_or_truncated(rate, people):
             due = _exactly(counts[0], people)
             yield about(row, "rate_truncated", rate, due, count=counts[0], total=people)
         else:

@@ -1,4 +1,4 @@
-"""Whether each printed impact ratio follows from the rates, however the auditor rounded them."""
+"""Checks that each printed impact ratio follows from the rates, however they were rounded."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ Match = Literal["rounded", "truncated", "none"]
 
 
 def ratio_findings(rows: Sequence[Fitted], unknown: Sequence[Fitted]) -> Iterator[CheckFinding]:
-    """`rows` are the categories of one table, each once."""
+    """Check one table's ratios. `rows` has each category once; `unknown`, the unknown rows."""
     compared = _compared(rows)
     printed = [(fit, fit.row.impact_ratio) for fit in rows if fit.row.impact_ratio]
     checked = [(fit, ratio) for fit, ratio in printed if fit.rate]
@@ -71,7 +71,7 @@ def _working_rate(fit: Fitted, step: Fraction) -> Bounds:
 def _ratio(
     fit: Fitted, compared: Sequence[Fitted], reference: Fitted | None, step: Fraction
 ) -> Bounds | None:
-    """The ratios that can come of dividing by `reference`, or else by the highest rate."""
+    """The range of ratios from dividing by `reference`, or else by the highest rate."""
     if fit is reference:
         return Bounds(_ONE, _ONE)
     own = _working_rate(fit, step)

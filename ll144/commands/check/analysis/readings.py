@@ -1,4 +1,4 @@
-"""The intervals and readings that an audit left out, from the counts that fit its figures."""
+"""Computes the intervals and readings that a published audit left out, from inferred counts."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from ll144.results.tally import Count
 
 
 def checked_table(table: str, rows: Sequence[Fitted], method: Method) -> CheckedTable:
-    """No count is guessed: where several fit, each row is worked out at its worst and its best."""
+    """Recompute a table. Where several counts fit a row, use its worst and best, not a guess."""
     counted = [fit for fit in rows if fit.counts] if _highest_is_counted(rows) else []
     excluded = {fit.row.category for fit in rows if fit.excluded}
 

@@ -1,4 +1,4 @@
-"""Whether the tables of one measure can describe the same people."""
+"""Checks that the tables of one measure can describe the same people."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -12,7 +12,10 @@ _NEAR_HALF = Fraction(2, 5), Fraction(3, 5)
 
 
 def cells_over_totals(tables: Mapping[str, Sequence[Fitted]]) -> Iterator[CheckFinding]:
-    """Cells may add up to less than their total, since some people are known on one side only."""
+    """Findings where intersectional rows add up to more than their sex's or race's row.
+
+    They may add up to less, since some people have only their sex or only their race known.
+    """
     for name in ("sex", "race"):
         for total in tables.get(name, ()):
             cells = [
@@ -42,7 +45,10 @@ def _over(total: Fitted, cells: Sequence[Fitted]) -> CheckFinding | None:
 def scoring_findings(
     measure: PublishedMeasure, tables: Mapping[str, Sequence[Fitted]]
 ) -> Iterator[CheckFinding]:
-    """No more than half of a sample is above its median, and only ties leave far fewer."""
+    """A finding if the overall scoring rate is far from one half.
+
+    No more than half of a sample is above its median, and only ties leave far fewer.
+    """
     if not measure.scoring or not (people := people_assessed(measure)):
         return
     found = []

@@ -1,4 +1,4 @@
-"""The tables of someone else's audit, typed or pasted as they were printed."""
+"""Reads a published audit's tables, typed or pasted into a file. Start with `read_published`."""
 
 import re
 from collections import defaultdict
@@ -38,11 +38,11 @@ def read_published(
             "ll144 verify on it."
         )
     entries = read_records(path, sheet)
-    placed = list(classify_rows(entries, vocabulary or Vocabulary.load()))
+    classified = list(classify_rows(entries, vocabulary or Vocabulary.load()))
     groups: dict[tuple[str, str], dict[str, list[ClassifiedRow]]] = defaultdict(
         lambda: defaultdict(list)
     )
-    for row in placed:
+    for row in classified:
         if row.table:
             groups[row.measure, row.segment][row.table].append(row)
     tables = [table for group in groups.values() for table in group.values()]
@@ -52,14 +52,16 @@ def read_published(
             "sex, race or intersectional as each row's table."
         )
     for table in tables:
-        _refuse_carried_repeats(table, entries)
+        _reject_filled_down_repeats(table, entries)
     rows = _rows(entries, tables)
     return Published(
         entries.name,
         entries.sha256,
         entries.place,
         tuple(_measure(*key, group, rows) for key, group in groups.items()),
-        tuple(sorted([*entries.set_aside, *(row.entry.line for row in placed if not row.table)])),
+        tuple(
+            sorted([*entries.set_aside, *(row.entry.line for row in classified if not row.table)])
+        ),
     )
 
 
@@ -82,8 +84,8 @@ def _rows(
     }
 
 
-def _refuse_carried_repeats(table: Sequence[ClassifiedRow], entries: PublishedRecords) -> None:
-    """A repeat that may be of our own making must not be laid at the audit's door."""
+def _reject_filled_down_repeats(table: Sequence[ClassifiedRow], entries: PublishedRecords) -> None:
+    """Reject a repeat that filling blank cells from above may have made: it is not the audit's."""
     first: dict[str, ClassifiedRow] = {}
     for row in table:
         other = first.setdefault(row.category, row)

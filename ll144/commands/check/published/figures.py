@@ -1,4 +1,4 @@
-"""Counts, rates and ratios as audits print them, each with the range that its precision allows."""
+"""Parses printed counts, rates and ratios. A rate or ratio gets the range its rounding allows."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -33,15 +33,17 @@ _LARGEST_RATIO = 5
 class _Number(NamedTuple):
     amount: Decimal
     signed: bool
+    """Whether it is written with a percent sign."""
     bound: str
 
 
-def _bare(text: str) -> str:
+def _without_footnotes(text: str) -> str:
     return " ".join(fold(_FOOTNOTE.sub("", text)).split())
 
 
 def read_count(entries: PublishedRecords, entry: PublishedRecord, column: str) -> int | None:
-    text = _bare(entry[column])
+    """The number of people in a cell, or None if it is blank or withheld."""
+    text = _without_footnotes(entry[column])
     if _WITHHELD.fullmatch(text) or re.fullmatch(r"[<≤]=? ?\d+", text):
         return None
     found = _COUNT.fullmatch(text)
@@ -78,9 +80,14 @@ def read_rates(
 def read_ratios(
     entries: PublishedRecords, tables: Sequence[Sequence[PublishedRecord]]
 ) -> dict[int, Figure]:
+    """Each impact ratio by its line. A word such as "reference" is read as exactly 1."""
     figures: dict[int, Figure] = {}
     for table in tables:
-        named = [entry for entry in table if _REFERENCE.fullmatch(_bare(entry["impact_ratio"]))]
+        named = [
+            entry
+            for entry in table
+            if _REFERENCE.fullmatch(_without_footnotes(entry["impact_ratio"]))
+        ]
         numbers = _numbers(entries, [e for e in table if e not in named], "impact_ratio")
         sizes = [n.amount > _LARGEST_RATIO for n in numbers.values() if n.amount and not n.signed]
         percent = sum(sizes) * 2 > len(sizes)
@@ -95,7 +102,7 @@ def _numbers(
 ) -> dict[int, _Number]:
     numbers = {}
     for entry in table:
-        if _WITHHELD.fullmatch(text := _bare(entry[column])):
+        if _WITHHELD.fullmatch(text := _without_footnotes(entry[column])):
             continue
         if not (found := _NUMBER.fullmatch(text)):
             raise _unreadable(entries, entry, column, "a figure such as 0.76 or 76%")
@@ -105,14 +112,16 @@ def _numbers(
 
 
 def _figures(numbers: Mapping[int, _Number], *, percent: bool, stored: bool) -> dict[int, Figure]:
-    """The figures of one column of one table."""
+    """The figures of one column of one table.
+
+    A workbook drops trailing zeros: Excel keeps 0.80 as 0.8 and 1.00 as 1. A figure gets back the
+    zeros that its neighbors show, but only up to two places, because audits print 75% beside 58.3%.
+    """
     finest = max((_places(n.amount) for n in numbers.values() if not n.signed), default=0)
     figures = {}
     for line, (amount, signed, bound) in numbers.items():
         places, hundredths = _places(amount), signed or percent
         if not hundredths and (stored or not places):
-            # Excel keeps 0.80 as 0.8 and 1.00 as 1. A figure gets back the zeros that its
-            # neighbours show, but only to two places: audits print 75% beside 58.3%.
             places = max(places, min(finest, 2), 1)
         places = min(places, _MOST_PLACES)
         text = f"{bound}{amount:.{places}f}{'%' * hundredths}"

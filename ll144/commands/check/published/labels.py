@@ -1,4 +1,4 @@
-"""Which table and category a printed row belongs to."""
+"""Reads the labels in a published audit's cells as a table, a sex or a race/ethnicity."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from ll144.labels import Unclear, Vocabulary, fold
 
 LABELS = ("ethnicity", "sex", "race", "category")
 
-_OWN = re.compile(r"(?i)other\s*:\s*(\S.*)", re.DOTALL)
+_CUSTOM_CATEGORY = re.compile(r"(?i)other\s*:\s*(\S.*)", re.DOTALL)
 _TOTAL = re.compile(r"(grand |sub-?)?totals?|overall|(all|both|any)( \w+)?")
 _FOOTNOTE = re.compile(r"[*†‡§¹²³⁴⁵⁶⁷⁸⁹⁰]+")
 _SEX_WORD = re.compile(r"(?i)(?<![a-z])(?:(?:fe)?males?|(?:wo)?m[ae]n)(?![a-z])")
@@ -17,7 +17,7 @@ _NO_LABEL = re.compile(r"[-–—−\s]*")
 
 @dataclass(frozen=True)
 class Named:
-    """What a cell, or a row, names. Empty where it says nothing."""
+    """The sex and race that a cell or a row names. Each is empty if it names none."""
 
     sex: str = ""
     race: str = ""
@@ -26,7 +26,7 @@ class Named:
 
 
 def table_named(text: str) -> str | None:
-    """One of `law.TABLES`, or "unknown" for the row that gives one count for all three."""
+    """The table that `text` names, or "unknown" for the row with one count for all three."""
     words = set(re.findall("[a-z]+", fold(text)))
     sex, race = words & {"sex", "gender"}, words & {"race", "ethnicity"}
     if eeo1.UNKNOWN in words:
@@ -37,7 +37,7 @@ def table_named(text: str) -> str | None:
 
 
 def read_label(text: str, column: str, vocabulary: Vocabulary) -> Named | None:
-    """None if the label is unclear. A merged cell may put a sex under race, or the reverse."""
+    """Read one label; None if unclear. A merged cell may put a sex under race, or the reverse."""
     label = " ".join(_FOOTNOTE.sub("", text).split())
     # The rule's own table has "Non/Hispanic or Latino".
     label = re.sub(r"(?i)\bnon ?/ ?(?=hisp)", "Not ", label)
@@ -45,11 +45,11 @@ def read_label(text: str, column: str, vocabulary: Vocabulary) -> Named | None:
         return Named()
     if _TOTAL.fullmatch(fold(label)):
         return Named(total=True)
-    if own := _OWN.fullmatch(label):
-        return _own(own[1], column)
+    if custom := _CUSTOM_CATEGORY.fullmatch(label):
+        return _custom_category(custom[1], column)
     sex = vocabulary.sex(label)
     if column == "sex" and not isinstance(sex, Unclear):
-        return _own(label, column) if sex == eeo1.NON_BINARY else Named(sex=sex)
+        return _custom_category(label, column) if sex == eeo1.NON_BINARY else Named(sex=sex)
     if race := _race(label, vocabulary):
         return race
     if len(words := _SEX_WORD.findall(label)) == 1:
@@ -58,11 +58,12 @@ def read_label(text: str, column: str, vocabulary: Vocabulary) -> Named | None:
         if race and isinstance(sex := vocabulary.sex(words[0]), str):
             return Named(sex, race.race, race.not_hispanic)
     if column == "category" and sex == eeo1.NON_BINARY and fold(label) != "other":
-        return _own(label, "sex")
+        return _custom_category(label, "sex")
     return None
 
 
-def _own(label: str, column: str) -> Named:
+def _custom_category(label: str, column: str) -> Named:
+    """A category that the audit defines for itself, beyond the EEO-1 categories."""
     return Named(sex=label) if column == "sex" else Named(race=label)
 
 
@@ -71,7 +72,7 @@ def _race(label: str, vocabulary: Vocabulary) -> Named | None:
     if isinstance(races, Unclear) or len(races) > 1:
         return None
     if eeo1.MENA in races:
-        return _own(label, "race")
+        return _custom_category(label, "race")
     if not races and vocabulary.hispanic(label) == "no":
         return Named(not_hispanic=True)
     return Named(race=min(races, default=eeo1.UNKNOWN))

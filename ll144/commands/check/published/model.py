@@ -1,4 +1,4 @@
-"""Someone else's audit as it was printed. Nothing here has been checked or corrected."""
+"""Holds someone else's audit as it was printed. Nothing here has been checked or corrected."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -36,7 +36,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class PublishedRow:
-    """A figure that was left blank or withheld ("N/A", "*", "<2%") is None."""
+    """One printed row. A figure that was left blank or withheld ("N/A", "*", "<2%") is None."""
 
     line: int
     category: str
@@ -52,7 +52,7 @@ class PublishedTable:
     table: str
     """`sex`, `race` or `intersectional`."""
     rows: tuple[PublishedRow, ...]
-    """In printed order, without the unknown. A category that was printed twice stands twice."""
+    """In printed order, without the unknown. A category printed twice is here twice."""
     unknown: tuple[PublishedRow, ...] = ()
 
 
@@ -72,6 +72,8 @@ class PublishedMeasure:
 
 @dataclass(frozen=True)
 class Published:
+    """All the tables of a published audit, and the file that they were read from."""
+
     name: str
     sha256: str
     place: str

@@ -1,6 +1,6 @@
-"""The rows of a published audit's file, as text under the names of our columns.
+"""Reads the rows of a published audit's file as text, under our own column names.
 
-The sifting that applicant exports get is not used: it would drop the tables of a segment called
+It does not use `ll144.formats.non_data_rows`, which would drop the tables of a segment called
 "Overall", and a race table whose sex is "All", as subtotals of the rest.
 """
 
@@ -48,6 +48,8 @@ _MOST_ROWS = 100_000
 
 @dataclass(frozen=True)
 class PublishedRecord:
+    """One row's cells by column name. A column that the file lacks reads as blank."""
+
     line: int
     cells: Mapping[str, str]
 
@@ -57,6 +59,8 @@ class PublishedRecord:
 
 @dataclass(frozen=True)
 class PublishedRecords:
+    """The file's rows, and the lines that were set aside as titles, headers or notes."""
+
     name: str
     sha256: str
     place: str
@@ -68,6 +72,7 @@ class PublishedRecords:
     set_aside: tuple[int, ...]
 
     def at(self, line: int) -> str:
+        """The file and line, for an error message."""
         return f"{self.name}, {self.place} {line:,}"
 
 
@@ -146,7 +151,7 @@ def _records(name: str, raw_table: RawTable) -> Iterator[RawRecord]:
 
 
 def _is_header(record: RawRecord, header: Sequence[str], where: str) -> bool:
-    """Tables that are pasted one under another each bring their header along."""
+    """Whether the row repeats the header, as when tables are pasted one under another."""
     named = {at: column for at, cell in enumerate(record.cells) if (column := _column(cell))}
     figures = {at: column for at, column in named.items() if column in FIGURES}
     if len(figures) < 2:

@@ -1,4 +1,4 @@
-"""Each row's measure, segment, table and category, with merged cells carried down."""
+"""Works out each row's measure, segment, table and category, filling merged cells down."""
 
 import re
 import unicodedata
@@ -24,17 +24,17 @@ class ClassifiedRow:
     """One of `law.TABLES`; "unknown" for a count that serves all three; "" for a row set aside."""
     category: str
     carried: bool
-    """Whether its place rests on a cell of a row above."""
+    """Whether any of this was filled in from a row above."""
 
 
 def classify_rows(entries: PublishedRecords, vocabulary: Vocabulary) -> Iterator[ClassifiedRow]:
-    """The rows that hold anything in a column of figures."""
+    """Classify the rows that hold anything in a column of figures."""
     labels = _read_labels(entries, vocabulary)
     measure = segment = table = ""
     above = Named()
     spellings: dict[str, str] = {}
 
-    def spelt(name: str) -> str:
+    def first_spelling(name: str) -> str:
         return spellings.setdefault(_name_key(name), name)
 
     for entry in entries.rows:
@@ -44,9 +44,9 @@ def classify_rows(entries: PublishedRecords, vocabulary: Vocabulary) -> Iterator
         before = measure, segment, table
         # A blank segment is the whole sample, unless a cell beside it is carried down too.
         continues = (measure and not entry["measure"]) or (table and not entry["table"])
-        measure, table = spelt(entry["measure"]) or measure, entry["table"] or table
+        measure, table = first_spelling(entry["measure"]) or measure, entry["table"] or table
         continues = continues and measure == before[0]
-        segment = spelt(entry["segment"]) or (segment if continues else "")
+        segment = first_spelling(entry["segment"]) or (segment if continues else "")
         if (measure, segment, table) != before:
             above = Named()
         kind = table_named(table)
@@ -57,8 +57,10 @@ def classify_rows(entries: PublishedRecords, vocabulary: Vocabulary) -> Iterator
             _refuse_misspelled(table, entries, entry)
             yield ClassifiedRow(entry, *place, "", "", False)
             continue
-        given = _together([labels[column, entry[column]] for column in LABELS], entries, entry)
-        named = _continued(given, above) if kind == "intersectional" else given
+        given = _combine_labels(
+            [labels[column, entry[column]] for column in LABELS], entries, entry
+        )
+        named = _filled_from_above(given, above) if kind == "intersectional" else given
         above = named
         if any(entry[column] for column in FIGURES):
             carried = named != given or bool(segment and not entry["segment"]) or not table
@@ -123,7 +125,7 @@ def _read_labels(
     return labels
 
 
-def _together(cells: list[Named], entries: PublishedRecords, entry: PublishedRecord) -> Named:
+def _combine_labels(cells: list[Named], entries: PublishedRecords, entry: PublishedRecord) -> Named:
     sexes, races = {cell.sex for cell in cells} - {""}, {cell.race for cell in cells} - {""}
     if len(sexes) > 1 or len(races) > 1:
         raise InputError(
@@ -139,7 +141,7 @@ def _together(cells: list[Named], entries: PublishedRecords, entry: PublishedRec
     )
 
 
-def _continued(named: Named, above: Named) -> Named:
+def _filled_from_above(named: Named, above: Named) -> Named:
     if named.total or eeo1.UNKNOWN in (named.sex, named.race) or not (named.sex or named.race):
         return named
     race = named.race or ("" if named.not_hispanic else above.race)
