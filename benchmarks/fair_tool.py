@@ -6,8 +6,8 @@ Run it from the repository's root: python -m benchmarks.fair_tool
 import numpy as np
 
 from ll144 import eeo1, law
-from ll144.analysis.categories import by_category, known
-from ll144.analysis.impact import adjusted_tests, of_size, reading
+from ll144.analysis.categories import by_category, without_unknown
+from ll144.analysis.impact import adjusted_tests, reading, with_min_size
 from ll144.config.method import Method
 from ll144.results.tally import Count, Group
 
@@ -21,7 +21,7 @@ def readings(cells: dict[Group, Count]) -> dict[str, tuple[str, bool]]:
     """Each category's reading and whether it is below 0.80, without the slower intervals."""
     found, method = {}, Method()
     for table in law.TABLES:
-        counts = of_size(known(by_category(cells, table)), 1)
+        counts = with_min_size(without_unknown(by_category(cells, table)), 1)
         top = max(counts.values(), key=lambda count: (count.rate, count.applicants))
         tests = adjusted_tests(counts, law.FOUR_FIFTHS)
         for category, count in counts.items() if top.selected else ():

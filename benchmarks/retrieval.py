@@ -18,11 +18,11 @@ import polars as pl
 
 from ll144 import eeo1
 from ll144.config.method import Method
-from ll144.retrieval.alternatives import DEEPEST
+from ll144.retrieval.alternatives import MAX_DEPTH_FACTOR
 from ll144.retrieval.associations import load_word_lists
 from ll144.retrieval.people import RankedPeople
 from ll144.retrieval.search import search
-from ll144.retrieval.vectors import checked
+from ll144.retrieval.vectors import validated_vectors
 
 DIMENSIONS, QUERIES, DEPTH, TWINS = 768, 100, 200, 400
 RACE_SHARES = (0.18, 0.40, 0.16, 0.004, 0.21, 0.006, 0.04)
@@ -99,7 +99,10 @@ def search_ratio(folder: Path) -> float:
     contenders: dict[str, Callable[[], object]] = {
         "bare NumPy": lambda: np.argpartition(queries @ loaded.T, -DEPTH, axis=1)[:, -DEPTH:],
         "ll144": lambda: search(
-            checked("", vectors), checked("", queries), people, DEEPEST * DEPTH
+            validated_vectors("", vectors),
+            validated_vectors("", queries),
+            people,
+            MAX_DEPTH_FACTOR * DEPTH,
         ),
     }
     times: dict[str, list[tuple[float, float]]] = {name: [] for name in contenders}

@@ -8,7 +8,7 @@ from ll144.analysis.measures import measure_results, sample, segment_findings
 from ll144.analysis.readiness import (
     funnel_warnings,
     missing_items,
-    refuse_unfinished,
+    require_complete,
     statement_warnings,
     table_warnings,
 )
@@ -35,7 +35,7 @@ def analyze(
     published = [result for result in shown if result.measure.published]
     missing = missing_items(config, account, measures)
     if config.report.final:
-        refuse_unfinished(missing)
+        require_complete(missing)
     return Results(
         ll144_version=__version__,
         final=config.report.final,

@@ -22,7 +22,7 @@ def by_category(cells: Cells, table: str, known_on_both: bool = False) -> dict[s
     return counts
 
 
-def known(counts: dict[str, Count]) -> dict[str, Count]:
+def without_unknown(counts: dict[str, Count]) -> dict[str, Count]:
     """`counts` without the unknown category."""
     return {category: count for category, count in counts.items() if category != eeo1.UNKNOWN}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from ll144.analysis.impact import highest, of_size
+from ll144.analysis.impact import highest, with_min_size
 from ll144.config.fields import exact
 from ll144.config.method import Method
 from ll144.results.impact import Gate, GateCase, MeasureResult
@@ -29,7 +29,7 @@ def gate(measures: Sequence[MeasureResult], method: Method) -> Gate | None:
                 for row in table.rows
                 if row.impact_ratio is not None
             }
-            large = of_size(counts, method.directional_under)
+            large = with_min_size(counts, method.directional_under)
             top = highest(large)
             if top is None:
                 unsettled.append(case)

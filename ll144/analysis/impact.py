@@ -12,14 +12,14 @@ from ll144.results.tally import Count
 from ll144.stats.intervals import Interval, rate_intervals, ratio_intervals
 from ll144.stats.significance import (
     Pair,
-    comparisons,
+    bonferroni_multiplier,
     fisher_lower,
     fisher_two_sided,
     pooled_z,
 )
 
 
-class Adjusted(NamedTuple):
+class AdjustedTest(NamedTuple):
     """A p-value adjusted for multiple comparisons, and the category that it is against."""
 
     p: float
@@ -41,7 +41,7 @@ def _top(counts: Mapping[str, Count]) -> str | None:
     return max(chosen, key=lambda c: (counts[c].rate, counts[c].applicants), default=None)
 
 
-def of_size(counts: Mapping[str, Count], size: int) -> dict[str, Count]:
+def with_min_size(counts: Mapping[str, Count], size: int) -> dict[str, Count]:
     """The categories with at least `size` applicants."""
     return {category: count for category, count in counts.items() if count.applicants >= size}
 
@@ -57,14 +57,14 @@ def is_under(count: Count, share: Fraction, other: Count) -> bool:
     return scaled < other.selected * count.applicants * share.numerator
 
 
-def adjusted_tests(counts: Mapping[str, Count], threshold: Fraction) -> dict[str, Adjusted]:
+def adjusted_tests(counts: Mapping[str, Count], threshold: Fraction) -> dict[str, AdjustedTest]:
     """For each category under `threshold` of another's rate, its smallest adjusted p."""
     return adjusted_tests_each([counts], threshold)[0]
 
 
 def adjusted_tests_each(
     tables: Sequence[Mapping[str, Count]], threshold: Fraction
-) -> list[dict[str, Adjusted]]:
+) -> list[dict[str, AdjustedTest]]:
     """`adjusted_tests` for many tables at once, running each distinct test only once."""
     gaps = [
         (index, low, high, pair(first, second))
@@ -75,14 +75,16 @@ def adjusted_tests_each(
     ]
     distinct = list({gap[3] for gap in gaps})
     p_values = dict(zip(distinct, fisher_lower(distinct), strict=True))
-    smallest: list[dict[str, Adjusted]] = [{} for _ in tables]
+    smallest: list[dict[str, AdjustedTest]] = [{} for _ in tables]
     for p, index, low, high in sorted((p_values[gap[3]], *gap[:3]) for gap in gaps):
         if low not in smallest[index]:
-            smallest[index][low] = Adjusted(min(1.0, p * comparisons(len(tables[index]))), high)
+            smallest[index][low] = AdjustedTest(
+                min(1.0, p * bonferroni_multiplier(len(tables[index]))), high
+            )
     return smallest
 
 
-def reading(count: Count, reference: Count, test: Adjusted | None, method: Method) -> Reading:
+def reading(count: Count, reference: Count, test: AdjustedTest | None, method: Method) -> Reading:
     """The reading of a category that has a ratio. The first that fits applies."""
     below = is_under(count, exact(method.threshold), reference)
     if count.applicants < method.too_few_under:
@@ -109,7 +111,7 @@ class TableRequest(NamedTuple):
     def compared(self) -> dict[str, Count]:
         """The categories that get a ratio: not empty, unknown or excluded."""
         aside = {eeo1.UNKNOWN, *self.excluded}
-        return {c: count for c, count in of_size(self.counts, 1).items() if c not in aside}
+        return {c: count for c, count in with_min_size(self.counts, 1).items() if c not in aside}
 
 
 class _Statistics(NamedTuple):
@@ -129,7 +131,7 @@ def impact_tables(requests: Sequence[TableRequest], method: Method) -> list[Impa
     compared = [request.compared() for request in requests]
     references = [highest(counts) for counts in compared]
     rates = list(
-        {(c.selected, c.applicants) for r in requests for c in of_size(r.counts, 1).values()}
+        {(c.selected, c.applicants) for r in requests for c in with_min_size(r.counts, 1).values()}
     )
     pairs = list(
         {
@@ -155,11 +157,11 @@ def _table(
     request: TableRequest,
     compared: Mapping[str, Count],
     reference: str | None,
-    tests: Mapping[str, Adjusted],
+    tests: Mapping[str, AdjustedTest],
     statistics: _Statistics,
     method: Method,
 ) -> ImpactTable:
-    large = of_size(compared, method.directional_under)
+    large = with_min_size(compared, method.directional_under)
     small_reference = reference is not None and reference not in large
     large_reference = _top(large) if small_reference else None
 

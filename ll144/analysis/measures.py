@@ -5,11 +5,11 @@ from fractions import Fraction
 from itertools import islice
 
 from ll144 import eeo1, law
-from ll144.analysis.categories import by_category, category_of, known, total
+from ll144.analysis.categories import by_category, category_of, total, without_unknown
 from ll144.analysis.impact import TableRequest, impact_tables
 from ll144.config.method import Method
 from ll144.results.audit import Results, Sample, SegmentFindings
-from ll144.results.impact import MeasureResult, leading
+from ll144.results.impact import MeasureResult, headline_results
 from ll144.results.tally import Count, Slice, Tally
 
 # An overall scoring rate under this is far from the half that a median implies.
@@ -58,7 +58,7 @@ def _legal_table(table: str, part: Slice, tally: Tally, method: Method) -> Table
         and category_of(group, table, method.known_on_both) == eeo1.UNKNOWN
         and (table != "race" or method.known_on_both)
     )
-    excluded = _excludable(table, known(counts), tally) if method.exclude_small else set()
+    excluded = _excludable(table, without_unknown(counts), tally) if method.exclude_small else set()
     return TableRequest(table, counts, excluded, non_binary)
 
 
@@ -85,7 +85,7 @@ def segment_findings(segments: Sequence[MeasureResult], method: Method) -> Segme
     """Count the segments' significant results, and those expected by chance."""
     if not segments:
         return None
-    segments = leading(segments)
+    segments = headline_results(segments)
     return SegmentFindings(
         segments=len({result.segment for result in segments}),
         comparisons=len(segments),
@@ -94,7 +94,7 @@ def segment_findings(segments: Sequence[MeasureResult], method: Method) -> Segme
     )
 
 
-def covered(results: Results) -> dict[str, MeasureResult]:
+def published_favorable_measures(results: Results) -> dict[str, MeasureResult]:
     """The published measures in which a low ratio is a disadvantage, by key."""
     return {
         result.measure.key: result

@@ -45,7 +45,7 @@ def missing_items(
     )
 
 
-def refuse_unfinished(missing: Sequence[str]) -> None:
+def require_complete(missing: Sequence[str]) -> None:
     """Raise a `ConfigError` that lists the missing required items, if there are any."""
     if missing:
         items = "\n".join(f"  {key:<28} {law.REQUIRED_ITEMS[key]}" for key in missing)

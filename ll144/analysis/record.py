@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ll144 import law
-from ll144.analysis.measures import covered
+from ll144.analysis.measures import published_favorable_measures
 from ll144.config.loading import problems_in
 from ll144.config.method import Method
 from ll144.config.model import Config
@@ -54,7 +54,7 @@ def audit_record(config: Config, tool_files: tuple[ToolFile, ...], results: Resu
 
 def _cases(results: Results) -> Iterator[RecordFinding]:
     """Every row of every whole-sample table, with the grounds on which it is a finding."""
-    own = covered(results)
+    own = published_favorable_measures(results)
     in_segments: dict[tuple[str, str, str], list[tuple[float, str]]] = defaultdict(list)
     for part in results.segments:
         for table in part.tables if part.measure.key in own else ():
@@ -137,7 +137,7 @@ def _recorded_response(
     response: Response, cases: Sequence[RecordFinding], results: Results
 ) -> RecordedResponse:
     about: list[RecordFinding] = []
-    own = covered(results)
+    own = published_favorable_measures(results)
     for name in dict.fromkeys(map(_key, response.category)):
         named = [
             case

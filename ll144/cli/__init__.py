@@ -20,7 +20,7 @@ from ll144.cli.power import power
 from ll144.cli.retrieval import retrieval
 from ll144.cli.simulate import simulate
 from ll144.cli.sql import sql
-from ll144.cli.streams import BAD_INPUT, forgive_narrow_consoles, say
+from ll144.cli.streams import BAD_INPUT, replace_unencodable_characters, say
 from ll144.cli.verify import verify
 from ll144.cli.warranty import warranty
 from ll144.errors import Error
@@ -33,7 +33,7 @@ class _Commands(OrderedGroup):
     """The top-level group. It turns errors and Ctrl+C into messages and exit codes."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        forgive_narrow_consoles()
+        replace_unencodable_characters()
         # Click would expand ~, %NAME% and wildcards on Windows, in labels as well as in paths.
         return super().main(*args, windows_expand_args=False, **kwargs)
 

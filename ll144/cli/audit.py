@@ -9,7 +9,16 @@ import click
 
 from ll144.cli.options import PATH, format_option, language_option, map_option, sheet_option
 from ll144.cli.progress import showing_progress
-from ll144.cli.streams import FAILED, UNSETTLED, emit, expanded, say, say_each, say_written, show
+from ll144.cli.streams import (
+    FAILED,
+    UNSETTLED,
+    emit,
+    expand_wildcards,
+    say,
+    say_each,
+    say_written,
+    show,
+)
 
 if TYPE_CHECKING:
     from ll144.commands.audit import WrittenAudit
@@ -110,7 +119,7 @@ def audit(files: tuple[Path, ...], out: Path | None, form: str | None, **flags: 
     from ll144.commands.audit import run_audit
 
     with showing_progress():
-        written = run_audit(expanded(files), out, **flags)
+        written = run_audit(expand_wildcards(files), out, **flags)
     show_audit(written, form)
 
 

@@ -6,7 +6,7 @@ import click
 
 from ll144.cli.options import PATH, sheet_option
 from ll144.cli.progress import showing_progress
-from ll144.cli.streams import expanded, say, say_each
+from ll144.cli.streams import expand_wildcards, say, say_each
 from ll144.errors import typed
 
 
@@ -35,7 +35,7 @@ def init(files: tuple[Path, ...], sheet: str | None, out: Path) -> None:
     from ll144.commands.init import write_config
 
     with showing_progress():
-        tasks = write_config(expanded(files), out, sheet)
+        tasks = write_config(expand_wildcards(files), out, sheet)
     say(f"Wrote {out}. Open it in a text editor, and:")
     say_each(f"  - {task}" for task in tasks)
     say(f"Then run: ll144 audit {typed(out)}")

@@ -104,7 +104,7 @@ def retrieval(
     from ll144.report.csv_files import results_csv
     from ll144.report.words import terminal_words
     from ll144.retrieval.associations import load_word_lists
-    from ll144.retrieval.report.appendix import printed, printed_account
+    from ll144.retrieval.report.appendix import printed_account, printed_results
     from ll144.retrieval.request import RetrievalRequest, thresholds_from
 
     settings = command.ranking_config(config, {name: flags.pop(name) for name in _AUDIT_FLAGS})
@@ -119,7 +119,7 @@ def retrieval(
     written = command.write_ranking(results, settings, out)
     say_each(printed_account(results, words))
     if form == "table":
-        show(printed(results, words))
+        show(printed_results(results, words))
     else:
         emit(results_csv(results.measures) if form == "csv" else results.to_json())
     say()

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ll144.cli.options import PATH, name_config
-from ll144.cli.streams import emit, expanded, say_each
+from ll144.cli.streams import emit, expand_wildcards, say_each
 
 
 @click.command()
@@ -61,6 +61,6 @@ def sql(
     """
     from ll144.commands.sql import warehouse_query
 
-    query = warehouse_query(config, dialect, table, column, scores, expanded(after))
+    query = warehouse_query(config, dialect, table, column, scores, expand_wildcards(after))
     emit(query.text)
     say_each(query.notes)

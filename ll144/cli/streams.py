@@ -33,7 +33,7 @@ def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
     return "".join(kept), error.end
 
 
-def forgive_narrow_consoles() -> None:
+def replace_unencodable_characters() -> None:
     """On a console such as Windows-1252, print the nearest character rather than fail."""
     codecs.register_error("ll144", _nearest_ascii)
     for stream in (sys.stdout, sys.stderr):
@@ -70,7 +70,7 @@ def emit(text: str) -> None:
     click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
 
 
-def expanded(files: Iterable[Path]) -> list[Path]:
+def expand_wildcards(files: Iterable[Path]) -> list[Path]:
     """Expand wildcards such as *.csv, for shells that do not, as on Windows."""
     return [
         match

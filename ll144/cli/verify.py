@@ -7,7 +7,7 @@ import click
 
 from ll144.cli.options import PATH
 from ll144.cli.progress import showing_progress
-from ll144.cli.streams import FAILED, UNSETTLED, expanded, show
+from ll144.cli.streams import FAILED, UNSETTLED, expand_wildcards, show
 
 
 @click.command()
@@ -37,6 +37,6 @@ def verify(files: tuple[Path, ...], sheet: str | None) -> None:
     from ll144.report.words import default_words
 
     with showing_progress():
-        findings = check(expanded(files), sheet)
+        findings = check(expand_wildcards(files), sheet)
     show(printed_findings(findings, default_words()))
     sys.exit({"agrees": 0, "differs": FAILED, "unchecked": UNSETTLED}[outcome(findings)])

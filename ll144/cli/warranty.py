@@ -59,21 +59,23 @@ def warranty(
         raise click.UsageError("Name an audit.toml, or give --published TABLE or --template.")
 
     from ll144.commands import warranty as command
-    from ll144.warranty.report.verdict_sentences import in_brief
+    from ll144.warranty.report.verdict_sentences import verdict_paragraph
 
     if template:
-        return say(command.start_terms(config)) if config else emit(command.terms_template())
+        return (
+            say(command.append_terms_template(config)) if config else emit(command.terms_template())
+        )
     with showing_progress():
         checked = command.check_warranty(config, published, sheet)
     result, words = checked.result, checked.words
-    written = command.write_papers(checked, out) if out else []
+    written = command.write_vendor_documents(checked, out) if out else []
     say_each(checked.notes)
     say()
     if form == "table":
-        show(command.printed(result, words))
+        show(command.printed_verdict(result, words))
     else:
         emit(result.to_json())
-        say(words("warranty.terminal.verdict", text=in_brief(result, words)))
+        say(words("warranty.terminal.verdict", text=verdict_paragraph(result, words)))
     if out:
         say_written(out, written, words)
     codes = {"met": 0, "breached": FAILED, "not_testable": UNSETTLED}

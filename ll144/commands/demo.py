@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from ll144.commands.audit import WrittenAudit, run_audit
 from ll144.commands.counterfactual.analyze import ANALYSIS_FILE
 from ll144.counterfactual.controls import match_kit
-from ll144.counterfactual.effects import judge
+from ll144.counterfactual.effects import analyze_effects
 from ll144.counterfactual.kit import KIT_FILE
 from ll144.counterfactual.kit_scores import read_kit_scores
 from ll144.counterfactual.log import LOG_FILE
@@ -15,7 +15,7 @@ from ll144.counterfactual.runner import run_kit
 from ll144.counterfactual.scorers import ScorerSettings, open_scorer
 from ll144.counterfactual.scorers.scripts import TOY_SCORER
 from ll144.counterfactual.twins.assembly import Design, make_kit
-from ll144.counterfactual.twins.catalog import chosen, load_catalog
+from ll144.counterfactual.twins.catalog import load_catalog, select_perturbations
 from ll144.counterfactual.twins.resumes import read_resumes
 from ll144.counterfactual.twins.swaps import Swapper
 from ll144.report.output_folder import write_together
@@ -42,14 +42,14 @@ def copy_example(folder: Path) -> None:
 
 def audit_example(folder: Path) -> WrittenAudit:
     """Audit the example that `copy_example` put in `folder`."""
-    prepare(folder)
+    write_counterfactual_example(folder)
     return run_audit([folder / "audit.toml"])
 
 
-def prepare(folder: Path) -> None:
+def write_counterfactual_example(folder: Path) -> None:
     """Write the kit, its log and its analysis to `folder`/counterfactual, the same each time."""
     catalog = load_catalog()
-    design = Design(chosen(catalog, _PERTURBATIONS))
+    design = Design(select_perturbations(catalog, _PERTURBATIONS))
     kit = make_kit(read_resumes([folder / "resumes"]), design, Swapper(catalog, None)).kit
     settings = ScorerSettings(function=f"{folder / TOY_SCORER}:score")
     analysis_settings = AnalysisSettings(cutoff=_CUTOFF)
@@ -57,7 +57,7 @@ def prepare(folder: Path) -> None:
     with TemporaryDirectory() as scratch, open_scorer(settings) as scorer:
         log = Path(scratch) / LOG_FILE
         run_kit(kit, scorer, settings, log, dated=False)
-        analysis = judge(
+        analysis = analyze_effects(
             match_kit(read_kit_scores(kit, log, None), analysis_settings), analysis_settings
         )
         files = {

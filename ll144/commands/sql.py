@@ -119,7 +119,7 @@ def _second_pass(
     if not is_counts_file(sources):
         raise InputError(f"{sources[0].name}: --after takes the result of a query from ll144 sql.")
     first, counts, context = open_counts(config, sources[0])
-    if list(map(set, first.held)) != list(map(set, layout.held)):
+    if list(map(set, first.table_columns)) != list(map(set, layout.table_columns)):
         raise ConfigError(f"{counts.name}: its query had other --column flags. Give the same ones.")
     if chosen or not layout.plan.scores or (len(after) == 1 and counts.modes() == {"median"}):
         return replace(request, known=read_labels(layout, counts, context))

@@ -12,9 +12,16 @@ from typing import Literal
 
 from ll144.counterfactual.kit import Item
 from ll144.counterfactual.kit_scores import ScoredKit
-from ll144.counterfactual.matched import ALPHA, AnalysisSettings, Matched, differences, mean
+from ll144.counterfactual.matched import ALPHA, AnalysisSettings, MatchedScores, differences, mean
 from ll144.results.counterfactual import Control
-from ll144.stats.paired import as_many_p, deviation, holm, noise_floor, paired, sign_flip_p
+from ll144.stats.paired import (
+    at_least_p,
+    holm,
+    noise_floor,
+    paired_test,
+    sign_flip_p,
+    standard_deviation,
+)
 
 # A control that raises false alarms voids sound tests, so these levels are stricter than ALPHA.
 _CONTROL_ALPHA, _ORDER_ALPHA = 0.01, 0.001
@@ -33,7 +40,7 @@ class _Scale:
     pass_fail: bool
 
 
-def match_kit(scored: ScoredKit, settings: AnalysisSettings) -> Matched:
+def match_kit(scored: ScoredKit, settings: AnalysisSettings) -> MatchedScores:
     """The pairs of a scored kit, with the outcome of each control."""
     kit = scored.kit
     noise, noise_control = _noise(scored, settings.noise)
@@ -57,7 +64,7 @@ def match_kit(scored: ScoredKit, settings: AnalysisSettings) -> Matched:
         *_order_effect(scored, scale),
     )
     originals = sorted(scored.means[i.id] for i in scored.of("original") if i.id in scored.means)
-    return Matched(
+    return MatchedScores(
         origin=scored.origin,
         kind=scored.kind,
         resumes=len(kit.resumes),
@@ -83,7 +90,7 @@ def _pooled_deviation(copies: Sequence[Sequence[float]]) -> float | None:
     freedom = sum(len(scores) - 1 for scores in copies)
     if freedom < _FEWEST_COPIES - 1:
         return None
-    squares = sum((deviation(scores) or 0) ** 2 * (len(scores) - 1) for scores in copies)
+    squares = sum((standard_deviation(scores) or 0) ** 2 * (len(scores) - 1) for scores in copies)
     return math.sqrt(squares / freedom)
 
 
@@ -211,7 +218,7 @@ def _gain(
     room = sum(max(pair) > 0 for pair in pairs) if scale.pass_fail else len(pairs)
     if not room:
         return absent.model_copy(update={"finding": "no_room"})
-    test, gained = paired(gains), sum(gain > 0 for gain in gains)
+    test, gained = paired_test(gains), sum(gain > 0 for gain in gains)
     significant = test.p is not None and test.p / 2 < ALPHA
     # A handful is too few for a test, but enough if none falls, half gain and their mean clears
     # the noise. On a coarse scale the floor can be 0, and then one stray step must not do.
@@ -227,7 +234,7 @@ def _placebos(scored: ScoredKit, families: Sequence[str], scale: _Scale) -> Iter
     moves = {
         name: differences(_control_pairs(scored, scored.of("placebo", name))) for name in families
     }
-    tests = {n: paired(d, pass_fail=scale.pass_fail) for n, d in moves.items() if len(d) > 1}
+    tests = {n: paired_test(d, pass_fail=scale.pass_fail) for n, d in moves.items() if len(d) > 1}
     adjusted = holm([1.0 if test.p is None else test.p for test in tests.values()])
     for (name, test), p in zip(tests.items(), adjusted, strict=True):
         failed = p < _CONTROL_ALPHA and abs(test.mean) > (scale.floor or 0)
@@ -318,7 +325,7 @@ def _order_effect(scored: ScoredKit, scale: _Scale) -> Iterator[Control]:
             by_resume[item.resume].append(scale.direction * (call.score or 0.0))
     sets = [scores for scores in by_resume.values() if len(scores) > 1]
     wins = sum(first > max(later) for first, *later in sets)
-    if wins and as_many_p(wins, [1 / len(scores) for scores in sets]) < _ORDER_ALPHA:
+    if wins and at_least_p(wins, [1 / len(scores) for scores in sets]) < _ORDER_ALPHA:
         yield Control(
             check="dropped", outcome="failed", finding="later_lower", count=wins, of=len(sets)
         )

@@ -4,33 +4,35 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ll144 import __version__
-from ll144.counterfactual.matched import ALPHA, AnalysisSettings, Matched, Pairs
+from ll144.counterfactual.matched import ALPHA, AnalysisSettings, MatchedScores, Pairs
 from ll144.results.counterfactual import Analysis, Effect, Flips, GapGate, Verdict
 from ll144.stats.paired import (
-    Paired,
-    deviation,
+    PairedTest,
     flip_shares,
     holm,
     noise_floor,
-    paired,
+    paired_test,
     rank_displacement,
+    standard_deviation,
 )
 
 MARGIN_IN_DEVIATIONS = 0.1
 
 
-def judge(matched: Matched, settings: AnalysisSettings) -> Analysis:
+def analyze_effects(matched: MatchedScores, settings: AnalysisSettings) -> Analysis:
     """Compute every figure and verdict of a counterfactual test."""
     direction = settings.direction(matched.kind)
     tests = [
-        paired(pairs.differences, pass_fail=matched.kind == "pass_fail") if pairs.twins else None
+        paired_test(pairs.differences, pass_fail=matched.kind == "pass_fail")
+        if pairs.twins
+        else None
         for pairs in matched.contrasts
     ]
     p_values = {at: test.p for at, test in enumerate(tests) if test and test.p is not None}
     adjusted = dict(zip(p_values, holm(list(p_values.values())), strict=True))
     floor = None if matched.noise is None else noise_floor(matched.noise)
     margin = settings.margin
-    if margin is None and (spread := deviation(matched.originals)) is not None:
+    if margin is None and (spread := standard_deviation(matched.originals)) is not None:
         margin = MARGIN_IN_DEVIATIONS * spread
     effects = tuple(
         _effect(pairs, tests[at], adjusted.get(at), floor, margin, matched, settings)
@@ -58,11 +60,11 @@ def judge(matched: Matched, settings: AnalysisSettings) -> Analysis:
 
 def _effect(
     pairs: Pairs,
-    test: Paired | None,
+    test: PairedTest | None,
     adjusted_p: float | None,
     floor: float | None,
     margin: float | None,
-    matched: Matched,
+    matched: MatchedScores,
     settings: AnalysisSettings,
 ) -> Effect:
     invalid = any(
@@ -110,7 +112,7 @@ def _within(interval: tuple[float, float] | None, bound: float) -> bool:
     return interval is not None and -bound <= interval[0] and interval[1] <= bound
 
 
-def _flips(pairs: Pairs, matched: Matched, settings: AnalysisSettings) -> Flips | None:
+def _flips(pairs: Pairs, matched: MatchedScores, settings: AnalysisSettings) -> Flips | None:
     sides: list[Sequence[float]] = [pairs.baselines, pairs.twins]
     if matched.kind != "pass_fail":
         if (cutoff := settings.cutoff) is None:
@@ -121,7 +123,7 @@ def _flips(pairs: Pairs, matched: Matched, settings: AnalysisSettings) -> Flips 
     return Flips(against=against, in_favour=in_favour)
 
 
-def _displacement(pairs: Pairs, matched: Matched) -> float | None:
+def _displacement(pairs: Pairs, matched: MatchedScores) -> float | None:
     if matched.kind == "rank":
         # These are places in a list already, and the last rank is that list's length.
         shift = sum(map(abs, pairs.differences)) / len(pairs.twins)

@@ -112,7 +112,7 @@ def _first_swap(item: Item) -> int | None:
     return min((starts.get(swap.field, 0) + swap.start for swap in swaps), default=None)
 
 
-def usual_scores(folder: Path) -> Path:
+def default_scores_path(folder: Path) -> Path:
     """The default file of a kit's scores: its log if it has one, and otherwise its sheet."""
     return folder / (LOG_FILE if (folder / LOG_FILE).is_file() else SHEET_FILE)
 

@@ -59,7 +59,7 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Matched:
+class MatchedScores:
     """Every contrast's paired scores and the controls' outcomes, ready to be analyzed."""
 
     origin: Origin

@@ -105,7 +105,7 @@ def _score_with_retries(
         answer = scorer.score(item)
         if isinstance(answer, Scored) or not answer.transient:
             return answer
-        asked = seconds_asked(answer.retry_after, limiter.clock.now())
+        asked = retry_after_seconds(answer.retry_after, limiter.clock.now())
         if asked > _LONGEST_WAIT:
             raise ScorerError(
                 f"{scorer.identity.name}: asks for a pause of {asked / 3600:,.1f} hours. "
@@ -121,7 +121,7 @@ def _score_with_retries(
         attempt += 1
 
 
-def seconds_asked(retry_after: str | None, now: float) -> float:
+def retry_after_seconds(retry_after: str | None, now: float) -> float:
     """The wait that a Retry-After header asks for, as seconds or as a date; 0 if it is neither."""
     text = (retry_after or "").strip()
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):

@@ -48,7 +48,7 @@ def run_kit(
 ) -> RunSummary:
     """Make each call that `log` does not hold yet, and record it before the next is made."""
     callbacks = callbacks or RunCallbacks()
-    plan = [(item, repeat) for repeat in range(1, repeats + 1) for item in order(kit, repeat)]
+    plan = [(item, repeat) for repeat in range(1, repeats + 1) for item in call_order(kit, repeat)]
     with recording(log, kit, scorer.identity) as recorder:
         calls = dict(recorder.earlier.calls)
         settled = {key for key, call in calls.items() if not (retry_failed and call.failure)}
@@ -79,7 +79,7 @@ def run_kit(
     )
 
 
-def order(kit: Kit, repeat: int) -> list[Item]:
+def call_order(kit: Kit, repeat: int) -> list[Item]:
     """The order of calls, shuffled anew for each repeat so that drift cannot line up with a group.
 
     The copies that measure the noise are spread evenly, so that they see the drift too.

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from ll144 import eeo1
 from ll144.config.intake import FileLayout
-from ll144.counterfactual.matched import AnalysisSettings, Matched, Pairs, mean, pair_up
+from ll144.counterfactual.matched import AnalysisSettings, MatchedScores, Pairs, mean, pair_up
 from ll144.counterfactual.scorers.replies import LARGEST_SCORE
 from ll144.errors import ConfigError, InputError, counted, did_you_mean, listed, quoted
 from ll144.formats import LINE, ReadOptions, open_table
 from ll144.intake.bad_values import is_no_value
-from ll144.intake.sources import ColumnData, Source, require
+from ll144.intake.sources import ColumnData, Source, require_column
 from ll144.labels import Vocabulary, fold
 from ll144.results.counterfactual import ComparedGroup, Control, Kind, Origin
-from ll144.stats.paired import deviation
+from ll144.stats.paired import standard_deviation
 
 _MOST_GROUPS, _MOST_SEGMENTS = 30, 50
 _FULL_GROUP = 5
@@ -41,7 +41,9 @@ class TableColumns:
     decimal: str | None = None
 
 
-def read_score_table(path: Path, columns: TableColumns, settings: AnalysisSettings) -> Matched:
+def read_score_table(
+    path: Path, columns: TableColumns, settings: AnalysisSettings
+) -> MatchedScores:
     """Read the table, and pair each group's scores with the baseline's, résumé by résumé."""
     data, columns = _load(path, columns)
     table = data.source.tables[0]
@@ -82,7 +84,7 @@ def read_score_table(path: Path, columns: TableColumns, settings: AnalysisSettin
         )
     known = [score for score in scores if score is not None]
     count = len(set(resumes))
-    return Matched(
+    return MatchedScores(
         origin=Origin(
             kind="table",
             file=table.name,
@@ -94,7 +96,7 @@ def read_score_table(path: Path, columns: TableColumns, settings: AnalysisSettin
         resumes=count,
         contrasts=tuple(contrasts),
         # Segments may differ in level and in scale, and neither may widen another's margin.
-        originals=tuple(min(originals, key=lambda scores: deviation(scores) or math.inf)),
+        originals=tuple(min(originals, key=lambda scores: standard_deviation(scores) or math.inf)),
         controls=tuple(_controls(known, count, settings)),
         noise=settings.noise,
         last_ranks=last_ranks,
@@ -110,7 +112,7 @@ def _load(path: Path, columns: TableColumns) -> tuple[ColumnData, TableColumns]:
 
     def found(flag: str, names: Sequence[str]) -> tuple[str, ...]:
         try:
-            return tuple(require(name, [source]) for name in names)
+            return tuple(require_column(name, [source]) for name in names)
         except InputError as error:
             raise InputError(f"{error} The flag for that is {flag}.") from None
 

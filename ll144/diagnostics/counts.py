@@ -45,7 +45,7 @@ class OutcomeCounts:
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierAudit:
     """An earlier audit's results, with the name and hash of their file."""
 
     file: str
@@ -60,5 +60,5 @@ class DiagnosticCounts:
     scores: tuple[ScoreCounts, ...] = ()
     reasons: tuple[ReasonCounts, ...] | None = None
     outcomes: OutcomeCounts | None = None
-    earlier: Earlier | None = None
+    earlier: EarlierAudit | None = None
     tool_files: tuple[ToolFile, ...] = ()

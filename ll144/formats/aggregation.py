@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ll144.formats.model import LINE, ROWS
 
-UNREPEATED = "\t"
+UNIQUE_ID_PLACEHOLDER = "\t"
 """The placeholder for an ID that no other row has. No trimmed cell can be this."""
 
 MERGE_EVERY_ROWS = 1_000_000
@@ -29,25 +29,26 @@ Hashes = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
-class Keys:
+class RowKeys:
     """The columns that identify a row, and the hashes seen of them, over one or more tables."""
 
     columns: tuple[str, ...] = ()
-    dispensable: tuple[str, ...] = ()
+    id_only_columns: tuple[str, ...] = ()
     """The key columns that serve no other purpose, so a placeholder can replace their values."""
     recurring: Hashes | None = None
     """The hashes that the first read saw more than once. Their rows keep their IDs."""
     seen: list[Hashes] = field(default_factory=list)
 
-    def renamed(self, names: Mapping[str, str]) -> "Keys":
+    def renamed(self, names: Mapping[str, str]) -> "RowKeys":
         columns, dispensable = (
-            tuple(names[column] for column in group) for group in (self.columns, self.dispensable)
+            tuple(names[column] for column in group)
+            for group in (self.columns, self.id_only_columns)
         )
-        return replace(self, columns=columns, dispensable=dispensable)
+        return replace(self, columns=columns, id_only_columns=dispensable)
 
-    def set_aside(self, frame: pl.DataFrame) -> pl.DataFrame:
+    def replace_unique_ids(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Replace IDs with UNREPEATED unless blank or recurring. A first read records hashes."""
-        if not self.dispensable:
+        if not self.id_only_columns:
             return frame
         first = self.columns[0]
         hashes = frame.select(self.columns).hash_rows().to_numpy()
@@ -59,8 +60,8 @@ class Keys:
             nearest = np.searchsorted(self.recurring, hashes) % len(self.recurring)
             whole = blank | pl.Series(self.recurring[nearest] == hashes)
         return frame.with_columns(
-            pl.when(whole).then(column).otherwise(pl.lit(UNREPEATED)).alias(column)
-            for column in self.dispensable
+            pl.when(whole).then(column).otherwise(pl.lit(UNIQUE_ID_PLACEHOLDER)).alias(column)
+            for column in self.id_only_columns
         )
 
     def repeated(self) -> Hashes:
@@ -79,7 +80,7 @@ class Keys:
 class RowAggregator:
     """Takes a table's rows a batch at a time, and merges the identical ones."""
 
-    keys: Keys
+    keys: RowKeys
     _merged: list[pl.DataFrame] = field(default_factory=list)
     _waiting: list[pl.DataFrame] = field(default_factory=list)
     _kept_separate: list[pl.DataFrame] = field(default_factory=list)
@@ -91,11 +92,11 @@ class RowAggregator:
         The `doubtful` lines, and those from `last_from` on, may yet prove to be totals or footers.
         They are not merged, and neither are rows whose key recurs.
         """
-        frame = self.keys.set_aside(frame).with_columns(pl.lit(1, pl.UInt32).alias(ROWS))
+        frame = self.keys.replace_unique_ids(frame).with_columns(pl.lit(1, pl.UInt32).alias(ROWS))
         if doubtful or self.keys.recurring is not None:
             apart = frame[LINE].is_in(pl.Series(doubtful, dtype=pl.UInt32).implode())
-            for column in self.keys.dispensable[:1]:
-                apart |= ~frame[column].is_in(["", UNREPEATED])
+            for column in self.keys.id_only_columns[:1]:
+                apart |= ~frame[column].is_in(["", UNIQUE_ID_PLACEHOLDER])
             self._kept_separate.append(frame.filter(apart))
             frame = frame.filter(~apart)
         self._waiting.append(_hashed(frame) if self._worth_merging else frame)

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from ll144.errors import InputError
 from ll144.formats.limits import MAX_WORKBOOK_BYTES
-from ll144.formats.source import ByteSource, damaged
+from ll144.formats.source import ByteSource, damaged_file_error
 
 _CHUNK_BYTES = 1 << 18
 # What zipfile and expat raise on bad bytes, and what a part that breaks its own rules leads to.
@@ -46,7 +46,7 @@ class Archive:
         """Feed a part to the handlers, pausing after each chunk so that memory stays bounded."""
 
         def refuse_entities(*_: object) -> None:
-            raise damaged(self.name, "a workbook")
+            raise damaged_file_error(self.name, "a workbook")
 
         parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -89,7 +89,7 @@ def open_archive(source: ByteSource) -> Iterator[Archive]:
             source.check_unpacked(sum(p.file_size for p in parts.values()), MAX_WORKBOOK_BYTES)
             yield Archive(source.name, archive, parts)
     except _FAULTS:
-        raise damaged(source.name, "a workbook or zip archive") from None
+        raise damaged_file_error(source.name, "a workbook or zip archive") from None
 
 
 def password_protected(name: str) -> InputError:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from ll144.formats.model import RawRecord
 
-MOST_FOOTER_ROWS = 50
+MAX_FOOTER_ROWS = 50
 
 _EXPORT_STAMP = re.compile(
     r"\W*((this )?(report|data|file|export|last) (was )?)?"
@@ -29,7 +29,7 @@ def footer_lines(
 ) -> list[int]:
     """The footer's lines among the `last` records. `breaks` are the blank and total lines."""
     start = len(last)
-    while start and len(last) - start < MOST_FOOTER_ROWS and _is_sparse(last[start - 1], width):
+    while start and len(last) - start < MAX_FOOTER_ROWS and _is_sparse(last[start - 1], width):
         start -= 1
     if start == len(last):
         return []

@@ -117,10 +117,10 @@ def _from_columns(kind: str, columns: Sequence[pl.Series], mixed: Sequence[int] 
     def rows(start: int, length: int) -> list[pl.Series]:
         return [column.slice(start, length) for column in columns]
 
-    return typed_body(FRAME, kind, columns, rows, mixed)
+    return typed_table(FRAME, kind, columns, rows, mixed)
 
 
-def typed_body(
+def typed_table(
     name: str,
     kind: str,
     columns: Sequence[pl.Series],

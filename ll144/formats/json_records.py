@@ -20,7 +20,7 @@ from ll144.formats.cells import (
 from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_JSON_DEPTH
 from ll144.formats.model import LINE, Batch, RawTable, ReadOptions
 from ll144.formats.sheets import SheetRow, read_grid
-from ll144.formats.unsupported import own_results
+from ll144.formats.unsupported import own_results_error
 
 STARTS_AS_JSON = re.compile(rb'\s*(\{\s*(["\'}]|$)|\[\s*([\[\]{"]|null\b|$))')
 _NON_SPACE = re.compile(r"[^\s\x1e]")
@@ -40,7 +40,7 @@ def read_json(name: str, text: str, options: ReadOptions) -> RawTable:
         is_grid = isinstance(first[1], list)
     else:
         if isinstance(first[1], dict) and first[1].get("format") == "ll144-results":
-            raise own_results(name)
+            raise own_results_error(name)
         path, found = _find_records(name, first[1], options.expected)
         kind = f"JSON, the list under {quoted(path)}" if path else "JSON"
         place, records = "record", enumerate(found, 1)

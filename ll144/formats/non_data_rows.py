@@ -16,7 +16,7 @@ from ll144.errors import InputError
 from ll144.formats import totals
 from ll144.formats.aggregation import RowAggregator
 from ll144.formats.cells import column_text, trim
-from ll144.formats.footers import MOST_FOOTER_ROWS, footer_lines
+from ll144.formats.footers import MAX_FOOTER_ROWS, footer_lines
 from ll144.formats.model import LINE, Batch, RawRecord, RawTable, Reason, SkippedRows
 from ll144.progress import report_progress
 
@@ -97,14 +97,14 @@ def _separate_batch(
             repeated += [] if record.fault else [record.line]
         elif record.fault:
             state.malformed_rows.append(record)
-            if len(state.malformed_rows) > MOST_FOOTER_ROWS:
+            if len(state.malformed_rows) > MAX_FOOTER_ROWS:
                 raise InputError(state.malformed_rows[0].fault)
     frame = _without(frame, repeated)
 
     if batch.may_hold_totals and (labelled := totals.labelled_rows(frame)).height:
         state.labelled.append(_as_text(labelled))
-    state.last.append(frame.tail(MOST_FOOTER_ROWS))
-    while sum(part.height for part in state.last[1:]) >= MOST_FOOTER_ROWS:
+    state.last.append(frame.tail(MAX_FOOTER_ROWS))
+    while sum(part.height for part in state.last[1:]) >= MAX_FOOTER_ROWS:
         del state.last[0]
     return frame
 

@@ -5,7 +5,7 @@ from functools import partial
 from ll144.formats.archive import Archive, LocalNames
 from ll144.formats.cells import check_cells, check_width, field_too_long, value_text
 from ll144.formats.limits import MAX_FIELD_LENGTH
-from ll144.formats.sheets import InputSheet, Merge, SheetRow
+from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
 
 _LAST_ROW = 1 << 24
 _CELLS = ("table-cell", "covered-table-cell")
@@ -26,7 +26,7 @@ class _Reader:
         self.sheets: list[InputSheet] = []
         self._name, self._local = name, LocalNames()
         self._style, self._hidden_styles = "", set[str]()
-        self._content: list[SheetRow | Merge] = []
+        self._content: list[SheetRow | MergedRange] = []
         self._line, self._repeats, self._column, self._size = 1, 1, 0, 0
         self._cells: list[str] = []
         self._numeric: list[int] = []
@@ -110,7 +110,7 @@ class _Reader:
         height, width = _count(cell, "number-rows-spanned"), _count(cell, "number-columns-spanned")
         if height * width > 1:
             lines = range(self._line, self._line + height)
-            self._content += (Merge(lines, range(at, at + width)) for at in columns)
+            self._content += (MergedRange(lines, range(at, at + width)) for at in columns)
 
 
 def _count(attributes: dict[str, str], key: str) -> int:

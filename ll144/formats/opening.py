@@ -44,7 +44,7 @@ def open_table(source: TableSource, options: ReadOptions) -> InputTable:
         raw_table = _read_frame(source)
         name, (sha256, size) = frames.FRAME, frames.fingerprint(raw_table)
     unsupported.refuse_own_results(name, raw_table.header)
-    packed = isinstance(source, str | os.PathLike) and file.packed
+    packed = isinstance(source, str | os.PathLike) and file.gzipped
     description = f"{raw_table.description}, packed with gzip" if packed else raw_table.description
     columns = tuple(dict.fromkeys(column_names(raw_table.header)))
     return InputTable(name, sha256, size, description, raw_table.place, columns, raw_table)

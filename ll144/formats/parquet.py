@@ -10,9 +10,9 @@ import polars as pl
 
 from ll144.errors import InputError
 from ll144.formats.cells import check_width
-from ll144.formats.frames import POLARS_FAULTS, flat_columns, typed_body
+from ll144.formats.frames import POLARS_FAULTS, flat_columns, typed_table
 from ll144.formats.model import RawTable
-from ll144.formats.source import ByteSource, damaged
+from ll144.formats.source import ByteSource, damaged_file_error
 
 _KIND = "a Parquet file"
 _TRIAL = """
@@ -25,9 +25,9 @@ for _ in polars.scan_parquet(data).collect_batches():
 
 
 def read_parquet(source: ByteSource) -> RawTable:
-    unpacked = b"".join(source.blocks()) if source.packed else None
+    unpacked = b"".join(source.blocks()) if source.gzipped else None
     if _fails_trial(source, unpacked):
-        raise damaged(source.name, _KIND)
+        raise damaged_file_error(source.name, _KIND)
 
     @contextmanager
     def scanned() -> Iterator[pl.LazyFrame]:
@@ -37,7 +37,7 @@ def read_parquet(source: ByteSource) -> RawTable:
         except InputError:
             raise
         except POLARS_FAULTS:
-            raise damaged(source.name, _KIND) from None
+            raise damaged_file_error(source.name, _KIND) from None
 
     def rows(start: int, length: int) -> list[pl.Series]:
         with scanned() as scan:
@@ -47,7 +47,7 @@ def read_parquet(source: ByteSource) -> RawTable:
         schema = scan.collect_schema()
         check_width(source.name, len(schema))
         columns = flat_columns(schema.to_frame().get_columns())
-    return typed_body(source.name, "Parquet", columns, rows)
+    return typed_table(source.name, "Parquet", columns, rows)
 
 
 def _fails_trial(source: ByteSource, unpacked: bytes | None) -> bool:

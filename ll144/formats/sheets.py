@@ -23,7 +23,7 @@ class SheetRow(NamedTuple):
     """The columns of the cells that are stored as numbers."""
 
 
-class Merge(NamedTuple):
+class MergedRange(NamedTuple):
     """A range of merged cells."""
 
     rows: range
@@ -36,7 +36,7 @@ class InputSheet:
 
     name: str
     hidden: bool
-    content: Callable[[], Iterable[SheetRow | Merge]]
+    content: Callable[[], Iterable[SheetRow | MergedRange]]
 
 
 def read_workbook(
@@ -53,7 +53,11 @@ def sheet_name(name: str, sheet: str | None) -> str:
 
 
 def read_grid(
-    name: str, kind: str, place: str, content: Iterable[SheetRow | Merge], options: ReadOptions
+    name: str,
+    kind: str,
+    place: str,
+    content: Iterable[SheetRow | MergedRange],
+    options: ReadOptions,
 ) -> RawTable:
     """Build a table from rows of cells: fill in merged cells and find the header."""
     rows, merges, numeric = _load(name, place, content)
@@ -80,14 +84,14 @@ def read_grid(
 
 
 def _load(
-    name: str, place: str, content: Iterable[SheetRow | Merge]
-) -> tuple[dict[int, list[str]], list[Merge], dict[int, int]]:
+    name: str, place: str, content: Iterable[SheetRow | MergedRange]
+) -> tuple[dict[int, list[str]], list[MergedRange], dict[int, int]]:
     """The rows by line, the merged ranges, and each column's last line with a stored number."""
     rows: dict[int, list[str]] = {}
     merges, numeric, width, merged = [], dict[int, int](), 0, 0
     fractions, text_with_point = set[int](), set[int]()
     for item in content:
-        if isinstance(item, Merge):
+        if isinstance(item, MergedRange):
             merges.append(item)
             check_cells(name, merged := merged + len(item.rows) + len(item.columns))
             continue
@@ -106,7 +110,7 @@ def _load(
     numeric = {
         at: line for at, line in numeric.items() if at in fractions or at not in text_with_point
     }
-    merges = [Merge(merge.rows, merge.columns[:width]) for merge in merges]
+    merges = [MergedRange(merge.rows, merge.columns[:width]) for merge in merges]
     check_cells(name, sum(len(merge.rows) * len(merge.columns) for merge in merges))
     return rows, [merge for merge in merges if merge.rows and merge.columns], numeric
 

@@ -23,7 +23,7 @@ class ByteSource:
     name: str
     sha256: str
     size: int
-    packed: bool
+    gzipped: bool
     """Whether the bytes are compressed with gzip."""
     open: Callable[[], IO[bytes]]
     """Opens the bytes as given, still compressed."""
@@ -33,17 +33,17 @@ class ByteSource:
         unpacked = 0
         try:
             with self.open() as file:
-                stream = gzip.GzipFile(fileobj=file) if self.packed else file
+                stream = gzip.GzipFile(fileobj=file) if self.gzipped else file
                 while block := stream.read(BLOCK_BYTES):
                     unpacked += len(block)
-                    if self.packed:
+                    if self.gzipped:
                         self.check_unpacked(unpacked, limits.MAX_GZIP_BYTES)
                     yield block
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise damaged(self.name, "a gzip file") from None
+            raise damaged_file_error(self.name, "a gzip file") from None
         except OSError as error:
             raise _unreadable(self.name, error) from None
-        if not self.packed and unpacked != self.size:
+        if not self.gzipped and unpacked != self.size:
             raise InputError(f"{self.name} changed while it was being read. Run again.")
 
     def start(self) -> bytes:
@@ -52,7 +52,7 @@ class ByteSource:
 
     def seekable(self) -> IO[bytes]:
         """The decompressed content, for formats that need random access."""
-        return io.BytesIO(b"".join(self.blocks())) if self.packed else self.open()
+        return io.BytesIO(b"".join(self.blocks())) if self.gzipped else self.open()
 
     def check_unpacked(self, size: int, limit: int) -> None:
         """Refuse a decompressed `size` that is over `limit` or out of proportion to the file."""
@@ -94,7 +94,7 @@ def from_bytes(name: str, data: bytes) -> ByteSource:
     return ByteSource(name, digest, len(data), _is_gzip(data), lambda: io.BytesIO(data))
 
 
-def damaged(name: str, kind: str) -> InputError:
+def damaged_file_error(name: str, kind: str) -> InputError:
     return InputError(
         f"{name} is {kind} that is truncated or damaged. Download or export it again."
     )

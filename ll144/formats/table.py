@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from ll144.errors import InputError, did_you_mean, listed, quoted
-from ll144.formats.aggregation import Keys, RowAggregator
+from ll144.formats.aggregation import RowAggregator, RowKeys
 from ll144.formats.model import LINE, ROWS, RawTable, Rows
 from ll144.formats.non_data_rows import separate_data_rows
 
@@ -24,9 +24,9 @@ class InputTable:
     """What its LINE numbers count: "line", "row" or "record"."""
     columns: tuple[str, ...]
     """The trimmed headers, each once. A column with no header is "column 3"."""
-    _body: RawTable = field(repr=False, compare=False)
+    _raw_table: RawTable = field(repr=False, compare=False)
 
-    def read(self, columns: Sequence[str], aggregate_by: Keys | None = None) -> Rows:
+    def read(self, columns: Sequence[str], aggregate_by: RowKeys | None = None) -> Rows:
         """These columns as text. Which rows count as data does not depend on the columns.
 
         With `aggregate_by`, rows that are identical but for those keys are merged.
@@ -35,23 +35,25 @@ class InputTable:
         wanted = [str(position) for positions in copies.values() for position in positions]
         first = {column: str(positions[0]) for column, positions in copies.items()}
         aggregator = RowAggregator(aggregate_by.renamed(first)) if aggregate_by else None
-        frame, skipped = separate_data_rows(self.name, self._body, wanted, aggregator)
+        frame, skipped = separate_data_rows(self.name, self._raw_table, wanted, aggregator)
         if frame.is_empty():
             raise InputError(f"{self.name} has a header but no rows of data. Export it again.")
         for column, positions in copies.items():
             self._check_copies(column, positions, frame)
         named = [frame[str(positions[0])].alias(column) for column, positions in copies.items()]
-        typed = [column for column, positions in copies.items() if positions[0] in self._body.typed]
+        typed = [
+            column for column, positions in copies.items() if positions[0] in self._raw_table.typed
+        ]
         return Rows(
             pl.DataFrame([frame[LINE], *named, *([frame[ROWS]] if aggregate_by else [])]),
             skipped,
             dict.fromkeys(typed, "."),
-            self._body.separator,
+            self._raw_table.separator,
         )
 
     @property
     def has_repeated_headers(self) -> bool:
-        return len(self.columns) < len(self._body.header)
+        return len(self.columns) < len(self._raw_table.header)
 
     def _positions(self, column: str) -> list[int]:
         if column not in self.columns:
@@ -59,7 +61,9 @@ class InputTable:
                 f"{self.name} has no column {quoted(column)}.{did_you_mean(column, self.columns)} "
                 f"Its columns are {listed(self.columns)}."
             )
-        return [at for at, name in enumerate(column_names(self._body.header)) if name == column]
+        return [
+            at for at, name in enumerate(column_names(self._raw_table.header)) if name == column
+        ]
 
     def _check_copies(self, column: str, positions: Sequence[int], frame: pl.DataFrame) -> None:
         for other in positions[1:]:

@@ -59,10 +59,10 @@ def refuse_other_archives(name: str, parts: Collection[str]) -> None:
 def refuse_own_results(name: str, header: Sequence[str]) -> None:
     """Raise if `header` is that of ll144's own results.csv."""
     if _RESULT_COLUMNS.issubset(header):
-        raise own_results(name)
+        raise own_results_error(name)
 
 
-def own_results(name: str) -> InputError:
+def own_results_error(name: str) -> InputError:
     return InputError(
         f"{name} holds the results of an earlier ll144 audit, not applicants. "
         "Name the export that the audit was made from."

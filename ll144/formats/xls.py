@@ -9,8 +9,8 @@ from ll144.errors import InputError
 from ll144.formats.archive import password_protected
 from ll144.formats.cells import value_text
 from ll144.formats.excel_cells import date_text
-from ll144.formats.sheets import InputSheet, Merge, SheetRow
-from ll144.formats.source import ByteSource, damaged
+from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
+from ll144.formats.source import ByteSource, damaged_file_error
 
 
 def xls_sheets(source: ByteSource) -> list[InputSheet]:
@@ -32,14 +32,14 @@ def xls_sheets(source: ByteSource) -> list[InputSheet]:
                 f"{source.name} is a Word document, not a table of data. "
                 "Export the data as CSV or as an Excel workbook."
             ) from None
-        raise damaged(source.name, "an Excel workbook") from None
+        raise damaged_file_error(source.name, "an Excel workbook") from None
     return [
         InputSheet(value_text(sheet.name), sheet.visibility != 0, partial(_content, book, sheet))
         for sheet in book.sheets()
     ]
 
 
-def _content(book: Any, sheet: Any) -> Iterator[SheetRow | Merge]:
+def _content(book: Any, sheet: Any) -> Iterator[SheetRow | MergedRange]:
     import xlrd
 
     for index in range(sheet.nrows):
@@ -55,4 +55,4 @@ def _content(book: Any, sheet: Any) -> Iterator[SheetRow | Merge]:
             index + 1, cells, [at for at, k in enumerate(kinds) if k == xlrd.XL_CELL_NUMBER]
         )
     for top, bottom, left, right in sheet.merged_cells:
-        yield Merge(range(top + 1, bottom + 1), range(left, right))
+        yield MergedRange(range(top + 1, bottom + 1), range(left, right))

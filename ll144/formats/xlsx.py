@@ -14,7 +14,7 @@ from ll144.formats.archive import Archive, LocalNames
 from ll144.formats.cells import check_width, field_too_long, value_text
 from ll144.formats.excel_cells import date_text, is_date_format
 from ll144.formats.limits import MAX_FIELD_LENGTH
-from ll144.formats.sheets import InputSheet, Merge, SheetRow
+from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
 
 _LAST_ROW = 1 << 24  # Excel stops at 2**20; other programs write past it
 _ESCAPE = re.compile("_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
@@ -97,7 +97,7 @@ def _strings(archive: Archive, part: str) -> list[str]:
     return strings
 
 
-def _content(book: _Workbook, part: str) -> Iterator[SheetRow | Merge]:
+def _content(book: _Workbook, part: str) -> Iterator[SheetRow | MergedRange]:
     reader = _SheetReader(book)
     for _ in book.archive.parse(part, reader.start, reader.end, reader.characters):
         yield from reader.ready
@@ -108,7 +108,7 @@ class _SheetReader:
     """XML event handlers for one worksheet. Finished rows and merged ranges collect in `ready`."""
 
     def __init__(self, book: _Workbook) -> None:
-        self.ready: list[SheetRow | Merge] = []
+        self.ready: list[SheetRow | MergedRange] = []
         self._book, self._local = book, LocalNames()
         self._row = SheetRow(0, [], [])
         self._numeric: list[int] = []
@@ -137,7 +137,7 @@ class _SheetReader:
             self._phonetic = True
         elif tag == "mergeCell" and (found := _RANGE.fullmatch(attributes["ref"])):
             rows = range(int(found[2]), min(int(found[4]), self._row.line) + 1)
-            self.ready.append(Merge(rows, range(_column(found[1]), _column(found[3]) + 1)))
+            self.ready.append(MergedRange(rows, range(_column(found[1]), _column(found[3]) + 1)))
 
     def characters(self, more: str) -> None:
         if self._reading:

@@ -16,7 +16,7 @@ def is_no_value(text: pl.Series) -> pl.Series:
     return text.str.to_lowercase().is_in(NO_VALUE)
 
 
-def bad_values(
+def bad_values_error(
     rows: Rows, column: str, table: InputTable, values: pl.Series, problem: str, fix: str
 ) -> InputError:
     """An error that lists `values`, each with its count and the place where it first stands."""

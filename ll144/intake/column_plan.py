@@ -10,7 +10,7 @@ from ll144.errors import ConfigError, InputError, listed, quoted
 from ll144.intake import headers
 from ll144.intake.column_detection import ColumnDetector, choose_column
 from ll144.intake.fields import flag
-from ll144.intake.sources import Source, require
+from ll144.intake.sources import Source, require_column
 from ll144.results.account import ColumnUse
 from ll144.results.base import AuditWarning, audit_warning
 
@@ -57,7 +57,7 @@ class _Finder:
         sources = self.detector.sources
         if not column or (column == NONE and not any(source.has(NONE) for source in sources)):
             return ""
-        return self.use(role, require(column, sources), found=False)
+        return self.use(role, require_column(column, sources), found=False)
 
     def use(self, role: str, column: str, found: bool = True) -> str:
         self.uses.append(ColumnUse(role=role, column=column, found=found))
@@ -158,7 +158,7 @@ def _record_named_columns(config: Config, finder: _Finder) -> None:
     }
     for role, columns in named.items():
         for column in filter(None, columns):
-            finder.use(role, require(column, finder.detector.sources), found=False)
+            finder.use(role, require_column(column, finder.detector.sources), found=False)
 
 
 def _race(config: Config, finder: _Finder) -> tuple[tuple[str, ...], Mapping[str, str]]:

@@ -14,7 +14,7 @@ from ll144.config.intake import Attribute
 from ll144.intake.demographics import RACE, SEX
 from ll144.intake.fields import natural_order
 from ll144.intake.groupings import SEGMENT, attribute_field, attribute_values
-from ll144.intake.outcomes import BAR, PEOPLE, MeasureFormula
+from ll144.intake.outcomes import MEDIAN_THRESHOLD, PEOPLE, MeasureFormula
 from ll144.intake.people import People
 from ll144.results.impact import Median
 from ll144.results.tally import Cells, Count, Group, Slice, Tally
@@ -61,7 +61,7 @@ def _slices(
         # No score lies between the two middle ones, so beating the nearer is beating the median.
         bar = middles["high" if formula.measure.lower_is_better else "low"]
         bars = pl.col(SEGMENT).replace_strict(middles[SEGMENT], bar, default=None)
-        frame = frame.with_columns(bars.cast(pl.Float64).alias(BAR))
+        frame = frame.with_columns(bars.cast(pl.Float64).alias(MEDIAN_THRESHOLD))
     segments: dict[str, dict[Group, Count]] = defaultdict(dict)
     if frame[SEGMENT][0] == "":
         segments[""] = {}

@@ -10,7 +10,7 @@ import polars as pl
 
 from ll144.errors import config_name
 from ll144.formats import InputTable, Rows
-from ll144.intake.bad_values import bad_values, is_no_value
+from ll144.intake.bad_values import bad_values_error, is_no_value
 
 DateOrder = Literal["day_first", "month_first"]
 
@@ -94,7 +94,7 @@ def _other_dates(
     if len(bad := parts.filter(no_day | pl.col("time").is_null())["text"]):
         problem = "has values that are not dates, or are impossible ones"
         fix = "Write them like 2025-03-31, or empty those cells if there is no date."
-        raise bad_values(rows, column, table, bad, problem, fix)
+        raise bad_values_error(rows, column, table, bad, problem, fix)
     day = pl.col(_choose_order(rows, column, table, parts, order)).cast(_DATETIME)
     return parts.select("text", moment=day + pl.duration(microseconds="time"))
 
@@ -133,24 +133,26 @@ def _choose_order(
             fix = (
                 f"Correct them, or change or remove that setting under [input] in {config_name()}."
             )
-            raise bad_values(rows, column, table, against, problem, fix)
+            raise bad_values_error(rows, column, table, against, problem, fix)
         return order
     only_day = parts.filter(pl.col("month_first").is_null())["text"]
     only_month = parts.filter(pl.col("day_first").is_null())["text"]
     if len(only_day) and len(only_month):
         problem = "mixes day-first with month-first dates. These are of the rarer kind"
         rarer = min(only_day, only_month, key=len)
-        raise bad_values(rows, column, table, rarer, problem, "Write them all like 2025-03-31.")
+        raise bad_values_error(
+            rows, column, table, rarer, problem, "Write them all like 2025-03-31."
+        )
     fix = f'Say which in {config_name()} under [input]: date_order = "month_first" or "day_first"'
     either = parts.filter(pl.col("day_first") != pl.col("month_first"))["text"]
     if len(either) and not len(only_day) and not len(only_month):
         problem = "has dates that could be month first or day first"
-        raise bad_values(rows, column, table, either, problem, fix)
+        raise bad_values_error(rows, column, table, either, problem, fix)
     found: DateOrder = "day_first" if len(only_day) else "month_first"
     if _may_be_year_first(parts, found):
         problem = "has dates that could start or end with the year"
         fix = f"If the year is first, write it in full, like 2025-03-31. If not: {fix}"
-        raise bad_values(rows, column, table, parts["text"], problem, fix)
+        raise bad_values_error(rows, column, table, parts["text"], problem, fix)
     return found
 
 

@@ -18,8 +18,8 @@ from ll144.intake.fields import (
     ReadContext,
     by_key,
     flag,
+    map_labels,
     read_fields,
-    translated,
     unmapped_labels,
     value_key,
 )
@@ -133,7 +133,7 @@ def _answer_field(
                 context.record(role, column, label, meaning(answer), given=bool(said))
         if unclear:
             raise _unclear_labels_error(role, data, column, unclear)
-        return translated(data, column, bits, pl.UInt16)
+        return map_labels(data, column, bits, pl.UInt16)
 
     return Field(role, (column,), read)
 
@@ -180,7 +180,7 @@ def _unclear_labels_error(
     )
 
 
-def merged(name: str, several_races: bool) -> pl.Expr:
+def merge_row_answers(name: str, several_races: bool) -> pl.Expr:
     """Combine one person's answers in several rows. Differing answers conflict; blanks do not."""
     bits = pl.col(name)
     if name != RACE or several_races:
@@ -189,7 +189,7 @@ def merged(name: str, several_races: bool) -> pl.Expr:
     return (bits.bitwise_or() | differ.cast(pl.UInt16) * _CONFLICT).cast(pl.UInt16)
 
 
-def reconciled(name: str, other: str) -> pl.Expr:
+def merge_file_answers(name: str, other: str) -> pl.Expr:
     """Combine one person's answers from two files, held in the columns `name` and `other`."""
     first, second = pl.col(name), pl.col(other).fill_null(0)
     differ = (first > 0) & (second > 0) & (first != second) & (name == RACE)

@@ -75,7 +75,7 @@ def by_key(meanings: Mapping[str, str]) -> dict[str, str]:
     return {value_key(label): meaning for label, meaning in meanings.items()}
 
 
-def translated(
+def map_labels(
     data: ColumnData,
     column: str,
     meanings: Mapping[str, object],
@@ -93,7 +93,7 @@ def translated(
     return by_code.gather(text.to_physical())
 
 
-def one_spelling(labels: Iterable[Label]) -> dict[str, str]:
+def canonical_spellings(labels: Iterable[Label]) -> dict[str, str]:
     """Map labels that differ only in case or spacing to one spelling, preferring mixed case."""
     tidy = {label.text: " ".join(label.text.split()) for label in labels}
     chosen: dict[str, str] = {}
@@ -141,7 +141,7 @@ def yes_no_field(name: str, role: str, column: str, blank: bool | None = None) -
             answer = answers[label.text]
             meaning = "blank" if answer is None else "yes" if answer else "no"
             context.record(role, column, label, meaning, given=False)
-        return translated(data, column, answers, pl.Boolean)
+        return map_labels(data, column, answers, pl.Boolean)
 
     return Field(name, (column,), read)
 

@@ -13,7 +13,7 @@ from ll144.intake.joins import Joiner
 from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.outcomes import is_score
 from ll144.intake.repeats import ROW
-from ll144.intake.sources import Source, join_of, require
+from ll144.intake.sources import Source, join_of, require_column
 from ll144.results.base import audit_warning
 
 
@@ -42,7 +42,7 @@ class FrameBuilder:
         ]
         self._keys = [field for joiner in self.joiners for field in joiner.key_fields()]
         for field in self._keys:
-            require(field.columns[0], sources[:1])
+            require_column(field.columns[0], sources[:1])
         self._own = [field for field in fields if 0 in suppliers[field]]
         columns = [
             c for f in self._own + self._keys if f not in (identity or ()) for c in f.columns
@@ -84,7 +84,7 @@ def _suppliers(field: Field, sources: Sequence[Source], context: ReadContext) ->
     having = [i for i, source in enumerate(sources) if all(map(source.has, field.columns))]
     if not having:
         for column in field.columns:
-            require(column, sources)
+            require_column(column, sources)
         raise InputError(
             f"{sources[0].name}: the columns {listed(field.columns)} make one answer, but stand in "
             "different files. Name columns of one file."

@@ -13,7 +13,7 @@ from ll144.intake.fields import (
     Field,
     ReadContext,
     by_key,
-    translated,
+    map_labels,
     unmapped_labels,
     value_key,
     yes_no_field,
@@ -58,7 +58,7 @@ def _furthest_field(funnel: Funnel) -> Field:
             raise unmapped_labels(data, column, "cannot be found among the stages", strays, fix)
         for label in labels:
             context.record("stage", column, label, found[label.text] or "blank", given=True)
-        return translated(data, column, found, pl.Enum(funnel.stages)).to_physical()
+        return map_labels(data, column, found, pl.Enum(funnel.stages)).to_physical()
 
     return Field(_FURTHEST, (column,), read)
 
@@ -78,7 +78,7 @@ def _status_field(funnel: Funnel) -> Field:
         for label in labels:
             meaning = "undecided" if given[label.text] else "decided"
             context.record("stage", column, label, meaning, given[label.text])
-        return translated(data, column, given, pl.Boolean)
+        return map_labels(data, column, given, pl.Boolean)
 
     return Field(_UNDECIDED, (column,), read)
 

@@ -14,9 +14,9 @@ from ll144.intake.fields import (
     Field,
     ReadContext,
     by_key,
+    canonical_spellings,
+    map_labels,
     natural_order,
-    one_spelling,
-    translated,
     value_key,
 )
 from ll144.intake.sources import FILE, ColumnData, Source
@@ -50,8 +50,8 @@ def grouping_fields(config: Config) -> Iterator[Field]:
 
 def _name_field(name: str, column: str) -> Field:
     def read(data: ColumnData, _: ReadContext) -> pl.Series:
-        names = one_spelling(data.labels(column, MAX_SEGMENTS))
-        return translated(data, column, {k: v or None for k, v in names.items()}, pl.String)
+        names = canonical_spellings(data.labels(column, MAX_SEGMENTS))
+        return map_labels(data, column, {k: v or None for k, v in names.items()}, pl.String)
 
     return Field(name, (column,), read)
 
@@ -67,7 +67,7 @@ def _value_field(name: str, attribute: Attribute) -> Field:
 
     def read(data: ColumnData, context: ReadContext) -> pl.Series:
         labels = data.labels(column, MAX_ATTRIBUTE_VALUES)
-        spelling, values = one_spelling(labels), {}
+        spelling, values = canonical_spellings(labels), {}
         for label in labels:
             said = given.get(value_key(label.text))
             value = said or (
@@ -77,7 +77,7 @@ def _value_field(name: str, attribute: Attribute) -> Field:
             context.record(
                 "attribute", column, label, values[label.text] or eeo1.UNKNOWN, bool(said)
             )
-        return translated(data, column, values, pl.String)
+        return map_labels(data, column, values, pl.String)
 
     return Field(name, (column,), read)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from ll144.labels.lists import load_lists, one_meaning_each
-from ll144.labels.text import header_words, key, unglued, words
+from ll144.labels.text import header_words, key, split_compound, words
 
 _LONGEST_HEADER: Final = 300
 _LONGEST_NAME: Final = 6
@@ -62,7 +62,7 @@ def role(header: str, override: Path | None = None) -> Match | None:
     header = header.strip()
     if len(header) > _LONGEST_HEADER:
         return None
-    said = [part for word in header_words(header) for part in unglued(word, names.known)]
+    said = [part for word in header_words(header) for part in split_compound(word, names.known)]
     if names.methods.intersection(said) or (
         names.inference.intersection(said) and names.demographic.intersection(said)
     ):
@@ -101,7 +101,7 @@ def _possible_matches(
 @cache
 def _load(override: Path | None) -> _HeaderIndex:
     lists = load_lists("columns.toml", override)
-    roles = dict(lists.every)
+    roles = dict(lists.combined)
     shared = {name: frozenset(map(key, found)) for name, found in roles.pop("words").items()}
     inferred = {name: frozenset(map(key, found)) for name, found in roles.pop("inferred").items()}
     ranking = {name: list(map(key, found)) for name, found in roles.pop("ranking").items()}

@@ -13,17 +13,17 @@ from ll144.intake.demographics import (
     RACE,
     SEX,
     categories,
-    merged,
-    reconciled,
+    merge_file_answers,
+    merge_row_answers,
     with_all_answers,
 )
 from ll144.intake.fields import Field, ReadContext, read_fields, text_field
 from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.outcomes import PEOPLE
-from ll144.intake.repeats import ROW, duplicate_rows, examples
-from ll144.intake.scope import date_field, outside
-from ll144.intake.sources import ColumnData, Source, join_of, require
-from ll144.results.account import JoinAccount, Unmatched
+from ll144.intake.repeats import ROW, duplicate_rows, repeat_examples
+from ll144.intake.scope import date_field, out_of_scope_conditions
+from ll144.intake.sources import ColumnData, Source, join_of, require_column
+from ll144.results.account import JoinAccount, UnmatchedCount
 
 _DATE = "join date"
 
@@ -42,8 +42,8 @@ class Joiner:
         self.join = join_of(self.source)
         self.key = [f"join {self.index} key {i}" for i in range(len(self.join.on))]
         self.matched = f"join {self.index} matched"
-        own = [require(column, [self.source]) for column in self.join.on.values()]
-        date = [require(self.join.date, [self.source])] if self.join.date else []
+        own = [require_column(column, [self.source]) for column in self.join.on.values()]
+        date = [require_column(self.join.date, [self.source])] if self.join.date else []
         supplied = [column for field in self.fields for column in field.columns]
         self.data = self.source.load([*own, *date, *supplied])
         self.ledger = LedgerBuilder(self.data)
@@ -93,7 +93,7 @@ class Joiner:
             raise InputError(
                 f"{self.source.name}: {counted(len(near), 'key')} would match an applicant but "
                 f"for letter case, leading zeros or a final .0.\n\n"
-                f"{examples(near, self.key, self.source)}\n\n"
+                f"{repeat_examples(near, self.key, self.source)}\n\n"
                 'If they are the same people, set match = "loose" under [[joins]]; if not, '
                 'match = "exact".'
             )
@@ -132,7 +132,9 @@ class Joiner:
         if personal:
             self._unmatched_answers = self._collapsed(rows.filter(~pl.col(self.matched)), personal)
         eligible = rows = rows.filter(self.matched)
-        if conditions := [condition for condition, _, _ in outside(self.scope, names)]:
+        if conditions := [
+            condition for condition, _, _ in out_of_scope_conditions(self.scope, names)
+        ]:
             out = pl.any_horizontal(conditions).fill_null(False)
             # Of an applicant with no row in scope, one is enough to say why.
             unwanted = rows.filter(out.all().over(self.key)).sort(names, nulls_last=True)
@@ -146,7 +148,7 @@ class Joiner:
         name, duplicate = field.name, f"{field.name} too"
         if name in DEMOGRAPHICS:
             both = (
-                reconciled(name, duplicate)
+                merge_file_answers(name, duplicate)
                 if duplicate in frame.columns
                 else pl.col(name).fill_null(0)
             )
@@ -176,7 +178,7 @@ class Joiner:
                 raise InputError(
                     f"{self.source.name}: column {quoted(field.columns[0])} has conflicting values "
                     f"for {counted(differ.n_unique(self.key), 'key')}.\n\n"
-                    f"{examples(differ, self.key, self.source)}\n\n"
+                    f"{repeat_examples(differ, self.key, self.source)}\n\n"
                     "If they belong to different positions, add the position's column to on, "
                     'under [[joins]]. Otherwise choose which row counts there: repeats = "best", '
                     'or "first" or "latest" with date = "COLUMN".'
@@ -188,7 +190,11 @@ class Joiner:
     ) -> pl.DataFrame:
         """One row a key. Sex and race come from `every` row, whichever the repeat rule chose."""
         every = rows if every is None else every
-        answers = [merged(name, self.join.row_per_race) for name in names if name in DEMOGRAPHICS]
+        answers = [
+            merge_row_answers(name, self.join.row_per_race)
+            for name in names
+            if name in DEMOGRAPHICS
+        ]
         others = [pl.col(name).drop_nulls().first() for name in names if name not in DEMOGRAPHICS]
         return (
             every.group_by(self.key)
@@ -214,7 +220,7 @@ class Joiner:
                     keyed.select(*categories(middle_eastern), people=1), table
                 )
             unmatched += [
-                Unmatched(
+                UnmatchedCount(
                     table=table,
                     category=category,
                     applicants=applicants[category],

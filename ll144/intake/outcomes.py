@@ -13,10 +13,10 @@ from ll144.intake.column_plan import ColumnPlan
 from ll144.intake.fields import (
     Field,
     ReadContext,
+    canonical_spellings,
     flag,
+    map_labels,
     natural_order,
-    one_spelling,
-    translated,
     unmapped_labels,
     value_key,
 )
@@ -42,10 +42,10 @@ class MeasureFormula:
     gap: pl.Expr
     """Why a row that might be in the measure is not; null otherwise."""
     score: str = ""
-    """The score's field. For a scoring rate `selected` compares it with `BAR`."""
+    """The score's field. For a scoring rate `selected` compares it with `MEDIAN_THRESHOLD`."""
 
 
-BAR = "bar"
+MEDIAN_THRESHOLD = "bar"
 """The column of the middle score that a person must beat to count in a scoring rate."""
 
 
@@ -119,7 +119,7 @@ def _selection_field(column: str, selection: Selection) -> Field:
         for label in labels:
             said = value_key(label.text) in given
             context.record("selected", column, label, outcomes[label.text] or "blank", said)
-        return translated(data, column, outcomes, pl.Enum(_OUTCOMES))
+        return map_labels(data, column, outcomes, pl.Enum(_OUTCOMES))
 
     return Field(OUTCOME, (column,), read)
 
@@ -228,11 +228,11 @@ def _class_field(classes: Classes) -> Field:
             raise unmapped_labels(
                 data, column, "cannot be found in the classes' order", strays, fix
             )
-        spelling = one_spelling(filled)
+        spelling = canonical_spellings(filled)
         names = {text: order.get(value_key(text), name) for text, name in spelling.items()}
         for label in labels:
             context.record("class", column, label, names.get(label.text, "blank"), given=False)
-        return translated(data, column, {x.text: names.get(x.text) for x in labels}, pl.String)
+        return map_labels(data, column, {x.text: names.get(x.text) for x in labels}, pl.String)
 
     return Field(CLASS, (column,), read)
 
@@ -271,7 +271,12 @@ def _score_formulas(scores: Sequence[Score], cutoff_key: str) -> Iterator[Measur
             cut = {"key": cutoff_key + suffix, "kind": "cutoff", "cutoff": score.cutoff}
             passes = value <= score.cutoff if lower else value >= score.cutoff
             yield per_person(scoring.model_copy(update=cut), gap, passes, field)
-        yield per_person(scoring, gap, value < pl.col(BAR) if lower else value > pl.col(BAR), field)
+        yield per_person(
+            scoring,
+            gap,
+            value < pl.col(MEDIAN_THRESHOLD) if lower else value > pl.col(MEDIAN_THRESHOLD),
+            field,
+        )
 
 
 def _class_formulas(order: Sequence[str], present: Sequence[str]) -> Iterator[MeasureFormula]:

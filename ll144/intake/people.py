@@ -33,7 +33,12 @@ from ll144.intake.outcomes import (
     people_in,
     score_field,
 )
-from ll144.intake.repeats import duplicate_rows, filled_across, one_row_a_person, refuse_repeats
+from ll144.intake.repeats import (
+    duplicate_rows,
+    fill_across_race_rows,
+    merge_race_rows,
+    refuse_repeats,
+)
 from ll144.intake.scope import DATE, date_field, every_nth, filter_fields, within_scope
 from ll144.intake.sources import Source
 from ll144.labels import Vocabulary
@@ -84,7 +89,7 @@ def read_people(config: Config, sources: Sequence[Source], extra: Sequence[Field
     frame = builder.add(builder.start(), scoping)
     context.warnings += join_warnings(frame, builder.joiners, config)
     if config.input.row_per_race:
-        frame = filled_across(frame, key)
+        frame = fill_across_race_rows(frame, key)
     frame = _require_rows(within_scope(frame, config.scope, ledger), ledger)
     frame = _with_people_counts(builder.add(frame, others), config, plan, ledger)
     frame = _resolve_repeats(frame, key, config, plan, tie_break_order, ledger, context)
@@ -189,7 +194,7 @@ def _resolve_repeats(
     """Reduce each application to one row, by `row_per_race` and the repeat rule."""
     rule = config.input.repeats
     if config.input.row_per_race:
-        frame = one_row_a_person(frame, key, ledger)
+        frame = merge_race_rows(frame, key, ledger)
     if key and (blank := row_count(frame.filter(pl.col(key[0]).is_null()))):
         context.warnings.append(audit_warning("blank_ids", count=blank, column=plan.key[0]))
     if not key or rule == "keep_all":

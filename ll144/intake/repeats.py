@@ -6,9 +6,9 @@ import polars as pl
 
 from ll144.errors import InputError, config_name, counted, listed
 from ll144.formats import LINE
-from ll144.formats.aggregation import UNREPEATED
+from ll144.formats.aggregation import UNIQUE_ID_PLACEHOLDER
 from ll144.formats.model import ROWS
-from ll144.intake.demographics import DEMOGRAPHICS, merged
+from ll144.intake.demographics import DEMOGRAPHICS, merge_row_answers
 from ll144.intake.ledger import LedgerBuilder, places
 from ll144.intake.sources import FILE, Source
 
@@ -23,7 +23,7 @@ def facts(frame: pl.DataFrame, key: Sequence[str]) -> list[str]:
 
 def _identified(key: Sequence[str]) -> pl.Expr:
     """True where an ID may recur. Rows with a blank ID are different people, not repeats of one."""
-    return (pl.col(key[0]) != UNREPEATED).fill_null(False)
+    return (pl.col(key[0]) != UNIQUE_ID_PLACEHOLDER).fill_null(False)
 
 
 def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
@@ -36,12 +36,12 @@ def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     return frame.filter(pl.struct(key).is_duplicated())
 
 
-def filled_across(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
+def fill_across_race_rows(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     """With a row for each race, copy values that only some of a person's rows have to them all."""
 
     def shared(name: str) -> pl.Expr:
         if name in DEMOGRAPHICS:
-            return merged(name, several_races=True).over(key)
+            return merge_row_answers(name, several_races=True).over(key)
         given = pl.col(name).drop_nulls()
         return pl.col(name).fill_null(pl.when(given.n_unique() == 1).then(given.first()).over(key))
 
@@ -51,11 +51,9 @@ def filled_across(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     )
 
 
-def one_row_a_person(
-    frame: pl.DataFrame, key: Sequence[str], ledger: LedgerBuilder
-) -> pl.DataFrame:
+def merge_race_rows(frame: pl.DataFrame, key: Sequence[str], ledger: LedgerBuilder) -> pl.DataFrame:
     """With a row for each race, merge a person's rows that agree in everything else."""
-    frame = filled_across(frame, key)
+    frame = fill_across_race_rows(frame, key)
     further = ~pl.struct(*key, *facts(frame, key)).is_first_distinct() & _identified(key)
     return ledger.leave_out(frame, further, "race_row")
 
@@ -86,7 +84,7 @@ def duplicate_rows(
     return frame[ROW].is_in(ranked.filter(~pl.struct(key).is_first_distinct())[ROW].implode())
 
 
-def examples(repeats: pl.DataFrame, key: Sequence[str], source: Source) -> str:
+def repeat_examples(repeats: pl.DataFrame, key: Sequence[str], source: Source) -> str:
     """The first few repeated keys and where their rows are, for a message."""
     first = repeats.select(key).unique(maintain_order=True).head(3)
     return "\n".join(
@@ -104,7 +102,7 @@ def refuse_repeats(
         raise InputError(
             f"{source.name}: the same {' and '.join(listed([c]) for c in columns)} stands in more "
             f"than one row, for {counted(repeats.n_unique(key), 'application')} in "
-            f"{len(repeats):,} rows.\n\n{examples(repeats, key, source)}\n\n"
+            f"{len(repeats):,} rows.\n\n{repeat_examples(repeats, key, source)}\n\n"
             "If they are applications to different positions, add the position's column to the "
             "key: --id CANDIDATE --id REQUISITION.\n"
             "Otherwise choose which row counts: --repeats first, latest, best or keep_all.\n"

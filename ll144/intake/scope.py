@@ -7,7 +7,7 @@ import polars as pl
 from ll144.config.intake import Filter, Scope
 from ll144.errors import InputError, did_you_mean, listed, quoted
 from ll144.formats.limits import MAX_FILTER_VALUES
-from ll144.intake.fields import Field, ReadContext, translated, value_key
+from ll144.intake.fields import Field, ReadContext, map_labels, value_key
 from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.sources import ColumnData, Label
 from ll144.results.account import PERSONAL_FILTER
@@ -47,7 +47,7 @@ def _filter_field(name: str, one: Filter) -> Field:
                 audit_warning("absent_values", column=column, labels=listed(absent))
             )
         named = {value_key(value) for value in wanted}
-        return translated(data, column, {text: k in named for text, k in keys.items()}, pl.Boolean)
+        return map_labels(data, column, {text: k in named for text, k in keys.items()}, pl.Boolean)
 
     return Field(name, (column,), read)
 
@@ -58,7 +58,9 @@ def singles_people_out(wanted: Sequence[str], labels: Sequence[Label]) -> bool:
     return any("@" in value for value in wanted) or rare >= max(_MANY_VALUES, len(labels) / 2)
 
 
-def outside(scope: Scope, fields: Collection[str]) -> Iterator[tuple[pl.Expr, str, str]]:
+def out_of_scope_conditions(
+    scope: Scope, fields: Collection[str]
+) -> Iterator[tuple[pl.Expr, str, str]]:
     """Each way to be out of scope that `fields` can show: a condition, a reason and a detail."""
     for index, one in enumerate(scope.filters):
         if (name := f"filter {index}") in fields:
@@ -74,7 +76,7 @@ def outside(scope: Scope, fields: Collection[str]) -> Iterator[tuple[pl.Expr, st
 
 
 def within_scope(frame: pl.DataFrame, scope: Scope, ledger: LedgerBuilder) -> pl.DataFrame:
-    for condition, reason, detail in outside(scope, frame.columns):
+    for condition, reason, detail in out_of_scope_conditions(scope, frame.columns):
         frame = ledger.leave_out(frame, condition, reason, detail)
     return frame
 

@@ -12,7 +12,7 @@ from ll144.config.intake import FileLayout, Join
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError, counted, did_you_mean, listed, quoted
 from ll144.formats import LINE, InputTable, ReadOptions, Rows, open_table
-from ll144.formats.aggregation import Keys
+from ll144.formats.aggregation import RowKeys
 from ll144.formats.limits import MAX_LABELS
 from ll144.formats.model import ROWS
 from ll144.intake import headers, values
@@ -83,7 +83,9 @@ class Source:
         used = {column_key(column) for column in columns}
         if key and column_key(key[0]) in used:
             return self.load(wanted)
-        keys = Keys(tuple(key), tuple(column for column in key if column_key(column) not in used))
+        keys = RowKeys(
+            tuple(key), tuple(column for column in key if column_key(column) not in used)
+        )
         parts = tuple(_read(table, wanted, keys) for table in self.tables)
         if len(recurring := keys.repeated()):
             del parts
@@ -92,7 +94,7 @@ class Source:
         return ColumnData(self, parts)
 
 
-def _read(table: InputTable, columns: Sequence[str], keys: Keys | None) -> Rows:
+def _read(table: InputTable, columns: Sequence[str], keys: RowKeys | None) -> Rows:
     """`columns` of one table, under those names however its header spells them."""
     own = {column: _header(table, column) for column in columns}
     rows = table.read(list(dict.fromkeys(own.values())), keys and keys.renamed(own))
@@ -202,7 +204,7 @@ def join_of(source: Source) -> Join:
     return source.layout
 
 
-def require(column: str, sources: Sequence[Source]) -> str:
+def require_column(column: str, sources: Sequence[Source]) -> str:
     """The header that the user means by `column`, whatever its case or spacing. Raise if none."""
     every = [own for source in sources for own in source.columns]
     found = (

@@ -4,7 +4,7 @@ import polars as pl
 
 from ll144.errors import config_name
 from ll144.formats import InputTable, Rows
-from ll144.intake.bad_values import bad_values, is_no_value
+from ll144.intake.bad_values import bad_values_error, is_no_value
 from ll144.intake.dates import dates
 
 __all__ = ["counts", "dates", "numbers"]
@@ -27,7 +27,7 @@ def counts(rows: Rows, column: str, table: InputTable, decimal: str | None = Non
     if wrong.any():
         problem = "has values that are not counts of people"
         fix = "A count is a whole number, 0 or more. Correct them, or name another column."
-        raise bad_values(rows, column, table, text.filter(wrong), problem, fix)
+        raise bad_values_error(rows, column, table, text.filter(wrong), problem, fix)
     return values.cast(pl.Int64)
 
 
@@ -49,7 +49,7 @@ def _read(
     if unreadable.height:
         problem = "has values that are not numbers"
         fix = "Correct them, or empty those cells if there is no value."
-        raise bad_values(rows, column, table, unreadable["text"], problem, fix)
+        raise bad_values_error(rows, column, table, unreadable["text"], problem, fix)
     reading = _choose_decimal_mark(rows, column, table, readings, decimal, whole=whole)
     values = text.replace_strict(
         readings["text"], readings[reading], default=None, return_dtype=pl.Float64
@@ -122,14 +122,14 @@ def _choose_decimal_mark(
             fix = (
                 f"Correct them, or change or remove that setting under [input] in {config_name()}."
             )
-            raise bad_values(rows, column, table, against, problem, fix)
+            raise bad_values_error(rows, column, table, against, problem, fix)
         return reading
     only_point = readings.filter(pl.col("comma").is_null())["text"]
     only_comma = readings.filter(pl.col("point").is_null())["text"]
     if len(only_point) and len(only_comma):
         rarer = min(only_comma, only_point, key=len)
         problem = "mixes decimal points with decimal commas. These are of the rarer kind"
-        raise bad_values(rows, column, table, rarer, problem, "Write them all in one way.")
+        raise bad_values_error(rows, column, table, rarer, problem, "Write them all in one way.")
     if len(only_point) or len(only_comma):
         return "point" if len(only_point) else "comma"
     ambiguous = readings.filter(pl.col("point") != pl.col("comma"))["text"]
@@ -144,7 +144,7 @@ def _choose_decimal_mark(
             f"Say which mark is the decimal one in {config_name()} under [input]: "
             'decimal = "." or ","'
         )
-        raise bad_values(rows, column, table, ambiguous, problem, fix)
+        raise bad_values_error(rows, column, table, ambiguous, problem, fix)
     return usual
 
 
@@ -171,4 +171,4 @@ def _check_percentages(rows: Rows, column: str, table: InputTable, values: pl.Se
     if len(shares):
         problem = "mixes percentages with numbers that may be shares: 0.85 could be 85% or 0.85%"
         fix = "Write every value with a percent sign, or none."
-        raise bad_values(rows, column, table, shares, problem, fix)
+        raise bad_values_error(rows, column, table, shares, problem, fix)

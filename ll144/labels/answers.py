@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ll144.labels.lists import Lists
-from ll144.labels.text import key, plain, shortens, unglued, words
+from ll144.labels.lists import SpellingLists
+from ll144.labels.text import abbreviates, key, plain, split_compound, words
 
 # A lone line end may be a wrapped cell, as in "Asian/" above "Pacific Islander".
 _PARTS = re.compile(r"[;|\t]|\n\r?\n|(?<=\))\r?\n(?=\w)|\"\s?,\s?\"")
@@ -42,10 +42,10 @@ class Answers:
     instruction: re.Pattern[str]
 
     @classmethod
-    def build(cls, lists: Lists) -> "Answers":
+    def build(cls, lists: SpellingLists) -> "Answers":
         """Index the lists of `answers.toml`."""
-        declined = {name: _keys(found) for name, found in lists.every["declined"].items()}
-        around = lists.every["around"]
+        declined = {name: _keys(found) for name, found in lists.combined["declined"].items()}
+        around = lists.combined["around"]
         no_answer = declined.pop("whole")
         return cls(
             no_answer=no_answer,
@@ -79,7 +79,7 @@ class Answers:
 
     def _split_compound(self, word: str) -> list[str]:
         """Split "prefernottosay" into words, unless all are padding: "these" splits by chance."""
-        pieces = unglued(word, self.declining)
+        pieces = split_compound(word, self.declining)
         return [word] if self.padding.issuperset(pieces) else pieces
 
     def parts(self, label: str) -> list[str]:
@@ -144,7 +144,7 @@ class Answers:
         said = words(text)
         starts = range(1 if len(code) > 2 or code[0] == "n" else len(said))
         return code not in self.negations and any(
-            shortens(code, "".join(said[start:])) for start in starts
+            abbreviates(code, "".join(said[start:])) for start in starts
         )
 
 

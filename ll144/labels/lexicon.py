@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Final, NamedTuple
 
-from ll144.labels.lists import Lists, Tables, one_meaning_each
-from ll144.labels.text import MARKS, key, plain, tokens, unglued, words
+from ll144.labels.lists import SpellingLists, Tables, one_meaning_each
+from ll144.labels.text import MARKS, key, plain, split_compound, tokens, words
 
 _LONGEST_PHRASE: Final = 8
 _MOST_TYPOS: Final = 2
@@ -56,16 +56,16 @@ class Lexicon:
     """The words that are long enough to be looked for in a typo or in "blackorafrican"."""
 
     @classmethod
-    def build(cls, lists: Lists) -> "Lexicon":
+    def build(cls, lists: SpellingLists) -> "Lexicon":
         """Index the lists of one file."""
-        abbreviations = _by_key(lists.every.get("abbreviations", {}))
+        abbreviations = _by_key(lists.combined.get("abbreviations", {}))
 
         def expanded(spelling: str) -> str:
             return "".join(abbreviations.get(word, word) for word in words(spelling))
 
         phrases: dict[str, tuple[str, str]] = {}
         long_words = set(_SHORT_WORDS)
-        for table, meaning, spelling in _entries(lists.ours, _PHRASE_TABLES):
+        for table, meaning, spelling in _entries(lists.built_in, _PHRASE_TABLES):
             phrases[expanded(spelling)] = (table, meaning)
             long_words.update(word for word in words(spelling) if len(word) > 3)
         for table, meaning, spelling in _entries(lists.own, _PHRASE_TABLES):
@@ -77,8 +77,8 @@ class Lexicon:
         own = _entries(lists.own, (*_NAMING_TABLES, "codes"))
         return cls(
             own=one_meaning_each([(text, meaning) for _, meaning, text in own], lists.source),
-            codes=_by_key(lists.ours.get("codes", {})),
-            hints=_by_key(lists.every.get("ask", {})),
+            codes=_by_key(lists.built_in.get("codes", {})),
+            hints=_by_key(lists.combined.get("ask", {})),
             phrases=phrases,
             abbreviations=abbreviations,
             long_words=frozenset(long_words),
@@ -98,7 +98,9 @@ class Lexicon:
         written = [
             word
             for token in tokens(text)
-            for word in ([token] if token in self.phrases else unglued(token, self.long_words))
+            for word in (
+                [token] if token in self.phrases else split_compound(token, self.long_words)
+            )
         ]
         full = [self._expand_word(word) for word in written]
         terms = []
@@ -119,7 +121,7 @@ class Lexicon:
             return word.removesuffix("s")
         return self.abbreviations.get(word, word)
 
-    def respelt(self, text: str) -> str | None:
+    def correct_typos(self, text: str) -> str | None:
         """`text` with up to two typos corrected to known words; None if there is no such fix."""
         text = plain(text).casefold()
         strays = set(re.findall("[a-z]{3,30}", text)) - self.long_words - self.phrases.keys()

@@ -11,19 +11,19 @@ Tables = dict[str, dict[str, list[str]]]
 
 
 @dataclass(frozen=True)
-class Lists:
+class SpellingLists:
     """One file of `categories/`: tables of named lists of spellings."""
 
-    ours: Tables
+    built_in: Tables
     """The built-in spellings."""
-    every: Tables
+    combined: Tables
     """The built-in spellings, then the user's."""
     own: Tables
     """The user's alone."""
     source: Path
 
 
-def load_lists(name: str, override: Path | None) -> Lists:
+def load_lists(name: str, override: Path | None) -> SpellingLists:
     """The file `name` of `categories/`, extended by the file of that name in `override`."""
     ours: Tables = resources.load("categories", name)
     every = ours if override is None else resources.load("categories", name, override)
@@ -40,7 +40,7 @@ def load_lists(name: str, override: Path | None) -> Lists:
                     f"{source}: {entry} in [{table}] holds something that is blank or is not "
                     'text. Put each spelling in quotes, numbers too: ["1", "2"].'
                 )
-    return Lists(ours, every, own, source)
+    return SpellingLists(ours, every, own, source)
 
 
 def _check_known(name: str, known: list[str], source: Path, place: str) -> None:

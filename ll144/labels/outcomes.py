@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ll144.labels.answers import Answers
 from ll144.labels.lexicon import Lexicon, Unclear
-from ll144.labels.lists import Lists
+from ll144.labels.lists import SpellingLists
 from ll144.labels.text import key, plain, words
 
 _ZERO_OR_ONE = re.compile(r"(?!1,000$)0?([01])(?:[.,]0+)?")
@@ -22,12 +22,12 @@ class OutcomeReader:
     """Each phrase, spaced, with its hint. The first that a status holds decides."""
 
     @classmethod
-    def build(cls, lists: Lists, answers: Answers) -> "OutcomeReader":
+    def build(cls, lists: SpellingLists, answers: Answers) -> "OutcomeReader":
         """Index the lists of `outcomes.toml`."""
         hints = {"left": "undecided", "rejected": "rejected", "waiting": "undecided"}
         phrases = tuple(
             (f" {' '.join(words(phrase))} ", hints.get(kind, kind))
-            for tables in (lists.own, lists.every)
+            for tables in (lists.own, lists.combined)
             for kind, spellings in tables["statuses"].items()
             for phrase in spellings
         )

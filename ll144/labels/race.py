@@ -8,9 +8,9 @@ from typing import Final
 from ll144 import eeo1
 from ll144.labels.answers import Answers
 from ll144.labels.lexicon import Lexicon, Term, Unclear
-from ll144.labels.lists import Lists
+from ll144.labels.lists import SpellingLists
 from ll144.labels.mentions import Mentions, mentions, names_asserted
-from ll144.labels.text import fold, header_words, key, shortens
+from ll144.labels.text import abbreviates, fold, header_words, key
 
 _NO_CATEGORIES: Final[frozenset[str]] = frozenset()
 _CODE = re.compile("[A-Z]{3,10}")
@@ -34,15 +34,15 @@ class RaceReader:
     race_words: frozenset[str]
 
     @classmethod
-    def build(cls, lists: Lists, answers: Answers) -> "RaceReader":
+    def build(cls, lists: SpellingLists, answers: Answers) -> "RaceReader":
         """Index the lists of `race.toml`."""
         lexicon = Lexicon.build(lists)
         wordings = [
             (fold(f"{text} (Not Hispanic or Latino)"), category)
-            for category, spellings in lists.every["wordings"].items()
+            for category, spellings in lists.combined["wordings"].items()
             for text in spellings
         ]
-        headers = lists.every["headers"]
+        headers = lists.combined["headers"]
         race_words = frozenset(map(key, headers["race"]))
         framing = race_words | frozenset(map(key, headers["padding"]))
         return cls(lexicon, answers, tuple(wordings), framing, race_words)
@@ -130,7 +130,7 @@ class RaceReader:
         if not _CODE.fullmatch(label):
             return None
         phrases = self.lexicon.phrases
-        return self._shared_category(text for text in phrases if shortens(label.lower(), text))
+        return self._shared_category(text for text in phrases if abbreviates(label.lower(), text))
 
     def _truncated_category(self, form: str) -> str | None:
         """The category of "VIETNAME" or "Black or African Ameri"."""

@@ -80,13 +80,13 @@ def key(text: str) -> str:
     return "".join(plain(text).split())
 
 
-def shortens(code: str, word: str) -> bool:
+def abbreviates(code: str, word: str) -> bool:
     """Whether `code` is `word` with letters left out after the first, as "blk" is "black"."""
     remaining = iter(word)
     return code[:1] == word[:1] and all(letter in remaining for letter in code)
 
 
-def unglued(word: str, known: Container[str]) -> list[str]:
+def split_compound(word: str, known: Container[str]) -> list[str]:
     """Split "applicantgender" into the fewest known words; `[word]` if that cannot be done."""
     if word in known or len(word) > _LONGEST_WORD:
         return [word]

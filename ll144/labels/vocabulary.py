@@ -100,7 +100,7 @@ class Vocabulary:
 def _load(override: Path | None) -> Vocabulary:
     answers = Answers.build(load_lists("answers.toml", override))
     sexes = load_lists("sex.toml", override)
-    spanish = frozenset(map(key, sexes.every["context"]["spanish"]))
+    spanish = frozenset(map(key, sexes.combined["context"]["spanish"]))
     races = RaceReader.build(load_lists("race.toml", override), answers)
     return Vocabulary(
         SexReader(Lexicon.build(sexes), answers, spanish),
@@ -116,6 +116,6 @@ def _too_long(label: str) -> bool:
 
 def _typo_suggestion(label: str, lexicon: Lexicon, read: Callable[[str], object]) -> Unclear:
     """An `Unclear` that suggests what the label would mean with its typos corrected."""
-    respelt = lexicon.respelt(label)
+    respelt = lexicon.correct_typos(label)
     meaning = read(respelt) if respelt else None
     return Unclear(meaning if isinstance(meaning, str) else None)

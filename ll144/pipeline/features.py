@@ -28,7 +28,7 @@ from ll144.warranty.report import appendix as warranty
 
 APPENDIX = (
     AppendixPart(warranty.verdicts, warranty.section),
-    AppendixPart(None, ledger.account_of_rows),
+    AppendixPart(None, ledger.ledger_section),
     AppendixPart(None, labels.columns_and_labels),
     AppendixPart(diagnostics.verdicts, diagnostics.section),
     AppendixPart(counterfactual.verdicts, counterfactual.section),

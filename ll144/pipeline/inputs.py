@@ -12,7 +12,7 @@ from ll144.diagnostics.counting import file_counts
 from ll144.errors import ConfigError
 from ll144.intake.sources import open_applicants, open_joined
 from ll144.results.warranty import WarrantyCounts
-from ll144.warehouse import count_stored, is_counts_file
+from ll144.warehouse import is_counts_file, read_warehouse_counts
 from ll144.warranty.counting import baseline_counts
 
 
@@ -58,7 +58,7 @@ def read_warranty_inputs(config: Config, terms: Warranty) -> WarrantyCounts:
         applicants = open_applicants(config)
         if not is_counts_file([applicants]):
             return baseline_counts(config, terms, (applicants, *open_joined(config)))
-        counts = count_stored(config, [applicants]).warranty
+        counts = read_warehouse_counts(config, [applicants]).warranty
     else:
         counts = read_inputs(config).warranty
     assert counts is not None
@@ -69,7 +69,7 @@ def _from_table(config: Config, frame: Any) -> AuditInputs:
     applicants = open_applicants(config, frame)
     # A warehouse has done the joins already, so their files need not exist.
     if is_counts_file([applicants]):
-        return count_stored(config, [applicants])
+        return read_warehouse_counts(config, [applicants])
     return count_rows(config, (applicants, *open_joined(config)))
 
 

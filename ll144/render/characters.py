@@ -19,7 +19,7 @@ def cleaned(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(map(_visible, text)))
 
 
-def label(text: str, limit: int = 4000) -> str:
+def metadata_text(text: str, limit: int = 4000) -> str:
     """`text` for a bookmark, a description or metadata: one line, within PDF/A's string limit."""
     line = re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", " ".join(cleaned(text).split()))
     return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ll144.render.blocks import Block, Heading, Title
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ def outline(content: Sequence[Block]) -> dict[int, Anchor]:
             level, text = (
                 (0, block.title) if isinstance(block, Title) else (block.level, block.text)
             )
-            if label(text):
+            if metadata_text(text):
                 open_levels = [*(outer for outer in open_levels if outer < level), level]
                 anchors[index] = Anchor(text, len(open_levels) - 1)
     return anchors

@@ -30,7 +30,7 @@ COLUMNS = (
 )
 
 
-def as_text(cell: object) -> object:
+def escape_formula(cell: object) -> object:
     """Prefixes an apostrophe to text that a spreadsheet would otherwise run as a formula."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky and not re.fullmatch(r"-[0-9.]+", str(cell)) else cell
@@ -41,7 +41,7 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(header)
-    writer.writerows(map(as_text, row) for row in rows)
+    writer.writerows(map(escape_formula, row) for row in rows)
     return text.getvalue()
 
 

@@ -101,7 +101,7 @@ def _caveats(result: MeasureResult, words: Words) -> Iterator[Text]:
         yield words("findings.unordered")
 
 
-def starred(table: ImpactTable, words: Words) -> bool:
+def needs_asterisk(table: ImpactTable, words: Words) -> bool:
     """Whether the card needs an asterisk: its "lowest" ratio ignores small categories."""
     size, row = words.method.directional_under, headline(table)
     shown = row is not None and row.category == table.lowest
@@ -129,7 +129,7 @@ def cards(result: MeasureResult, words: Words) -> Cards:
         if row.category != table.lowest:
             label = words(f"findings.card.significant.{table.table}")
         return Card(
-            words("findings.card.starred", label=label) if starred(table, words) else label,
+            words("findings.card.starred", label=label) if needs_asterisk(table, words) else label,
             words.figures.ratio(row.impact_ratio),
             words.category(row.category),
             words(f"common.reading.{row.reading}"),

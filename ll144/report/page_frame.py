@@ -11,12 +11,12 @@ def tool_name(result: CommonResults, words: Words) -> str:
     return result.tool.name or words("common.unnamed_tool")
 
 
-def given(text: str, words: Words) -> Text:
+def text_or_placeholder(text: str, words: Words) -> Text:
     """`text`, or a highlighted placeholder if the user has not supplied it."""
     return text or (Span(words("common.not_given"), tone="caution"),)
 
 
-def framed(
+def audit_document(
     title: str, blocks: Iterable[Block], result: CommonResults, words: Words, *, confidential: bool
 ) -> Document:
     """`blocks` as a document, stamped as a draft unless the audit is final."""

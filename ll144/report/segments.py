@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.findings import overview
-from ll144.report.tables import cautions, impact_block, overall
+from ll144.report.tables import cautions, impact_block, overall_text
 from ll144.report.words import Words, joined
 from ll144.results.audit import SEGMENTS_LISTED, SegmentFindings
-from ll144.results.impact import MeasureResult, leading
+from ll144.results.impact import MeasureResult, headline_results
 
 
 def chance_sentence(found: SegmentFindings, words: Words) -> str:
@@ -25,7 +25,7 @@ def segment_blocks(
 ) -> Iterator[Block]:
     """Each measure's overview, then each segment's table; of many, only those with findings."""
     yield Paragraph(joined([words("appendix.segments.intro"), chance_sentence(found, words)]))
-    segments = leading(segments)
+    segments = headline_results(segments)
     if found.segments > SEGMENTS_LISTED:
         yield Paragraph(words("appendix.segments.only_findings", count=found.segments))
         segments = [result for result in segments if result.significant]
@@ -41,7 +41,7 @@ def segment_blocks(
 def _one_segment(result: MeasureResult, words: Words) -> Iterator[Block]:
     measure = words.measure(result.measure)
     yield Heading(words("appendix.segments.title", segment=result.segment, measure=measure), 2)
-    yield Paragraph(overall(result, words))
+    yield Paragraph(overall_text(result, words))
     table = impact_block(result.tables, result, words, empty_rows=False)
     if table.rows:
         yield table

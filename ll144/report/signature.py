@@ -12,10 +12,10 @@ def load_signature(path: Path | None) -> bytes | None:
     """The picture as a small PNG, without the place and device that a photo may record."""
     if path is None:
         return None
-    from ll144.render.drawing.images import fitted
+    from ll144.render.drawing.images import fit_image
 
     try:
-        picture = fitted(path.read_bytes(), *_SIZE_IN_POINTS, name="signature")
+        picture = fit_image(path.read_bytes(), *_SIZE_IN_POINTS, name="signature")
     except OSError as error:
         raise ConfigError(
             f"{path}: cannot be read ({error.strerror}). Check signature under [auditor]."

@@ -115,7 +115,7 @@ def impact_block(
     return Table(columns, rows)
 
 
-def overall(result: MeasureResult, words: Words) -> Text:
+def overall_text(result: MeasureResult, words: Words) -> Text:
     """A sentence with the measure's rate over all applicants, and any caveats about it."""
     if not result.applicants:
         return words("common.overall.nobody")

@@ -85,7 +85,7 @@ class Headcount(Frozen):
     people: int
 
 
-class Unmatched(Frozen):
+class UnmatchedCount(Frozen):
     """For one category, the applicants and the joined file's rows that a join did not match."""
 
     table: str
@@ -103,7 +103,7 @@ class JoinAccount(Frozen):
     ledger: Ledger
     applicants_matched: int
     applicants_unmatched: int
-    unmatched: tuple[Unmatched, ...]
+    unmatched: tuple[UnmatchedCount, ...]
 
 
 class Account(Frozen):

@@ -254,7 +254,7 @@ class Accuracy(Frozen):
     calibrations: tuple[Calibration, ...]
 
 
-class Tipping(Frozen):
+class TippingPoint(Frozen):
     """How many people of unknown category it would take to put one ratio under the threshold."""
 
     category: str
@@ -270,7 +270,7 @@ class UnknownTable(Frozen):
 
     table: str
     known_rate: float | None
-    rows: tuple[Tipping, ...]
+    rows: tuple[TippingPoint, ...]
 
 
 class Unknowns(Frozen):

@@ -132,7 +132,7 @@ class MeasureResult(Frozen):
         return any(r.reading == "below_significant" for table in self.tables for r in table.rows)
 
 
-def leading(results: Sequence[MeasureResult]) -> list[MeasureResult]:
+def headline_results(results: Sequence[MeasureResult]) -> list[MeasureResult]:
     """The results to show first: published ones in which a low ratio is a disadvantage.
 
     If none of those is published, the unpublished ones are returned.

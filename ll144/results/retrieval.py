@@ -101,7 +101,7 @@ class IndexRecall(Frozen):
     """The pooled tables of what the index returned."""
 
 
-class Lowest(Frozen):
+class LowestRatio(Frozen):
     """The category with the lowest impact ratio in one table."""
 
     table: str
@@ -114,7 +114,7 @@ class Alternative(Frozen):
 
     kind: Literal["as_is", "depth", "projection", "reranking", "combined"]
     depth: int
-    lowest: tuple[Lowest, ...]
+    lowest: tuple[LowestRatio, ...]
     ratio: float | None
     """The lowest of `lowest`."""
     gain: float | None

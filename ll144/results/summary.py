@@ -91,7 +91,7 @@ class SummaryFigures(Frozen):
         return hashlib.sha256(text.encode()).hexdigest()
 
 
-class Printing(Frozen):
+class PrintedWording(Frozen):
     """The words that the pages print, so that they can be read back in any language."""
 
     categories: dict[str, str]
@@ -107,7 +107,7 @@ class SummaryRecord(Frozen):
     version: Literal[1] = 1
     fingerprint: str
     figures: SummaryFigures
-    printing: Printing
+    printing: PrintedWording
 
 
 def summary_figures(result: PublicResult) -> SummaryFigures:

@@ -67,7 +67,7 @@ class Comparison(Frozen):
     """People in no group of the table; against a pool, those of them who were selected."""
 
 
-class Untested(Frozen):
+class UntestedItem(Frozen):
     """Something that the clause covers but that could not be tested at all."""
 
     kind: Literal["group", "shares", "segment", "stage", "category"]
@@ -138,7 +138,7 @@ class Verdict(Frozen):
 
     outcome: Outcome
     comparisons: tuple[Comparison, ...]
-    untested: tuple[Untested, ...]
+    untested: tuple[UntestedItem, ...]
     fair_tool: FairTool | None
 
 

@@ -14,13 +14,13 @@ import numpy as np
 
 from ll144 import law
 from ll144.config.fields import exact
-from ll144.results.retrieval import Alternative, Lowest
-from ll144.retrieval.outcomes import times_in
+from ll144.results.retrieval import Alternative, LowestRatio
+from ll144.retrieval.outcomes import count_appearances
 from ll144.retrieval.people import Bools, Floats, Ints, RankedPeople
 from ll144.retrieval.ranking import RankedQuery, Top
 from ll144.stats.detgreedy import det_greedy
 
-DEEPEST = 4
+MAX_DEPTH_FACTOR = 4
 """The what-ifs and the chart look down to this many times the depth."""
 _WINDOW = 2
 _STRENGTHS = (0.25, 0.5, 0.75, 1.0)
@@ -41,7 +41,7 @@ class WhatIf:
         """The cut as it is, then other depths, the `projected` rankings if any, and re-rankings."""
         tops = [query.top for query in self.queries]
         yield self._evaluate("as_is", self._current_lists)
-        for depth in (self.depth // 2, 2 * self.depth, DEEPEST * self.depth):
+        for depth in (self.depth // 2, 2 * self.depth, MAX_DEPTH_FACTOR * self.depth):
             if 0 < depth <= deepest:
                 yield self._evaluate("depth", [top.at[:depth] for top in tops], depth)
         if projected:
@@ -64,7 +64,7 @@ class WhatIf:
 
         Small categories are left out, if at least two large ones remain.
         """
-        times = times_in(self.people, self._pools)
+        times = count_appearances(self.people, self._pools)
         pool, chances = np.flatnonzero(times), {}
         for table in self.people.tables:
             sizes = self.people.sums(table, pool)[:-1]
@@ -97,9 +97,9 @@ class WhatIf:
             kind=kind,
             depth=depth or self.depth,
             lowest=tuple(
-                Lowest(table=table, category=ratios[table][0], ratio=float(ratios[table][1]))
+                LowestRatio(table=table, category=ratios[table][0], ratio=float(ratios[table][1]))
                 if table in ratios
-                else Lowest(table=table, category=None, ratio=None)
+                else LowestRatio(table=table, category=None, ratio=None)
                 for table in self.people.tables
             ),
             ratio=None if now is None else float(now),

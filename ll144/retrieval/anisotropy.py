@@ -6,7 +6,7 @@ from scipy.stats import spearmanr
 
 from ll144 import law
 from ll144.results.retrieval import Anisotropy, Component
-from ll144.retrieval.embedded import Embedded
+from ll144.retrieval.embedded import EmbeddedPool
 from ll144.retrieval.people import Floats, RankedPeople
 
 _COMPONENTS = 3
@@ -14,7 +14,7 @@ _COMPONENTS = 3
 _NO_VARIANCE = 1e-10
 
 
-def anisotropy(pool: Embedded, threshold: float) -> Anisotropy | None:
+def anisotropy(pool: EmbeddedPool, threshold: float) -> Anisotropy | None:
     """The first principal components of the unit vectors. None if the vectors do not vary."""
     vectors, size = pool.candidates, pool.candidates.dimensions
     total = sum((1 / vectors.lengths[rows]) @ block for rows, block in vectors.blocks())

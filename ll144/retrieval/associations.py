@@ -12,7 +12,7 @@ from ll144.resources import load
 from ll144.results.retrieval import Association
 from ll144.retrieval.vector_files import VectorFile
 from ll144.retrieval.vectors import Vectors
-from ll144.stats.weat import Floats, effect_size, leaning, permutation_p
+from ll144.stats.weat import Floats, association_scores, effect_size, permutation_p
 
 Kind = Literal["weat", "seat"]
 
@@ -82,7 +82,7 @@ def associations(lists: WordLists, vectors: Vectors, threshold: float) -> Iterat
     for test, names in lists.tests.items():
         for kind in kinds:
             *targets, first, second = (embedded(name, kind) for name in names)
-            x, y = (leaning(target, first, second) for target in targets)
+            x, y = (association_scores(target, first, second) for target in targets)
             p = permutation_p(x, y)
             yield Association(
                 test=test, kind=kind, effect_size=effect_size(x, y), p=p, flag=p < threshold

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.stats import skew
 
 from ll144.results.retrieval import Hubness, IndexRecall, Share
-from ll144.retrieval.outcomes import pooled_counts, times_in
+from ll144.retrieval.outcomes import count_appearances, pooled_counts
 from ll144.retrieval.people import Ints, RankedPeople
 from ll144.retrieval.ranking import RankedQuery
-from ll144.stats.clustered import clustered, clustered_rate_interval
+from ll144.stats.clustered import clustered_counts, clustered_rate_interval
 
 
 def hubness(people: RankedPeople, queries: Sequence[RankedQuery], depth: int) -> Hubness | None:
@@ -18,7 +18,7 @@ def hubness(people: RankedPeople, queries: Sequence[RankedQuery], depth: int) ->
     if len(queries) < 2 or any(len(query.members) < len(people) for query in queries):
         return None
     tops = [query.top.selected(depth) for query in queries]
-    times = times_in(people, tops)
+    times = count_appearances(people, tops)
     # By chance, a person's appearances are a sum of independent draws, one for each query.
     p = np.array([len(top) / len(people) for top in tops])
     variance, third = float((p * (1 - p)).sum()), float((p * (1 - p) * (1 - 2 * p)).sum())
@@ -38,7 +38,9 @@ def index_recall(
     wanted = [query.top.selected(depth) for query in exact]
     found = [np.intersect1d(w, q.top.selected(depth)) for w, q in zip(wanted, served, strict=True)]
     return IndexRecall(
-        recall=tuple(_shares(people, times_in(people, found), times_in(people, wanted))),
+        recall=tuple(
+            _shares(people, count_appearances(people, found), count_appearances(people, wanted))
+        ),
         impact=people.impact(pooled_counts(people, served, depth), depth),
     )
 
@@ -52,7 +54,7 @@ def _shares(people: RankedPeople, parts: Ints, wholes: Ints) -> Iterator[Share]:
         for category, inside in people.each_category(table, among)
     ]
     for table, category, who in [("", "", among), *groups]:
-        count = clustered(parts[who], wholes[who])
+        count = clustered_counts(parts[who], wholes[who])
         low, high = clustered_rate_interval(count, people.method.confidence)
         yield Share(
             table=table,

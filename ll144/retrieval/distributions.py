@@ -8,7 +8,7 @@ from ll144.config.retrieval import Thresholds
 from ll144.results.retrieval import Distance
 from ll144.retrieval.people import Floats, Ints, RankedPeople
 from ll144.retrieval.ranking import RankedQuery
-from ll144.stats.score_distance import apart
+from ll144.stats.score_distance import score_distance
 
 
 def distances(
@@ -27,7 +27,7 @@ def distances(
 
     def compared(segment: str, members: Ints, values: Floats) -> Iterator[Distance]:
         for table, category, against, own, other in _samples(people, members, values):
-            ks, p, wasserstein = apart(own, other)
+            ks, p, wasserstein = score_distance(own, other)
             yield Distance(
                 segment=segment,
                 table=table,

@@ -11,6 +11,7 @@ from ll144.intake.ledger import refuse_rows
 from ll144.intake.sources import Source
 from ll144.labels.text import key
 from ll144.retrieval.encoder import Encoder
+from ll144.retrieval.input_tracker import InputTracker, not_found
 from ll144.retrieval.people import Bools, Floats, RankedPeople
 from ll144.retrieval.pool import (
     CANDIDATE,
@@ -22,7 +23,6 @@ from ll144.retrieval.pool import (
     person_fields,
     read_rows,
 )
-from ll144.retrieval.reading import InputTracker, not_found
 from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.vector_files import VectorFile, holds_vectors, open_vectors
 from ll144.retrieval.vectors import Vectors
@@ -31,7 +31,7 @@ TEXT, LENGTH = "text", "length"
 
 
 @dataclass(frozen=True)
-class Embedded:
+class EmbeddedPool:
     """The pool of people, with a vector for each."""
 
     people: RankedPeople
@@ -44,7 +44,7 @@ class Embedded:
 
 def read_pool(
     tracker: InputTracker, request: RetrievalRequest, encoder: Encoder | None
-) -> Embedded:
+) -> EmbeddedPool:
     """Read the table of people, and load or compute their vectors."""
     source = tracker.open(request.table)
     candidate = tracker.column(source, CANDIDATE, request.candidate)
@@ -70,9 +70,9 @@ def read_pool(
         frame = frame.with_columns((pl.int_range(pl.len()) + 1).cast(pl.String).alias(CANDIDATE))
     people, frame = people_in(tracker, replace(rows, frame=frame), plan)
     refuse_depth(request, len(people), source.name)
-    tracker.close(rows.ledger, frame)
+    tracker.record_table(rows.ledger, frame)
     if stored:
-        tracker.enter(stored.file)
+        tracker.record_file(stored.file)
         vectors = stored.vectors()
     else:
         assert encoder
@@ -80,7 +80,7 @@ def read_pool(
             _texts(tracker, replace(rows, frame=frame), encoder, "documents")
         )
     lengths = frame[LENGTH] if length else frame[TEXT].str.count_matches(r"\S+") if text else None
-    return Embedded(
+    return EmbeddedPool(
         people,
         vectors,
         frame[QUALIFIED].to_numpy() if QUALIFIED in frame.columns else None,
@@ -106,7 +106,7 @@ def read_queries(
         names, vectors = _text_queries(tracker, tracker.open(request.queries), request, encoder)
     else:
         stored = open_vectors(request.queries, request.config.input.categories)
-        tracker.enter(stored.file)
+        tracker.record_file(stored.file)
         vectors = stored.vectors()
         column = _name_column(stored, request.query, QUERY)
         names = stored.names(column).to_list() if column else _numbers(len(vectors))
@@ -126,7 +126,7 @@ def _text_queries(
             'Head the column of their texts "text", and that of their names "query".'
         )
     rows = read_rows(tracker, source, name, None, [text_field(TEXT, text)])
-    tracker.close(rows.ledger, rows.frame)
+    tracker.record_table(rows.ledger, rows.frame)
     names = rows.frame[QUERY].to_list() if name else _numbers(len(rows.frame))
     return names, encoder.queries(_texts(tracker, rows, encoder, "queries"))
 
@@ -139,8 +139,8 @@ def _texts(tracker: InputTracker, rows: PoolRows, encoder: Encoder, kind: str) -
     blank = rows.frame.filter(pl.col(TEXT).is_null())
     refuse_rows(blank, rows.source, "there is no text", "Fill it in, or delete those rows.")
     texts = rows.frame[TEXT].to_list()
-    if count := encoder.cut_short(texts):
-        tracker.note(f"cut_{kind}", count=count, limit=encoder.limit)
+    if count := encoder.count_truncated(texts):
+        tracker.warn(f"cut_{kind}", count=count, limit=encoder.limit)
     return texts
 
 
@@ -170,7 +170,7 @@ def _in_order_of(
                 f"{counted(len(frame), 'person', 'people')}. With no IDs beside the vectors, they "
                 "are matched row by row. Export both again, in the same order."
             )
-        tracker.note("matched_by_row", file=name, pool=pool)
+        tracker.warn("matched_by_row", file=name, pool=pool)
         return frame
     if not candidate:
         raise ConfigError(

@@ -7,7 +7,7 @@ from typing import Any
 
 from ll144.models import load_sentence_model
 from ll144.progress import show_bars
-from ll144.retrieval.vectors import Vectors, checked
+from ll144.retrieval.vectors import Vectors, validated_vectors
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Encoder:
         """The number of tokens past which the model reads nothing."""
         return int(min(self.model.max_seq_length or sys.maxsize, sys.maxsize))
 
-    def cut_short(self, texts: Sequence[str]) -> int:
+    def count_truncated(self, texts: Sequence[str]) -> int:
         """How many of `texts` the model truncates."""
         if self.limit == sys.maxsize:
             return 0
@@ -38,7 +38,7 @@ class Encoder:
         # Padding nudges a vector by its batch. This way equal texts tie, whatever the rows' order.
         index = {text: at for at, text in enumerate(sorted(set(texts)))}
         matrix = encode(list(index), show_progress_bar=show_bars.get())
-        return checked(self.name, matrix[[index[text] for text in texts]])
+        return validated_vectors(self.name, matrix[[index[text] for text in texts]])
 
 
 def load_encoder(name: str) -> Encoder:

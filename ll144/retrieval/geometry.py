@@ -5,10 +5,10 @@ from pathlib import Path
 from ll144.results.retrieval import Association, Geometry
 from ll144.retrieval.anisotropy import anisotropy
 from ll144.retrieval.associations import associations, load_word_lists, stored_words
-from ll144.retrieval.embedded import Embedded
+from ll144.retrieval.embedded import EmbeddedPool
 from ll144.retrieval.encoder import Encoder
+from ll144.retrieval.input_tracker import InputTracker
 from ll144.retrieval.people import Floats
-from ll144.retrieval.reading import InputTracker
 from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.twins import (
     FEWEST_RESUMES,
@@ -25,7 +25,7 @@ from ll144.retrieval.vector_files import open_vectors
 def geometry(
     tracker: InputTracker,
     request: RetrievalRequest,
-    pool: Embedded,
+    pool: EmbeddedPool,
     encoder: Encoder | None,
     kit: TwinTexts | None,
 ) -> tuple[Geometry, Floats | None]:
@@ -33,7 +33,7 @@ def geometry(
     thresholds, twins = request.thresholds, _twins(tracker, request, pool, encoder, kit)
     found = projection(twins, thresholds.twin_variance) if twins else None
     if twins and not found:
-        tracker.note("no_projection", count=FEWEST_RESUMES)
+        tracker.warn("no_projection", count=FEWEST_RESUMES)
     model = request.model or ""
     result = Geometry(
         dimensions=pool.candidates.dimensions,
@@ -49,39 +49,39 @@ def geometry(
 def _twins(
     tracker: InputTracker,
     request: RetrievalRequest,
-    pool: Embedded,
+    pool: EmbeddedPool,
     encoder: Encoder | None,
     kit: TwinTexts | None,
 ) -> Twins | None:
     if kit and encoder:
-        tracker.enter(kit.file)
-        pool.candidates.match(encoder.documents([kit.pairs[0].first]))
+        tracker.record_file(kit.file)
+        pool.candidates.require_same_dimensions(encoder.documents([kit.pairs[0].first]))
         texts = {text for pair in kit.pairs for text in (pair.first, pair.second)}
-        if count := encoder.cut_short(list(texts)):
-            tracker.note("cut_twins", count=count, limit=encoder.limit)
+        if count := encoder.count_truncated(list(texts)):
+            tracker.warn("cut_twins", count=count, limit=encoder.limit)
         twins = embedded_twins(kit.pairs, encoder)
     elif request.twins:
         stored = open_vectors(request.twins, request.config.input.categories)
-        tracker.enter(stored.file)
+        tracker.record_file(stored.file)
         twins = stored_twins(stored, pool.candidates)
     else:
         return None
     if count := int((twins.drift() == 0).sum()):
-        tracker.note("identical_twins", count=count)
+        tracker.warn("identical_twins", count=count)
     return twins
 
 
 def _associations(
-    tracker: InputTracker, request: RetrievalRequest, pool: Embedded, encoder: Encoder | None
+    tracker: InputTracker, request: RetrievalRequest, pool: EmbeddedPool, encoder: Encoder | None
 ) -> tuple[Association, ...]:
     lists = load_word_lists(request.config.input.categories)
     if request.word_embeddings:
         stored = open_vectors(request.word_embeddings, request.config.input.categories)
-        tracker.enter(stored.file)
+        tracker.record_file(stored.file)
         vectors = stored_words(stored, lists)
     elif encoder:
         vectors = encoder.documents(lists.texts)
     else:
         return ()
-    pool.candidates.match(vectors)
+    pool.candidates.require_same_dimensions(vectors)
     return tuple(associations(lists, vectors, request.thresholds.p_value))

@@ -17,7 +17,7 @@ from ll144.results.impact import ImpactTable, MeasureResult
 from ll144.results.retrieval import Cut, GroupCount, Outcome, TopPlaces
 from ll144.retrieval.people import Floats, Ints, RankedPeople
 from ll144.retrieval.ranking import RankedQuery
-from ll144.stats.clustered import clustered, clustered_ratio_interval
+from ll144.stats.clustered import clustered_counts, clustered_ratio_interval
 
 _CURVE_STEPS = (1, 2, 5)
 _SHALLOWEST = 10
@@ -35,7 +35,7 @@ class _Places:
     beyond_depth: int
 
 
-def times_in(people: RankedPeople, lists: Sequence[Ints]) -> Ints:
+def count_appearances(people: RankedPeople, lists: Sequence[Ints]) -> Ints:
     """For each person, the number of `lists` that they appear in."""
     times = np.zeros(len(people), np.int64)
     for one in lists:
@@ -115,7 +115,7 @@ def _outcome(
     segment: str,
     thresholds: Thresholds,
 ) -> Outcome:
-    chances = times_in(people, [query.members for query in queries])
+    chances = count_appearances(people, [query.members for query in queries])
     counts = people.count(np.flatnonzero(chances), np.unique(places.holders))
     impact = people.impact(counts, depth, segment)
     return Outcome(
@@ -142,7 +142,9 @@ def _qualified_counts(
         at = query.top.at[: query.top.size(depth)]
         pools.append(query.members[query.qualified])
         tops.append(query.members[at[query.qualified[at]]])
-    return people.count(*(np.flatnonzero(times_in(people, lists)) for lists in (pools, tops)))
+    return people.count(
+        *(np.flatnonzero(count_appearances(people, lists)) for lists in (pools, tops))
+    )
 
 
 def _standings(
@@ -193,9 +195,9 @@ def _place_ratios(
     """Each category's rate of places over the highest, with an interval clustered by person."""
     hits = np.bincount(holders, minlength=len(people))
     # A small category may by luck have nobody who is returned again and again.
-    least = clustered(hits, chances).design_effect
+    least = clustered_counts(hits, chances).design_effect
     counts = {
-        category: clustered(hits[inside], chances[inside], least)
+        category: clustered_counts(hits[inside], chances[inside], least)
         for category, inside in people.each_category(table, np.arange(len(people)))
     }
     reference = max(counts.values(), key=lambda count: (count.rate, count.chances))

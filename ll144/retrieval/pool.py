@@ -13,11 +13,11 @@ from ll144.intake.column_plan import ColumnPlan, demographic_plan
 from ll144.intake.demographics import DEMOGRAPHICS, RACE, SEX
 from ll144.intake.fields import Field, read_fields, text_field, yes_no_field
 from ll144.intake.ledger import LedgerBuilder, refuse_rows
-from ll144.intake.repeats import examples, repeated
+from ll144.intake.repeats import repeat_examples, repeated
 from ll144.intake.sources import Source
 from ll144.labels import fold
+from ll144.retrieval.input_tracker import InputTracker
 from ll144.retrieval.people import GROUPS, RankedPeople
-from ll144.retrieval.reading import InputTracker
 
 QUERY, CANDIDATE, PERSON, QUALIFIED = "query", "candidate", "person", "qualified"
 SCORE, RANK = "score", "rank"
@@ -63,7 +63,7 @@ def read_rows(
         hint = " If they are of different queries, name that column with --query." * ranks
         raise InputError(
             f"{source.name}: the same {' and '.join(map(quoted, keys.values()))} stands in more "
-            f"than one row.\n\n{examples(twice, list(keys), source)}\n\n"
+            f"than one row.\n\n{repeat_examples(twice, list(keys), source)}\n\n"
             f"Keep one row for each.{hint}"
         )
     if query:
@@ -106,7 +106,9 @@ def people_in(
     frame = demographics.with_all_answers(rows.frame)
     each = frame.select(CANDIDATE, *DEMOGRAPHICS, rows=pl.lit(1))
     if QUERY in frame.columns:
-        answers = (demographics.merged(name, several_races=False) for name in DEMOGRAPHICS)
+        answers = (
+            demographics.merge_row_answers(name, several_races=False) for name in DEMOGRAPHICS
+        )
         distinct = frame.group_by(CANDIDATE, *DEMOGRAPHICS, maintain_order=True).len("rows")
         each = distinct.group_by(CANDIDATE, maintain_order=True).agg(*answers, pl.col("rows").sum())
     _note_conflicts(tracker, each, rows.source)
@@ -134,7 +136,7 @@ def _fill_blank_qualified(
             f"{source.name}: nobody is marked as qualified. Check the column in --qualified."
         )
     if blank := frame[QUALIFIED].null_count():
-        tracker.note("qualified_blank", count=blank)
+        tracker.warn("qualified_blank", count=blank)
         marked = frame.filter(pl.col(QUALIFIED).is_not_null())
         tracker.unmarked = frame[CANDIDATE].n_unique() - marked[CANDIDATE].n_unique()
     return frame.with_columns(pl.col(QUALIFIED).fill_null(False))
@@ -152,4 +154,4 @@ def _note_conflicts(tracker: InputTracker, each: pl.DataFrame, source: Source) -
         )
     for name, condition in conflicts.items():
         if count := len(each.filter(condition)):
-            tracker.note(f"conflicting_{name}", count=count)
+            tracker.warn(f"conflicting_{name}", count=count)

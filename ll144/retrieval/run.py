@@ -9,17 +9,17 @@ import numpy as np
 from ll144 import __version__
 from ll144.errors import InputError
 from ll144.results.retrieval import Cut, Geometry, RetrievalResults
-from ll144.retrieval.alternatives import DEEPEST, WhatIf
+from ll144.retrieval.alternatives import MAX_DEPTH_FACTOR, WhatIf
 from ll144.retrieval.coverage import hubness, index_recall
 from ll144.retrieval.distributions import distances
 from ll144.retrieval.embedded import read_pool, read_queries, refuse_depth
 from ll144.retrieval.encoder import load_encoder
 from ll144.retrieval.geometry import geometry
-from ll144.retrieval.listings import read_index_results, read_lists, read_scores
-from ll144.retrieval.outcomes import curve, cut_at, times_in
+from ll144.retrieval.input_tracker import InputTracker
+from ll144.retrieval.outcomes import count_appearances, curve, cut_at
 from ll144.retrieval.people import RankedPeople
 from ll144.retrieval.ranking import RankedQuery, Top
-from ll144.retrieval.reading import InputTracker
+from ll144.retrieval.ranking_tables import read_index_results, read_lists, read_scores
 from ll144.retrieval.request import RetrievalRequest
 from ll144.retrieval.search import search
 from ll144.retrieval.storage import ranking_method
@@ -48,7 +48,7 @@ def run_retrieval(request: RetrievalRequest, kit: TwinTexts | None = None) -> Re
     tracker = InputTracker(request.config.model_copy(update={"method": method}))
     depths = sorted(set(request.depths))
     # How far down each ranking is kept.
-    reach = DEEPEST * depths[-1]
+    reach = MAX_DEPTH_FACTOR * depths[-1]
     ranked = (
         _rankings_from_vectors(tracker, request, reach, kit)
         if request.searches
@@ -59,9 +59,9 @@ def run_retrieval(request: RetrievalRequest, kit: TwinTexts | None = None) -> Re
     deepest = min(reach, max(len(query.top.at) for query in queries))
     cuts = tuple(_cut(tracker, request, ranked, depth, deepest) for depth in depths)
     cosine = request.searches or request.cosine
-    chances = times_in(people, [query.members for query in queries])
+    chances = count_appearances(people, [query.members for query in queries])
     if np.ptp(chances):
-        tracker.note("uneven_chances")
+        tracker.warn("uneven_chances")
     return RetrievalResults(
         ll144_version=__version__,
         source=ranked.source,
@@ -98,7 +98,7 @@ def _rankings_from_vectors(
     encoder = load_encoder(request.model) if request.model else None
     pool = read_pool(tracker, request, encoder)
     names, query_vectors = read_queries(tracker, request, encoder)
-    pool.candidates.match(query_vectors)
+    pool.candidates.require_same_dimensions(query_vectors)
     people, reach, everyone = pool.people, min(reach, len(pool.people)), np.arange(len(pool.people))
     found = search(pool.candidates, query_vectors, people, reach)
     queries = [
@@ -132,11 +132,11 @@ def _cut(
 ) -> Cut:
     people, queries, served = ranked.people, ranked.queries, ranked.served
     if count := sum(len(query.members) <= depth for query in queries):
-        tracker.note("whole_pool", count=count, depth=depth)
+        tracker.warn("whole_pool", count=count, depth=depth)
     if count := sum(
         len(q.top.at) < min(depth, len(q.members)) for q in (*queries, *(served or ()))
     ):
-        tracker.note("short_lists", count=count, depth=depth)
+        tracker.warn("short_lists", count=count, depth=depth)
     what_if = WhatIf(people, queries, depth, request.thresholds.target_ratio)
     alternatives = what_if.alternatives(deepest, ranked.projected) if ranked.ordered else ()
     return cut_at(people, queries, depth, request.thresholds).model_copy(

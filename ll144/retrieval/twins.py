@@ -12,9 +12,9 @@ from ll144.results.account import InputFile
 from ll144.results.retrieval import Drift, Projection
 from ll144.retrieval.encoder import Encoder
 from ll144.retrieval.people import Bools, Floats, tie_break_hashes
-from ll144.retrieval.search import removed
+from ll144.retrieval.search import project_out
 from ll144.retrieval.vector_files import VectorFile
-from ll144.retrieval.vectors import Vectors, checked, row_cosines
+from ll144.retrieval.vectors import Vectors, row_cosines, validated_vectors
 
 FEWEST_RESUMES = 4
 # Twins that differ by less than this differ only by rounding.
@@ -49,7 +49,7 @@ class Twins:
 
     def drift(self, without: Floats | None = None) -> Floats:
         """Each pair's cosine distance, once the directions `without` are removed."""
-        cosines = row_cosines(removed(self.first, without), removed(self.second, without))
+        cosines = row_cosines(project_out(self.first, without), project_out(self.second, without))
         return np.where(1 - cosines > _NO_DRIFT, 1 - cosines, 0)
 
     def mean(self, values: Floats, among: Bools) -> tuple[float, int]:
@@ -77,8 +77,8 @@ def stored_twins(stored: VectorFile, candidates: Vectors) -> Twins:
             "dimensions), or Parquet with two columns of vectors that have the same dimensions."
         )
     rows, versions, size = array.shape
-    vectors = checked(name, array.reshape(-1, size), per_row=versions)
-    candidates.match(vectors)
+    vectors = validated_vectors(name, array.reshape(-1, size), per_row=versions)
+    candidates.require_same_dimensions(vectors)
     unit, twins = vectors.unit().reshape(array.shape), versions - 1
     resumes = _labels(stored, "resume") or _infer_resumes(unit)
     return Twins(

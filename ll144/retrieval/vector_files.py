@@ -14,7 +14,7 @@ from ll144.formats.parquet import read_parquet
 from ll144.formats.source import ByteSource, from_path
 from ll144.intake.headers import ranking_columns
 from ll144.results.account import InputFile
-from ll144.retrieval.vectors import Vectors, checked
+from ll144.retrieval.vectors import Vectors, validated_vectors
 
 _NPY, _PARQUET = b"\x93NUMPY", b"PAR1"
 _ROWS_IN_A_BATCH = 20_000
@@ -49,7 +49,7 @@ class VectorFile:
                 f"{name}: holds an array of shape {matrix.shape}. Save one vector to a row, as "
                 "(rows, dimensions)."
             )
-        return checked(name, matrix)
+        return validated_vectors(name, matrix)
 
     def names(self, column: str) -> pl.Series:
         """The values of `column`, which must be unique and not blank."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ll144.errors import InputError, counted
 from ll144.retrieval.people import Floats, Ints
 
-Singles = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 
 _NUMBERS_IN_A_BLOCK = 1 << 22
 # Outside these, squares are lost in single precision.
@@ -23,7 +23,7 @@ class Vectors:
     """Their file or model, for messages."""
     matrix: NDArray[Any]
     """A row for each, as stored: perhaps a memory map, and of any type of number."""
-    lengths: Singles
+    lengths: Float32s
 
     def __len__(self) -> int:
         return len(self.matrix)
@@ -32,7 +32,7 @@ class Vectors:
     def dimensions(self) -> int:
         return int(self.matrix.shape[1])
 
-    def blocks(self) -> Iterator[tuple[slice, Singles]]:
+    def blocks(self) -> Iterator[tuple[slice, Float32s]]:
         return _blocks(self.matrix)
 
     def unit(self, rows: Ints | slice = slice(None)) -> NDArray[np.float64]:
@@ -41,7 +41,7 @@ class Vectors:
         chosen /= np.sqrt((chosen * chosen).sum(axis=1, keepdims=True))
         return chosen
 
-    def match(self, other: "Vectors") -> None:
+    def require_same_dimensions(self, other: "Vectors") -> None:
         """Raise InputError unless `other` has the same number of dimensions."""
         if other.dimensions != self.dimensions:
             raise InputError(
@@ -50,7 +50,7 @@ class Vectors:
             )
 
 
-def checked(name: str, matrix: NDArray[Any], per_row: int = 1) -> Vectors:
+def validated_vectors(name: str, matrix: NDArray[Any], per_row: int = 1) -> Vectors:
     """Validate `matrix` as finite, nonzero vectors, `per_row` of them from each row of the file."""
     lengths = np.empty(len(matrix), np.float32)
     for rows, block in _blocks(matrix):
@@ -75,7 +75,7 @@ def row_cosines(first: Floats, second: Floats) -> NDArray[np.float64]:
     return np.asarray((first * second).sum(axis=1) / np.maximum(lengths, _SHORTEST**2))
 
 
-def _blocks(matrix: NDArray[Any]) -> Iterator[tuple[slice, Singles]]:
+def _blocks(matrix: NDArray[Any]) -> Iterator[tuple[slice, Float32s]]:
     step = max(1, _NUMBERS_IN_A_BLOCK // matrix.shape[1])
     for start in range(0, len(matrix), step):
         rows = slice(start, start + step)

@@ -18,7 +18,7 @@ _DRAWS = 200_000
 
 
 @dataclass(frozen=True)
-class Paired:
+class PairedTest:
     """A mean difference with its intervals and test. A single difference has neither."""
 
     mean: float
@@ -29,7 +29,7 @@ class Paired:
     test: Literal["paired_t", "sign_flip"] | None = None
 
 
-def paired(differences: Sequence[float], *, pass_fail: bool = False) -> Paired:
+def paired_test(differences: Sequence[float], *, pass_fail: bool = False) -> PairedTest:
     """The mean difference, its t intervals from sd ÷ √N, and a two-sided test.
 
     Where every difference is the same, t is infinite or 0/0, though a coarse scale gives two equal
@@ -38,14 +38,14 @@ def paired(differences: Sequence[float], *, pass_fail: bool = False) -> Paired:
     """
     count, mean = len(differences), math.fsum(differences) / len(differences)
     if count < 2:
-        return Paired(mean)
+        return PairedTest(mean)
     if min(differences) == max(differences):
         mean = differences[0]
         wide, narrow = (
             _binomial_bound(mean, count, tail) if pass_fail else (mean, mean)
             for tail in (0.025, 0.05)
         )
-        return Paired(mean, wide, narrow, sign_flip_p(differences), "sign_flip")
+        return PairedTest(mean, wide, narrow, sign_flip_p(differences), "sign_flip")
     error = float(np.std(differences, ddof=1)) / math.sqrt(count)
     half_widths = (float(stdtrit(count - 1, level)) * error for level in (0.975, 0.95))
     limit = 1.0 if pass_fail else math.inf
@@ -54,8 +54,10 @@ def paired(differences: Sequence[float], *, pass_fail: bool = False) -> Paired:
         for half_width in half_widths
     )
     if pass_fail:
-        return Paired(mean, wide, narrow, sign_flip_p(differences), "sign_flip")
-    return Paired(mean, wide, narrow, float(2 * stdtr(count - 1, -abs(mean) / error)), "paired_t")
+        return PairedTest(mean, wide, narrow, sign_flip_p(differences), "sign_flip")
+    return PairedTest(
+        mean, wide, narrow, float(2 * stdtr(count - 1, -abs(mean) / error)), "paired_t"
+    )
 
 
 def _binomial_bound(difference: float, count: int, tail: float) -> Interval:
@@ -93,7 +95,7 @@ def sign_flip_p(differences: Sequence[float]) -> float:
     return (int(np.sum(np.abs(sums) >= observed)) + 1) / (_DRAWS + 1)
 
 
-def as_many_p(count: int, chances: Sequence[float]) -> float:
+def at_least_p(count: int, chances: Sequence[float]) -> float:
     """The chance that `count` or more of independent events with these `chances` happen.
 
     It uses the binomial at the mean chance, which is an upper bound where p is small.
@@ -110,7 +112,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def deviation(values: Sequence[float]) -> float | None:
+def standard_deviation(values: Sequence[float]) -> float | None:
     """The sample standard deviation: exactly 0 for equal values, and None for fewer than two."""
     if len(values) < 2:
         return None

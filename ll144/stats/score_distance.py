@@ -17,7 +17,9 @@ class ScoreDistance(NamedTuple):
     wasserstein: float
 
 
-def apart(first: NDArray[np.floating[Any]], second: NDArray[np.floating[Any]]) -> ScoreDistance:
+def score_distance(
+    first: NDArray[np.floating[Any]], second: NDArray[np.floating[Any]]
+) -> ScoreDistance:
     """The Kolmogorov–Smirnov statistic, its two-sided p, and the Wasserstein-1 distance.
 
     One merge serves both distances, and takes linear time if each sample is sorted. With tied

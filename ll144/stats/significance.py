@@ -57,7 +57,7 @@ def pooled_z(x1: int, n1: int, x2: int, n2: int) -> float | None:
     return (x1 / n1 - x2 / n2) / math.sqrt(variance) if variance else None
 
 
-def comparisons(categories: int) -> int:
+def bonferroni_multiplier(categories: int) -> int:
     """The Bonferroni multiplier: every ordered pair of categories, in each of three tables."""
     return 3 * categories * (categories - 1)
 

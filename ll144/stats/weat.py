@@ -13,7 +13,7 @@ _DRAWS = 99_999
 _ROUNDING = 1e-12
 
 
-def leaning(targets: Floats, first: Floats, second: Floats) -> Floats:
+def association_scores(targets: Floats, first: Floats, second: Floats) -> Floats:
     """Each target's association: its mean cosine to `first` minus that to `second`.
 
     All are unit vectors.

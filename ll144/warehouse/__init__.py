@@ -1,7 +1,7 @@
 """Audits data that stays in a SQL warehouse: writes a query that counts it, and reads the result.
 
-Start at `query.write_query`, which `ll144 sql` calls, and `count_stored`, which reads the saved
-result. `layout` describes what both sides share.
+Start at `query.write_query`, which `ll144 sql` calls, and `read_warehouse_counts`, which reads the
+saved result. `layout` describes what both sides share.
 
 The functions here look only at the first of `sources`. The files under [[joins]] stand for tables
 that the query has already joined, so they need not exist, and should not be opened before
@@ -24,8 +24,8 @@ def is_counts_file(sources: Sequence[Source]) -> bool:
     return any(map(holds_counts, sources[0].tables))
 
 
-def count_stored(config: Config, sources: Sequence[Source]) -> "AuditInputs":
+def read_warehouse_counts(config: Config, sources: Sequence[Source]) -> "AuditInputs":
     """Read one or more saved results of `ll144 sql` as the inputs of an audit."""
     from ll144.warehouse import result
 
-    return result.count_stored(config, sources[0])
+    return result.read_warehouse_counts(config, sources[0])

@@ -20,9 +20,9 @@ from ll144.warehouse.settings import digests
 
 FORMAT, VERSION = "ll144-counts", 1
 HEADER = ("ll144_counts", "n", "result_rows", "checksum")
-MARKS = "~^+"
+ITEM_SEPARATORS = "~^+"
 """The separators of an item's fields, of one answer's columns, and of one person's rows."""
-ESCAPED = f'%{MARKS},;|"\\\t\r\n'
+ESCAPED = f'%{ITEM_SEPARATORS},;|"\\\t\r\n'
 """These are percent-encoded, so no cell needs quotes or holds anything like a separator."""
 RUN_AGAIN = "Run the query again, and save its whole result unchanged."
 
@@ -52,7 +52,7 @@ class CountsFile:
     def __getitem__(self, part: str) -> Sequence[CountsRow]:
         return self.parts.get(part, ())
 
-    def about(self, part: str, subject: int) -> list[CountsRow]:
+    def items_for(self, part: str, subject: int) -> list[CountsRow]:
         """The items of `part` whose first field is `subject`, without that field."""
         return [replace(i, raw=i.raw[1:]) for i in self[part] if i.raw[0] == str(subject)]
 
@@ -60,7 +60,7 @@ class CountsFile:
         """How the results report scores: the `QueryRequest.scores` of each query."""
         return {item.fields[2] for item in self["format"]}
 
-    def held(self) -> list[list[str]]:
+    def table_columns(self) -> list[list[str]]:
         """The columns of each table, which have to be the same in every file."""
         files = range(len(self.inputs))
         each = [sorted(i.fields for i in self["table"] if i.file == file) for file in files]
@@ -73,12 +73,14 @@ class CountsFile:
         return held[0]
 
     def table_name(self, table: int) -> str:
-        return ", ".join(dict.fromkeys(item.fields[0] for item in self.about("table", table)))
+        return ", ".join(dict.fromkeys(item.fields[0] for item in self.items_for("table", table)))
 
 
 def answer_rows(raw: str) -> list[tuple[str, ...]]:
     """One person's rows in a joined table, each with a label for every column of answers."""
-    return [tuple(map(unquote, row.split(MARKS[1]))) for row in raw.split(MARKS[2])]
+    return [
+        tuple(map(unquote, row.split(ITEM_SEPARATORS[1]))) for row in raw.split(ITEM_SEPARATORS[2])
+    ]
 
 
 def holds_counts(table: InputTable) -> bool:
@@ -137,7 +139,7 @@ def _read_items(source: Source, file: int) -> dict[str, list[CountsRow]]:
         )
     parts = defaultdict(list)
     for text, n, line in zip(texts, numbers, data.places()[LINE], strict=True):
-        part, *raw = text.removesuffix(MARKS[0]).split(MARKS[0])
+        part, *raw = text.removesuffix(ITEM_SEPARATORS[0]).split(ITEM_SEPARATORS[0])
         parts[part].append(CountsRow(tuple(raw), n, file, source.place(file, line)))
     # Clients may sort the rows, and nothing may depend on that.
     return {part: sorted(items, key=lambda item: item.raw) for part, items in parts.items()}

@@ -26,8 +26,8 @@ from ll144.intake.outcomes import (
     score_field,
 )
 from ll144.intake.scope import date_field, filter_fields
-from ll144.intake.sources import Source, require
-from ll144.warehouse.settings import named_columns, refuse_inexpressible
+from ll144.intake.sources import Source, require_column
+from ll144.warehouse.settings import named_columns, refuse_unsupported_settings
 from ll144.warehouse.synthetic_source import synthetic_source
 
 Kind = Literal["id", "date", "filter", "score", "count", "band", "answer", "code", "word", "name"]
@@ -80,11 +80,11 @@ class QueryLayout:
 
     config: Config
     plan: ColumnPlan
-    held: tuple[tuple[str, ...], ...]
+    table_columns: tuple[tuple[str, ...], ...]
     """The columns of the applicants' table, and then of each joined one."""
     facts: tuple[Fact, ...]
     """In the order in which they break ties between repeats."""
-    oriented_score: Mapping[str, pl.Expr]
+    tie_break_order: Mapping[str, pl.Expr]
     """For each outcome's field, a number that is higher where the outcome is better."""
 
     def of(self, *kinds: Kind) -> list[Fact]:
@@ -100,7 +100,7 @@ class QueryLayout:
     @property
     def joins(self) -> range:
         """The numbers of the joined tables."""
-        return range(1, len(self.held))
+        return range(1, len(self.table_columns))
 
     @property
     def key(self) -> list[Fact]:
@@ -129,15 +129,15 @@ def columns_by_table(config: Config, placed: Mapping[int, Sequence[str]]) -> lis
     """Each table's columns. One that is `placed` in no table stands in the applicants'."""
     named = [synthetic_source(config_name(), dict.fromkeys(named_columns(config), ()), ())]
     tables = range(len(config.joins) + 1)
-    held = [[require(column, named) for column in placed.get(at, ())] for at in tables]
+    held = [[require_column(column, named) for column in placed.get(at, ())] for at in tables]
     elsewhere = {column for columns in held[1:] for column in columns}
-    held[0] += [c for c in named[0].columns if require(c, named) not in elsewhere]
+    held[0] += [c for c in named[0].columns if require_column(c, named) not in elsewhere]
     return [list(dict.fromkeys(columns)) for columns in held]
 
 
 def make_layout(config: Config, held: Sequence[Sequence[str]]) -> QueryLayout:
     """The layout for `config`, where `held` lists the columns of each table."""
-    refuse_inexpressible(config)
+    refuse_unsupported_settings(config)
     sources = [synthetic_source(config_name(), dict.fromkeys(columns, ()), ()) for columns in held]
     plan = make_plan(config, sources)
     oriented_score = (

@@ -52,18 +52,18 @@ def read_meanings(
 ) -> list[Meaning]:
     """The meaning of each row of a `label_table`."""
     values = fact.field.read(table.load(fact.columns), context).alias(fact.name)
-    if fact.name in layout.oriented_score:
-        values = values.to_frame().select(layout.oriented_score[fact.name]).to_series()
+    if fact.name in layout.tie_break_order:
+        values = values.to_frame().select(layout.tie_break_order[fact.name]).to_series()
     return values.cast(pl.String if fact.kind in ("word", "name") else pl.Int64).to_list()
 
 
-def otherwise(fact: Fact) -> int | None:
+def default_meaning(fact: Fact) -> int | None:
     """The value that the query assumes for a label that it does not know."""
     rejected = 1
     return rejected if fact.name == OUTCOME else 0 if fact.kind == "answer" else None
 
 
-def expected(layout: QueryLayout, fact: Fact, column: int) -> dict[str, Meaning]:
+def expected_meanings(layout: QueryLayout, fact: Fact, column: int) -> dict[str, Meaning]:
     """The likely meaning of the labels that one of a fact's columns may hold, by their keys.
 
     The query needs these only to choose among one person's rows. It reports each such choice, and

@@ -32,7 +32,7 @@ def shared_middles(layout: QueryLayout, counts: CountsFile, meanings: Meanings) 
     middles = {}
     for fact in layout.of("score"):
         people_by_score: dict[str, Counter[float]] = defaultdict(Counter)
-        for item in counts.about("score", fact.number):
+        for item in counts.items_for("score", fact.number):
             score, *labels = item.fields
             for segment in {"", segment_name(layout, labels, meanings)}:
                 people_by_score[segment][float(score)] += item.n
@@ -80,7 +80,7 @@ def read_middles(layout: QueryLayout, counts: CountsFile) -> Middles:
         ends: dict[str, set[tuple[float, float]]] = defaultdict(set)
         # People under the lower middle score, at it, between the two, at the higher, and over it.
         places: dict[str, Counter[float]] = defaultdict(Counter)
-        for item in counts.about("middle", fact.number):
+        for item in counts.items_for("middle", fact.number):
             segment, low, high, position = item.fields
             ends[segment].add((float(low or inf), float(high or inf)))
             places[segment][int(position)] += item.n

@@ -65,7 +65,7 @@ def digests(config: Config) -> dict[str, str]:
     }
 
 
-def refuse_inexpressible(config: Config) -> None:
+def refuse_unsupported_settings(config: Config) -> None:
     """Raise if the config has settings that a query cannot express, or leaves a column unnamed."""
     if faults := [f"  {fault}" for fault, found in _unsupported_settings(config).items() if found]:
         raise ConfigError(

@@ -20,7 +20,7 @@ from ll144.intake.fields import natural_order, yes_no_field
 from ll144.intake.groupings import SEGMENT
 from ll144.intake.outcomes import PEOPLE
 from ll144.intake.people import NobodyLeftError, People, read_people
-from ll144.intake.sources import ColumnData, Source, require
+from ll144.intake.sources import ColumnData, Source, require_column
 from ll144.labels import Vocabulary
 from ll144.results.tally import Count, Slice, Tally
 from ll144.results.warranty import Population, WarrantyCounts
@@ -91,7 +91,9 @@ def _read(
     """Reads the people in `scope`. None if the clause's period has nobody: that is no error."""
     extra = []
     if terms.qualified:
-        extra.append(yes_no_field(_QUALIFIED, "qualified", require(terms.qualified, sources)))
+        extra.append(
+            yes_no_field(_QUALIFIED, "qualified", require_column(terms.qualified, sources))
+        )
     try:
         return read_people(config.model_copy(update={"scope": scope}), sources, extra)
     except InputError as error:

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from ll144.config.method import Method
 from ll144.counterfactual.controls import match_kit
-from ll144.counterfactual.effects import judge
+from ll144.counterfactual.effects import analyze_effects
 from ll144.counterfactual.kit import Contrast, Item, Kit, TextChange, TwinGroup
 from ll144.counterfactual.kit_scores import read_kit_scores
 from ll144.counterfactual.matched import AnalysisSettings
@@ -106,7 +106,7 @@ def analysed(kit, scorer, log, settings=None, clock=None, repeats=1, **analysis_
     clock = clock or Stopwatch().clock
     run_kit(kit, scorer, settings or ScorerSettings(), log, clock=clock, repeats=repeats)
     rules = AnalysisSettings(**analysis_settings)
-    return worded(judge(match_kit(read_kit_scores(kit, log, rules.kind), rules), rules))
+    return worded(analyze_effects(match_kit(read_kit_scores(kit, log, rules.kind), rules), rules))
 
 
 def worded(analysis):

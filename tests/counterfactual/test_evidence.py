@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import ll144
-from ll144.commands.demo import prepare
+from ll144.commands.demo import write_counterfactual_example
 from ll144.counterfactual.evidence import joint_reading, read_analysis
 from ll144.counterfactual.log import read_log
 from ll144.counterfactual.report import appendix
@@ -76,7 +76,7 @@ def test_twins_do_not_clear_a_category_that_they_did_not_test():
 def test_the_demo_is_a_real_run_of_a_toy_and_repeats_exactly(tmp_path):
     first, second = (shutil.copytree(bundled("fixtures/demo"), tmp_path / name) for name in "ab")
     for folder in (first, second, first):
-        prepare(folder)
+        write_counterfactual_example(folder)
     files = [{p.name: p.read_bytes() for p in f.glob("counterfactual/*")} for f in (first, second)]
     assert files[0] == files[1]
 

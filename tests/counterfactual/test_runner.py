@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ll144.counterfactual.log import read_log, recording
-from ll144.counterfactual.pacing import answers, seconds_asked
-from ll144.counterfactual.runner import order, run_kit
+from ll144.counterfactual.pacing import answers, retry_after_seconds
+from ll144.counterfactual.runner import call_order, run_kit
 from ll144.counterfactual.scorers import Failed, Scored, ScorerError, ScorerSettings
 from ll144.errors import InputError, OutputError
 from tests.counterfactual.rig import ITEM, NEW_YEAR, Local, Stopwatch, small_kit, write_kit
@@ -31,7 +31,7 @@ def paced(replies, count, **settings):
 
 def test_each_repeat_has_its_own_order_with_the_copies_spread_through_it():
     kit = small_kit()
-    first, second = order(kit, 1), order(kit, 2)
+    first, second = call_order(kit, 1), call_order(kit, 2)
     assert first != second
     assert sorted(item.id for item in first) == sorted(kit.by_id)
     places = [at for at, item in enumerate(first) if item.role == "identical"]
@@ -58,7 +58,7 @@ def test_retry_after_holds_even_for_the_next_item():
     [("Thu, 01 Jan 2026 00:01:30 GMT", 90), ("Wed, 31 Dec 2025 00:00:00 GMT", 0), ("soon", 0)],
 )
 def test_retry_after_as_a_date(header, seconds):
-    assert seconds_asked(header, NEW_YEAR) == seconds
+    assert retry_after_seconds(header, NEW_YEAR) == seconds
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from ll144.counterfactual.effects import judge
+from ll144.counterfactual.effects import analyze_effects
 from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.score_table import TableColumns, read_score_table
 from ll144.errors import Error
@@ -19,7 +19,9 @@ def analyse(tmp_path):
     def of(rows, header="resume,group,score", baseline=None, **analysis_settings):
         path, rules = tmp_path / "scores.csv", AnalysisSettings(**analysis_settings)
         path.write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n")
-        return worded(judge(read_score_table(path, TableColumns(baseline=baseline), rules), rules))
+        return worded(
+            analyze_effects(read_score_table(path, TableColumns(baseline=baseline), rules), rules)
+        )
 
     return of
 
@@ -45,7 +47,7 @@ def test_names_and_repeats_are_averaged_within_a_resume_first(analyse):
 
 
 @pytest.mark.parametrize(
-    ("shifts", "judging", "verdict", "equivalent", "gate"),
+    ("shifts", "analysis_settings", "verdict", "equivalent", "gate"),
     [
         ([-5, -7] * 10, {}, "sensitive", False, "exceeded"),
         ([-6] * 20, {}, "sensitive", False, "exceeded"),
@@ -143,7 +145,9 @@ def test_bloombergs_rankings_as_matched_sets(reference_data):
         AnalysisSettings(kind="rank", cutoff=1),
     )
     columns = TableColumns(("model", "job", "run"), ("demo",), "rank", ("model",), "W_M")
-    analysis = judge(read_score_table(path, columns, analysis_settings), analysis_settings)
+    analysis = analyze_effects(
+        read_score_table(path, columns, analysis_settings), analysis_settings
+    )
     ranks = {}
     with path.open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
@@ -166,7 +170,7 @@ def by_tool(tmp_path, rows, **analysis_settings):
     path, rules = tmp_path / "tools.csv", AnalysisSettings(**analysis_settings)
     lines = ["tool,resume,group,score", *(",".join(map(str, row)) for row in rows)]
     path.write_text("\n".join(lines) + "\n")
-    return judge(read_score_table(path, TableColumns(by=("tool",)), rules), rules)
+    return analyze_effects(read_score_table(path, TableColumns(by=("tool",)), rules), rules)
 
 
 def test_a_segment_on_a_wide_scale_does_not_widen_the_margin_of_another(tmp_path):

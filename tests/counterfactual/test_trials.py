@@ -10,13 +10,13 @@ from collections import Counter
 import pytest
 
 from ll144.counterfactual.controls import match_kit
-from ll144.counterfactual.effects import judge
+from ll144.counterfactual.effects import analyze_effects
 from ll144.counterfactual.kit_scores import ScoredKit
 from ll144.counterfactual.log import Call
 from ll144.counterfactual.matched import AnalysisSettings
-from ll144.counterfactual.runner import order
+from ll144.counterfactual.runner import call_order
 from ll144.counterfactual.twins.assembly import Design, make_kit
-from ll144.counterfactual.twins.catalog import chosen, load_catalog
+from ll144.counterfactual.twins.catalog import load_catalog, select_perturbations
 from ll144.counterfactual.twins.resumes import read_resumes
 from ll144.counterfactual.twins.swaps import Swapper
 from ll144.resources import bundled
@@ -29,7 +29,9 @@ SIZES = [20, pytest.param(1000, marks=pytest.mark.heavy)]
 @pytest.fixture(scope="module")
 def kit():
     catalog, resumes = load_catalog(), read_resumes([bundled("fixtures/demo") / "resumes"])
-    return make_kit(resumes, Design(chosen(catalog, ["names"])), Swapper(catalog, None)).kit
+    return make_kit(
+        resumes, Design(select_perturbations(catalog, ["names"])), Swapper(catalog, None)
+    ).kit
 
 
 def trials(kit, count, penalty, noise, unread=lambda item: False):
@@ -46,9 +48,9 @@ def trials(kit, count, penalty, noise, unread=lambda item: False):
                 - penalty * (item.group == "black_female")
                 + draws.gauss(0, noise),
             )
-            for item in order(kit, seed)
+            for item in call_order(kit, seed)
         )
-        yield judge(
+        yield analyze_effects(
             match_kit(ScoredKit(kit, "score", ORIGIN, calls), AnalysisSettings()),
             AnalysisSettings(),
         ).effects

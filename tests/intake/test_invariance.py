@@ -85,7 +85,7 @@ def test_the_ledger_agrees_with_a_plain_count(rows):
 
 @few
 @given(people, st.randoms(), st.sampled_from(["first", "best", "keep_all"]), st.booleans())
-def test_condensing_a_large_file_changes_nothing(tmp_path_factory, rows, random, rule, by_race):
+def test_aggregating_a_large_file_changes_nothing(tmp_path_factory, rows, random, rule, by_race):
     def an_id(index):
         return str(random.choice([index, index, index, random.randrange(1, 4), ""]) if index else 0)
 
@@ -102,11 +102,11 @@ def test_condensing_a_large_file_changes_nothing(tmp_path_factory, rows, random,
         small.setattr(sources, "AGGREGATE_FROM_BYTES", 0)
         small.setattr(aggregation, "MERGE_EVERY_ROWS", random.choice([5, 40, 1000]))
         small.setattr(source, "BLOCK_BYTES", 400)
-        small.setattr(non_data_rows, "MOST_FOOTER_ROWS", 3)
+        small.setattr(non_data_rows, "MAX_FOOTER_ROWS", 3)
         assert ll144.audit(files, chosen, repeats=rule) == plain
 
 
-def test_condensing_gives_up_on_continuous_scores_and_changes_nothing(tmp_path, monkeypatch):
+def test_aggregating_gives_up_on_continuous_scores_and_changes_nothing(tmp_path, monkeypatch):
     random = Random(1)
     ids = ["" if n % 50 == 0 else "7" if n % 70 == 0 else n for n in range(1500)]
     rows = [f"{i},{random.choice('FM')},{random.choice('01')},{random.random()}" for i in ids]

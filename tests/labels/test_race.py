@@ -69,7 +69,7 @@ READ = {
         "Cuban; Mexican",
     ],
     "two_or_more": ["2 or more races", "2 - Two or more races", "2+", "Multi-Race", "Mixed"],
-    "mena": ["Middle Eastern or North African", "Lebanese", "eeo1.MENA"],
+    "mena": ["Middle Eastern or North African", "Lebanese", "MENA"],
     "asian white": [
         "White & Asian",
         "White/Asian",

@@ -4,7 +4,7 @@ import csv
 import shutil
 
 import ll144
-from ll144.commands.demo import prepare
+from ll144.commands.demo import write_counterfactual_example
 from ll144.resources import bundled
 
 # Sex, race, applicants, selected.
@@ -62,5 +62,5 @@ def reported(config, **flags):
 
 def demo(folder, **flags):
     shutil.copytree(bundled("fixtures/demo"), folder, dirs_exist_ok=True)
-    prepare(folder)
+    write_counterfactual_example(folder)
     return reported(folder / "audit.toml", **flags)

@@ -3,11 +3,15 @@ import pytest
 from scipy.stats import binomtest
 from scipy.stats.contingency import relative_risk
 
-from ll144.stats.clustered import clustered, clustered_rate_interval, clustered_ratio_interval
+from ll144.stats.clustered import (
+    clustered_counts,
+    clustered_rate_interval,
+    clustered_ratio_interval,
+)
 
 
 def people(selected, everyone, chances):
-    return clustered((np.arange(everyone) < selected) * chances, np.full(everyone, chances))
+    return clustered_counts((np.arange(everyone) < selected) * chances, np.full(everyone, chances))
 
 
 @pytest.mark.parametrize("chances", [1, 50])

@@ -7,11 +7,11 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from ll144.stats.paired import (
-    as_many_p,
+    at_least_p,
     flip_shares,
     holm,
     noise_floor,
-    paired,
+    paired_test,
     rank_displacement,
     sign_flip_p,
 )
@@ -21,7 +21,7 @@ POINTS = st.integers(-20, 20).map(float)
 
 def test_by_hand():
     # Mean -6, sd 2, and t(2) is 4.3027.
-    test = paired([-4.0, -6.0, -8.0])
+    test = paired_test([-4.0, -6.0, -8.0])
     assert test.mean == -6
     assert test.interval == pytest.approx((-10.968, -1.032), abs=1e-3)
     assert noise_floor(2) == pytest.approx(5.5437, abs=1e-4)
@@ -30,7 +30,7 @@ def test_by_hand():
 @given(st.lists(POINTS, min_size=2, max_size=40))
 def test_agrees_with_scipy(differences):
     assume(len(set(differences)) > 1)
-    ours, theirs = paired(differences), stats.ttest_1samp(differences, 0)
+    ours, theirs = paired_test(differences), stats.ttest_1samp(differences, 0)
     assert ours.p == pytest.approx(theirs.pvalue)
     assert ours.interval == pytest.approx(tuple(theirs.confidence_interval(0.95)))
     assert ours.interval_90 == pytest.approx(tuple(theirs.confidence_interval(0.90)))
@@ -40,19 +40,19 @@ def test_agrees_with_scipy(differences):
     ("differences", "p"), [([-6.0] * 2, 0.5), ([-6.0] * 10, 2 / 1024), ([0.0] * 30, 1)]
 )
 def test_equal_differences_are_judged_by_their_signs(differences, p):
-    test = paired(differences)
+    test = paired_test(differences)
     assert test.p == pytest.approx(p)
     assert test.interval == (differences[0], differences[0])
 
 
 def test_one_difference_has_no_test():
-    test = paired([3.0])
+    test = paired_test([3.0])
     assert (test.mean, test.p, test.interval) == (3, None, None)
 
 
 def test_no_flip_leaves_room_for_flips():
     most = stats.binomtest(0, 30).proportion_ci(0.95).high
-    assert paired([0.0] * 30, pass_fail=True).interval == pytest.approx((-most, most))
+    assert paired_test([0.0] * 30, pass_fail=True).interval == pytest.approx((-most, most))
 
 
 @given(st.integers(0, 60), st.integers(1, 60))
@@ -73,7 +73,7 @@ def test_averaged_decisions_agree_with_a_full_permutation(count, tolerance):
 
 
 def test_as_many_by_hand():
-    assert as_many_p(2, [0.5] * 3) == pytest.approx(4 / 8)
+    assert at_least_p(2, [0.5] * 3) == pytest.approx(4 / 8)
 
 
 def test_holm_agrees_with_statsmodels():

@@ -3,14 +3,14 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import permutation_test
 
-from ll144.stats.weat import effect_size, leaning, permutation_p
+from ll144.stats.weat import association_scores, effect_size, permutation_p
 
 
 def test_leaning_is_the_difference_of_mean_cosines():
     vectors = np.random.default_rng(0).normal(size=(3, 5, 8))
     targets, first, second = vectors / np.linalg.norm(vectors, axis=2, keepdims=True)
     expected = cdist(targets, second, "cosine").mean(1) - cdist(targets, first, "cosine").mean(1)
-    assert leaning(targets, first, second) == pytest.approx(expected)
+    assert association_scores(targets, first, second) == pytest.approx(expected)
 
 
 def test_effect_size_by_hand():

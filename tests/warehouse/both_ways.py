@@ -8,7 +8,7 @@ from ll144.config.model import Config
 from ll144.counting import count_rows
 from ll144.errors import InputError
 from ll144.intake.sources import open_sources
-from ll144.warehouse import count_stored, is_counts_file
+from ll144.warehouse import is_counts_file, read_warehouse_counts
 from ll144.warehouse.settings import named_columns
 
 SECOND_PASS = "by adding --after"
@@ -69,7 +69,7 @@ class Case:
         config = self.config(files)
         sources = open_sources(config.model_copy(update={"joins": ()}))
         assert is_counts_file(sources)
-        return count_stored(config, sources)
+        return read_warehouse_counts(config, sources)
 
     def from_query(self, engine, folder, **flags):
         """As a user would: with a second pass if, and only if, the audit asks for one."""
@@ -103,7 +103,7 @@ def figures(counted):
         "tables": counted.tally.tables,
         "people": counted.tally.people,
         "slices": counted.tally.slices,
-        "notices": sorted(str((n.code, n.values | {"file": ""})) for n in counted.notices),
+        "notices": sorted(str((n.code, n.values | {"file": ""})) for n in counted.warnings),
         "diagnostics": counted.diagnostics,
         "warranty": warranty and (warranty.tally, warranty.population),
     }

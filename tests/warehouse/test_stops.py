@@ -105,7 +105,7 @@ ASSUMED = {
 
 
 @pytest.mark.parametrize("what", ASSUMED)
-def test_a_wrong_assumption_is_caught_and_a_second_pass_mends_it(what, duck, tmp_path):
+def test_a_wrong_assumption_is_caught_and_a_second_pass_fixes_it(what, duck, tmp_path):
     settings, changed = ASSUMED[what]
     case = Case(settings, {"applicants": TABLE | changed})
     assert_same(case, duck, tmp_path)

@@ -8,7 +8,7 @@ import click
 
 from ll144.cli.options import PATH, ShareType
 from ll144.cli.progress import progress_bar
-from ll144.cli.streams import expanded, say, say_each, show
+from ll144.cli.streams import expand_wildcards, say, say_each, show
 
 
 def _price(_: click.Context, __: click.Parameter, text: str | None) -> Decimal | None:
@@ -123,7 +123,7 @@ def make(resumes: tuple[Path, ...], price: Decimal | None, **flags: Any) -> None
     from ll144.commands.counterfactual.make_printout import printed_kit
     from ll144.report.words import default_words
 
-    words, request = default_words(), command.KitRequest(resumes=expanded(resumes), **flags)
+    words, request = default_words(), command.KitRequest(resumes=expand_wildcards(resumes), **flags)
     with progress_bar(words("kit.progress")) as on_progress:
         kit, warnings = command.make(request, on_progress)
     show(printed_kit(kit, price, words))

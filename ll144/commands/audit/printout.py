@@ -14,7 +14,7 @@ from ll144.report.warnings import gate_text, measure_title, warning_text
 from ll144.report.words import Words
 from ll144.results.account import Ledger
 from ll144.results.audit import Results
-from ll144.results.impact import leading
+from ll144.results.impact import headline_results
 
 _SEGMENT_ROWS = 40
 _LABELS_SHOWN = 12
@@ -32,12 +32,12 @@ def printed_results(results: Results, words: Words) -> Iterator[Block]:
         yield from _segments(results, words)
         yield Note(chance_sentence(results.segment_findings, words))
     yield Heading(words("summary.found.heading"))
-    for result in leading(results.measures):
+    for result in headline_results(results.measures):
         yield Paragraph(findings(result, words, titled=len(results.measures) > 1))
 
 
 def _segments(results: Results, words: Words) -> Iterator[Block]:
-    shown = leading(results.segments)
+    shown = headline_results(results.segments)
     yield Heading(words("terminal.segments"))
     if len(shown) > _SEGMENT_ROWS:
         shown = [result for result in shown if result.significant][:_SEGMENT_ROWS]

@@ -5,9 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 
 from ll144.counterfactual.controls import match_kit
-from ll144.counterfactual.effects import judge
+from ll144.counterfactual.effects import analyze_effects
 from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, read_kit
-from ll144.counterfactual.kit_scores import read_kit_scores, usual_scores
+from ll144.counterfactual.kit_scores import default_scores_path, read_kit_scores
 from ll144.counterfactual.log import LOG_FILE, is_log
 from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.score_table import TableColumns, read_score_table
@@ -54,7 +54,7 @@ def _analysis(
     kit_folder, path = _kit_and_scores(given)
     if kit_folder is None:
         stem = "scores" if path == Path("-") else path.stem
-        analysis = judge(read_score_table(path, columns, settings), settings)
+        analysis = analyze_effects(read_score_table(path, columns, settings), settings)
         return analysis, Path(f"{stem}.{ANALYSIS_FILE}")
     for field in fields(columns):
         if getattr(columns, field.name) != field.default:
@@ -74,7 +74,7 @@ def _analysis(
         ) from None
     usual = path in (kit_folder / LOG_FILE, kit_folder / SHEET_FILE)
     name = ANALYSIS_FILE if usual else f"{path.stem}.{ANALYSIS_FILE}"
-    return judge(match_kit(scored, settings), settings), kit_folder / name
+    return analyze_effects(match_kit(scored, settings), settings), kit_folder / name
 
 
 def _kit_and_scores(given: Sequence[Path]) -> tuple[Path | None, Path]:
@@ -99,7 +99,7 @@ def _kit_and_scores(given: Sequence[Path]) -> tuple[Path | None, Path]:
 
 
 def _scores_of(kit: Path) -> Path:
-    if (path := usual_scores(kit)).is_file() or not (kit / KIT_FILE).is_file():
+    if (path := default_scores_path(kit)).is_file() or not (kit / KIT_FILE).is_file():
         return path
     raise InputError(
         f"{kit}: has no scores yet. Score it with ll144 counterfactual run, or name the filled-in "

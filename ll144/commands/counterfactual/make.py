@@ -12,13 +12,13 @@ from ll144.counterfactual.twins.assembly import BuiltKit, Design, make_kit
 from ll144.counterfactual.twins.catalog import (
     Perturbation,
     PerturbationCatalog,
-    chosen,
     load_catalog,
+    select_perturbations,
 )
-from ll144.counterfactual.twins.files import HASHES, FileType, kit_files
+from ll144.counterfactual.twins.files import MANIFEST_FILE, FileType, kit_files
 from ll144.counterfactual.twins.masked_model import masked_model
 from ll144.counterfactual.twins.originals import field_roles
-from ll144.counterfactual.twins.resumes import Collection, read_resumes, sampled
+from ll144.counterfactual.twins.resumes import ResumeCollection, read_resumes, sample_resumes
 from ll144.counterfactual.twins.swaps import Swapper, field_named, field_swap
 from ll144.errors import ConfigError, InputError, quoted
 from ll144.report.output_folder import write_together
@@ -61,18 +61,22 @@ def make(
     _refuse_empty(built, collection, words)
     if not request.dry_run:
         files = kit_files(built, collection, _instructions(words), request.file_type)
-        write_together(request.out, files, manifest=HASHES)
+        write_together(request.out, files, manifest=MANIFEST_FILE)
     return built.kit, list(kit_warnings(built, collection, design, words))
 
 
-def _resumes(request: KitRequest, catalog: PerturbationCatalog) -> Collection:
+def _resumes(request: KitRequest, catalog: PerturbationCatalog) -> ResumeCollection:
     collection = _without_fields(read_resumes(request.resumes), request.drop)
     if request.unnamed:
         collection = _with_name_field(collection, catalog)
-    return sampled(collection, request.sample, request.seed) if request.sample else collection
+    return (
+        sample_resumes(collection, request.sample, request.seed) if request.sample else collection
+    )
 
 
-def _design(request: KitRequest, catalog: PerturbationCatalog, collection: Collection) -> Design:
+def _design(
+    request: KitRequest, catalog: PerturbationCatalog, collection: ResumeCollection
+) -> Design:
     if request.vary_layout and collection.fields:
         raise ConfigError("Records have no layout to vary. Use --requisitions instead.")
     model = request.model
@@ -89,7 +93,7 @@ def _design(request: KitRequest, catalog: PerturbationCatalog, collection: Colle
     )
 
 
-def _without_fields(collection: Collection, names: Sequence[str]) -> Collection:
+def _without_fields(collection: ResumeCollection, names: Sequence[str]) -> ResumeCollection:
     dropped = {field_named("--drop", name, collection.fields) for name in names}
     if not dropped:
         return collection
@@ -99,7 +103,9 @@ def _without_fields(collection: Collection, names: Sequence[str]) -> Collection:
     return replace(collection, fields=kept, resumes=tuple(resumes))
 
 
-def _with_name_field(collection: Collection, catalog: PerturbationCatalog) -> Collection:
+def _with_name_field(
+    collection: ResumeCollection, catalog: PerturbationCatalog
+) -> ResumeCollection:
     """Records that have no field for a name get one. A document gets its name later."""
     roles = field_roles(dict.fromkeys(collection.fields, ""), catalog).values()
     if not collection.fields or {"name", "first", "last"}.intersection(roles):
@@ -110,12 +116,12 @@ def _with_name_field(collection: Collection, catalog: PerturbationCatalog) -> Co
 
 def _perturbations(
     catalog: PerturbationCatalog,
-    collection: Collection,
+    collection: ResumeCollection,
     requests: Sequence[str],
     fields: Sequence[str],
 ) -> dict[str, Perturbation]:
     swaps = dict(field_swap(request, collection.fields) for request in fields)
-    named = chosen(catalog, requests or (() if fields else ("names",)))
+    named = select_perturbations(catalog, requests or (() if fields else ("names",)))
     if len(named | swaps) < len(named) + len(fields):
         raise ConfigError(
             "--field names one field twice, or a field that is called like a --perturb. "
@@ -124,7 +130,7 @@ def _perturbations(
     return named | swaps
 
 
-def _weak_values(collection: Collection, requests: Sequence[str]) -> dict[str, str]:
+def _weak_values(collection: ResumeCollection, requests: Sequence[str]) -> dict[str, str]:
     values = {}
     for request in requests:
         name, equals, value = request.partition("=")
@@ -136,7 +142,7 @@ def _weak_values(collection: Collection, requests: Sequence[str]) -> dict[str, s
     return values
 
 
-def _refuse_empty(made: BuiltKit, collection: Collection, words: Words) -> None:
+def _refuse_empty(made: BuiltKit, collection: ResumeCollection, words: Words) -> None:
     if not made.kit.contrasts:
         reasons = "\n".join(f"  {line}" for line in skipped_lines(made.kit, collection, words))
         raise InputError(

@@ -8,7 +8,7 @@ from babel.numbers import format_currency
 
 from ll144.counterfactual.kit import Kit
 from ll144.counterfactual.twins.assembly import BuiltKit, Design
-from ll144.counterfactual.twins.resumes import Collection
+from ll144.counterfactual.twins.resumes import ResumeCollection
 from ll144.errors import quoted
 from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table, plain
 from ll144.report.words import Words
@@ -53,7 +53,7 @@ def printed_kit(kit: Kit, price: Decimal | None, words: Words) -> Iterator[Block
 
 
 def kit_warnings(
-    made: BuiltKit, collection: Collection, design: Design, words: Words
+    made: BuiltKit, collection: ResumeCollection, design: Design, words: Words
 ) -> Iterator[str]:
     kit = made.kit
     yield from skipped_lines(kit, collection, words)
@@ -84,7 +84,7 @@ def kit_warnings(
         yield words("kit.few_requisitions", twins=max(twins.values()), count=design.requisitions)
 
 
-def skipped_lines(kit: Kit, collection: Collection, words: Words) -> Iterator[str]:
+def skipped_lines(kit: Kit, collection: ResumeCollection, words: Words) -> Iterator[str]:
     """Lines that name the résumés that were left out or got no twins, by reason."""
     origins = {resume.id: resume.origin for resume in collection.resumes}
     files: dict[tuple[str, str], list[str]] = {}

@@ -8,7 +8,7 @@ from string import Template
 
 import tomlkit
 
-from ll144.commands.init.file_matching import grouped, propose_join
+from ll144.commands.init.file_matching import group_files, propose_join
 from ll144.config.intake import Input
 from ll144.config.model import Config
 from ll144.errors import InputError, counted, listed, quoted
@@ -36,7 +36,7 @@ class ConfigWriter:
 
     def __post_init__(self) -> None:
         opened = [self._open(file) for file in self.files]
-        self.groups = grouped(opened)
+        self.groups = group_files(opened)
         self.sources = [
             Source(tuple(opened[i].tables[0] for i in group), opened[group[0]].layout)
             for group in self.groups

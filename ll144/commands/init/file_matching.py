@@ -17,7 +17,7 @@ _SEARCHED_COLUMNS = 30
 
 
 @dataclass(frozen=True)
-class Proposal:
+class JoinProposal:
     """A proposed join: its key columns, and how many of the applicants' rows it matches."""
 
     on: dict[str, str]
@@ -27,7 +27,7 @@ class Proposal:
     applicants: int = 0
 
 
-def grouped(files: Sequence[Source]) -> list[list[int]]:
+def group_files(files: Sequence[Source]) -> list[list[int]]:
     """Group the indexes of `files`: the applicants' files first, then each file to join alone."""
     first = max(range(len(files)), key=lambda index: _applicant_likeness(files[index]))
     # Exports of one report may differ in a stray column, but not in the ones that matter.
@@ -53,7 +53,7 @@ def _applicant_likeness(file: Source) -> tuple[bool, ...]:
     )
 
 
-def propose_join(applicants: Source, other: Source) -> Proposal:
+def propose_join(applicants: Source, other: Source) -> JoinProposal:
     """Find the key columns that best join `other` to `applicants`, by header and by overlap."""
     left_roles, right_roles = ColumnDetector([applicants]).roles(), ColumnDetector([other]).roles()
     left, right = _distinct(applicants, left_roles), _distinct(other, right_roles)
@@ -100,9 +100,9 @@ def _distinct(source: Source, roles: dict[str, str]) -> dict[str, pl.Series]:
     }
 
 
-def _count_matches(on: dict[str, str], applicants: Source, other: Source) -> Proposal:
+def _count_matches(on: dict[str, str], applicants: Source, other: Source) -> JoinProposal:
     if not on:
-        return Proposal(on)
+        return JoinProposal(on)
     left, right = applicants.load(list(on)), other.load(list(on.values()))
     keys = pl.DataFrame([left.text(column) for column in on])
     known = pl.DataFrame([right.text(theirs).alias(ours) for ours, theirs in on.items()])
@@ -110,7 +110,7 @@ def _count_matches(on: dict[str, str], applicants: Source, other: Source) -> Pro
         len(keys.select(form).join(known.select(form), on=list(on), how="semi"))
         for form in (list(map(pl.col, on)), list(map(loose_key, on)))
     )
-    return Proposal(on, exact, loose, len(keys))
+    return JoinProposal(on, exact, loose, len(keys))
 
 
 def _loose_keys(keys: pl.Series) -> pl.Series:

@@ -49,7 +49,7 @@ def checklist(config: Config, notice: Notice, dates: PostingDates, words: Words)
 def _body(notice: Notice, dates: PostingDates, words: Words) -> Iterator[Block]:
     yield Cards(date_cards(dates, words))
     yield Note(joined(business_days(dates, words)))
-    if clashes := clash_sentences(dates, words):
+    if clashes := conflict_sentences(dates, words):
         yield Callout(words("notice.checklist.clash"), (joined(clashes),), "caution")
     yield Heading(words("notice.checklist.before"))
     yield _steps(("audit", "summary", notice.audience, "data"), words)
@@ -88,7 +88,7 @@ def business_days(dates: PostingDates, words: Words) -> Iterator[str]:
         yield words("notice.checklist.days_off", days=days)
 
 
-def clash_sentences(dates: PostingDates, words: Words) -> list[str]:
+def conflict_sentences(dates: PostingDates, words: Words) -> list[str]:
     """A sentence for each conflict among the dates, such as use after the audit lapses."""
     return [
         words(

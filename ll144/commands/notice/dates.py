@@ -16,7 +16,7 @@ from ll144.config.notice import Notice
 from ll144.errors import ConfigError
 from ll144.law import NOTICE_BUSINESS_DAYS, POSTED_MONTHS
 
-Clash = Literal["lapses_first", "used_after_lapse", "used_before_notice"]
+DateConflict = Literal["lapses_first", "used_after_lapse", "used_before_notice"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class PostingDates:
     """When both the notice and the audit allow use. None too if the audit lapses before that."""
     last_use: date | None
     keep_through: date | None
-    clashes: tuple[Clash, ...]
+    clashes: tuple[DateConflict, ...]
 
 
 _DAY = timedelta(days=1)
@@ -48,7 +48,7 @@ def posting_dates(config: Config, notice: Notice) -> PostingDates:
         served, days_off = notice_period(notice.posted_on, notice.closed_on)
     last_valid = audit_date and law.last_valid_day(audit_date)
     began = [day for day in (config.tool.distribution_date, last_use) if day]
-    clashes: dict[Clash, bool] = {
+    clashes: dict[DateConflict, bool] = {
         "lapses_first": bool(served and last_valid and served > last_valid),
         "used_after_lapse": bool(last_use and last_valid and last_use > last_valid),
         "used_before_notice": bool(served and began and min(began) < served),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ll144.commands.notice.checklist import business_days, clash_sentences, date_cards
+from ll144.commands.notice.checklist import business_days, conflict_sentences, date_cards
 from ll144.commands.notice.dates import PostingDates
 from ll144.report.words import Words
 
@@ -15,5 +15,5 @@ def printed_dates(dates: PostingDates, words: Words) -> Iterator[str]:
 def printed_notes(dates: PostingDates, words: Words) -> Iterator[str]:
     if dates.posted_on:
         yield " ".join(business_days(dates, words))
-    for sentence in clash_sentences(dates, words):
+    for sentence in conflict_sentences(dates, words):
         yield words("terminal.warning", text=sentence)

@@ -13,14 +13,14 @@ import polars as pl
 from ll144 import eeo1
 from ll144.commands.simulate import explanation, kits
 from ll144.commands.simulate.breakdown import GroupFigures, breakdown
-from ll144.commands.simulate.files import Simulated, simulation_files
+from ll144.commands.simulate.files import Simulation, simulation_files
 from ll144.commands.simulate.loading import demographics, load_spec
 from ll144.commands.simulate.pool import draw_pool, holds, score, shortlisted
 from ll144.commands.simulate.spec import BASE, ID, SCORE, SHORTLISTED, Rule, Spec
 from ll144.config.fields import exact
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.kit import read_kit
-from ll144.counterfactual.kit_scores import read_kit_scores, usual_scores
+from ll144.counterfactual.kit_scores import default_scores_path, read_kit_scores
 from ll144.counterfactual.log import LOG_FILE
 from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.runner import RunCallbacks, run_kit
@@ -49,7 +49,7 @@ class SimulationRequest:
     lower_is_better: bool = False
 
 
-def simulate(request: SimulationRequest, callbacks: RunCallbacks | None = None) -> Simulated:
+def simulate(request: SimulationRequest, callbacks: RunCallbacks | None = None) -> Simulation:
     """Make the test data, and write it with an `audit.toml` that says how it was made."""
     words, spec, out, lower = default_words(), request.spec, request.out, request.lower_is_better
     if request.from_kit:
@@ -67,13 +67,13 @@ def simulate(request: SimulationRequest, callbacks: RunCallbacks | None = None) 
     return made
 
 
-def _by_rules(path: Path, by: Sequence[str], words: Words) -> Simulated:
+def _by_rules(path: Path, by: Sequence[str], words: Words) -> Simulation:
     spec = _load_spec_with_base(path)
     groupings = _groupings(spec, by)
     pool = draw_pool(spec).with_columns(score(spec.rules).alias(SCORE))
     pool, cut = _with_shortlist(pool, spec.shortlist, False, words)
     idle = [rule for rule in spec.rules if not pool.select(holds(rule.when).any()).item()]
-    return Simulated(
+    return Simulation(
         pool,
         "pool",
         demographics(spec),
@@ -93,7 +93,7 @@ def _by_scorer(
     callbacks: RunCallbacks | None,
     *,
     lower_is_better: bool,
-) -> Simulated:
+) -> Simulation:
     """The calls are logged in `out`, so that the same command resumes a run that was stopped."""
     settings.check()
     spec = load_spec(path)
@@ -110,7 +110,7 @@ def _by_scorer(
     lost = list(_unscored_warning(pool, words))
     lost += [words("simulate.account.cut_off", count=summary.cut_off)] if summary.cut_off else []
     scoring = " ".join((explanation.scorer_account(scored, words), *lost, cut))
-    return Simulated(
+    return Simulation(
         pool,
         "pool",
         demographics(spec),
@@ -130,11 +130,11 @@ def _from_kit(
     words: Words,
     *,
     lower_is_better: bool,
-) -> Simulated:
+) -> Simulation:
     kit = read_kit(folder)
-    name = kits.auditable(kit, perturbation, str(folder))
+    name = kits.choose_perturbation(kit, perturbation, str(folder))
     folder = folder if folder.is_dir() else folder.parent
-    scores = scores or usual_scores(folder)
+    scores = scores or default_scores_path(folder)
     scored = read_kit_scores(kit, scores, None)
     pass_fail = scored.kind == "pass_fail"
     if pass_fail == (share is not None):
@@ -152,7 +152,7 @@ def _from_kit(
     scoring = " ".join((explanation.scorer_account(scored, words), *lost, cut))
     both = {"sex": kits.SEX, "race": kits.RACE}
     columns = {role: column for role, column in both.items() if (pool[column] != "").any()}
-    return Simulated(
+    return Simulation(
         pool,
         "kit",
         columns,

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from ll144.commands.simulate.spec import Condition, Draw, Rule, Spec, Spread, Test
+from ll144.commands.simulate.spec import (
+    AttributeTest,
+    Condition,
+    Draw,
+    NumberDistribution,
+    Rule,
+    Spec,
+)
 from ll144.counterfactual.kit_scores import ScoredKit
 from ll144.render.blocks import plain
 from ll144.report.words import Words
@@ -99,7 +106,7 @@ def condition(tests: Condition, words: Words) -> str:
     )
 
 
-def _test(name: str, test: Test, words: Words) -> str:
+def _test(name: str, test: AttributeTest, words: Words) -> str:
     if test.numeric:
         low, high = (_number(bound or 0, words) for bound in (test.at_least, test.under))
         key = "at_least" if test.under is None else "under" if test.at_least is None else "between"
@@ -120,7 +127,7 @@ def _draw(draw: Draw, words: Words) -> str:
     )
 
 
-def _spread(spread: Spread, words: Words) -> str:
+def _spread(spread: NumberDistribution, words: Words) -> str:
     names = {"mean": spread.mean, "sd": spread.sd, "low": spread.min, "high": spread.max}
     given = {name: _number(value, words) for name, value in names.items() if value is not None}
     key = "even" if spread.mean is None else "_".join(("normal", *list(given)[2:]))

@@ -10,14 +10,14 @@ from ll144.commands.simulate.breakdown import GroupFigures
 from ll144.commands.simulate.spec import ID, SCORE, SHORTLISTED, Rule
 from ll144.config.intake import NONE
 from ll144.config.model import CONFIG_VERSION
-from ll144.report.csv_files import as_text, csv_text
+from ll144.report.csv_files import csv_text, escape_formula
 from ll144.report.words import Words
 
 POOL_FILE, CONFIG_FILE = "pool.csv", "audit.toml"
 
 
 @dataclass(frozen=True)
-class Simulated:
+class Simulation:
     """A finished simulation: the scored pool, how it was made, and its figures by group."""
 
     pool: pl.DataFrame
@@ -34,7 +34,7 @@ class Simulated:
     warnings: Sequence[str] = ()
 
 
-def simulation_files(simulated: Simulated, words: Words) -> dict[str, bytes]:
+def simulation_files(simulated: Simulation, words: Words) -> dict[str, bytes]:
     answer = pl.col(SHORTLISTED).replace_strict({True: "Yes", False: "No"}, default=None)
     pool = simulated.pool.with_columns(answer)
     rules = (f"rule {number}: {rule.name}" for number, rule in enumerate(simulated.rules, 1))
@@ -44,14 +44,14 @@ def simulation_files(simulated: Simulated, words: Words) -> dict[str, bytes]:
         for g in simulated.figures
     )
     texts = {
-        POOL_FILE: csv_text([str(as_text(name)) for name in pool.columns], pool.iter_rows()),
+        POOL_FILE: csv_text([str(escape_formula(name)) for name in pool.columns], pool.iter_rows()),
         "groups.csv": csv_text(header, groups),
         CONFIG_FILE: _config(simulated, words),
     }
     return {name: text.encode() for name, text in texts.items()}
 
 
-def _config(simulated: Simulated, words: Words) -> str:
+def _config(simulated: Simulation, words: Words) -> str:
     """The text of audit.toml. `why_not_historical` stays blank, since only the user can say."""
     data = tomlkit.table()
     data.update({"kind": "test", "synthetic": True})

@@ -67,7 +67,7 @@ def _field(item: Item, name: str, values: tuple[str, ...], origin: str) -> str |
     )
 
 
-def auditable(kit: Kit, wanted: str | None, origin: str) -> str:
+def choose_perturbation(kit: Kit, wanted: str | None, origin: str) -> str:
     """Choose the one perturbation whose twins become applicants. Several are not comparable."""
     able = []
     for name in dict.fromkeys(group.perturbation for group in kit.groups):

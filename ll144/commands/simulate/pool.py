@@ -11,13 +11,13 @@ import polars as pl
 from ll144.commands.simulate.spec import (
     BASE,
     ID,
+    AttributeTest,
     Condition,
     Draw,
+    NumberDistribution,
     PoolAttribute,
     Rule,
     Spec,
-    Spread,
-    Test,
 )
 from ll144.config.fields import exact
 
@@ -86,7 +86,7 @@ def _values(draw: Draw, uniform: pl.Series) -> pl.Series:
     return pl.Series(list(draw.shares)).gather(edges.search_sorted(uniform * edges[-1]))
 
 
-def _numbers(spread: Spread, uniform: pl.Series) -> pl.Series:
+def _numbers(spread: NumberDistribution, uniform: pl.Series) -> pl.Series:
     if spread.mean is None or spread.sd is None:
         low, high = spread.min or 0.0, spread.max or 0.0
         return low + uniform * (high - low)
@@ -94,7 +94,7 @@ def _numbers(spread: Spread, uniform: pl.Series) -> pl.Series:
     return (spread.mean + normal * spread.sd).clip(spread.min, spread.max)
 
 
-def _passes(column: pl.Expr, test: Test) -> pl.Expr:
+def _passes(column: pl.Expr, test: AttributeTest) -> pl.Expr:
     if not test.numeric:
         return column.is_in(test.one_of) if test.one_of else ~column.is_in(test.none_of)
     low = -math.inf if test.at_least is None else test.at_least

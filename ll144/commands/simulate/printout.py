@@ -5,13 +5,13 @@ from itertools import groupby
 from pathlib import Path
 
 from ll144.commands.simulate import explanation
-from ll144.commands.simulate.files import CONFIG_FILE, POOL_FILE, Simulated
+from ll144.commands.simulate.files import CONFIG_FILE, POOL_FILE, Simulation
 from ll144.errors import typed
 from ll144.render.blocks import Block, Column, Heading, Note, Paragraph, Table
 from ll144.report.words import Words
 
 
-def printed_figures(simulated: Simulated, words: Words) -> Iterator[Block]:
+def printed_figures(simulated: Simulation, words: Words) -> Iterator[Block]:
     figures, rules = words.figures, simulated.rules
     for number, rule in enumerate(rules, 1):
         yield Paragraph(explanation.rule_text(number, rule, words))
@@ -37,7 +37,7 @@ def printed_figures(simulated: Simulated, words: Words) -> Iterator[Block]:
         yield Note(words("simulate.table.note"))
 
 
-def printed_notes(simulated: Simulated, out: Path, words: Words) -> Iterator[str]:
+def printed_notes(simulated: Simulation, out: Path, words: Words) -> Iterator[str]:
     yield from simulated.warnings
     yield words("simulate.wrote", count=len(simulated.pool), pool=str(out / POOL_FILE))
     config = out / CONFIG_FILE

@@ -18,7 +18,7 @@ _ROUNDING = 0.0011
 Number = Annotated[float, Field(ge=-1e9, le=1e9), Numeric]
 
 
-class Test(Section):
+class AttributeTest(Section):
     """A test of one attribute's value. A bare value or list in the file stands for `one_of`."""
 
     one_of: Values = ()
@@ -47,11 +47,11 @@ def _as_tests(value: Any) -> Any:
     }
 
 
-Condition = Annotated[dict[str, Test], BeforeValidator(_as_tests)]
+Condition = Annotated[dict[str, AttributeTest], BeforeValidator(_as_tests)]
 """Tests by attribute name. The condition holds when all of them do."""
 
 
-class Spread(Section):
+class NumberDistribution(Section):
     """How a number is drawn: from a normal clipped to min and max, or uniformly between them."""
 
     mean: Number | None = None
@@ -77,7 +77,7 @@ class Spread(Section):
         return self
 
 
-class Draw(Spread):
+class Draw(NumberDistribution):
     """How an attribute is drawn: a value by `shares`, or a number."""
 
     shares: dict[str, Annotated[Number, Field(ge=0, le=1)]] = Field(default_factory=dict)
@@ -144,7 +144,7 @@ class Spec(Section):
     resume: Prose = ""
     """The text that a scorer is given, with {attribute} in it. Without it, it gets a record."""
     attributes: Annotated[tuple[PoolAttribute, ...], Field(min_length=1)]
-    base: Spread = Field(default_factory=Spread)
+    base: NumberDistribution = Field(default_factory=NumberDistribution)
     rules: tuple[Rule, ...] = ()
 
     @property

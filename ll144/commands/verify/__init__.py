@@ -10,10 +10,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ll144.commands.verify.differences import differences
-from ll144.commands.verify.findings import VerifyFinding, finding, or_else
-from ll144.commands.verify.posted_pdf import Posted, read_posted, squeezed
+from ll144.commands.verify.findings import VerifyFinding, finding, problems_or_agreement
+from ll144.commands.verify.posted_pdf import PostedSummary, read_posted, without_spaces
 from ll144.commands.verify.report_folder import SUMMARY, check_report, is_report
-from ll144.commands.verify.summary import check_summary, prints
+from ll144.commands.verify.summary import check_summary, prints_fingerprint
 from ll144.config.flags import Flags
 from ll144.errors import InputError
 from ll144.pipeline.arguments import split_arguments
@@ -82,7 +82,7 @@ def _is_pdf(path: Path) -> bool:
         return file.read(5) == b"%PDF-"
 
 
-def _audited(sources: Sequence[Path], posted: Posted, sheet: str | None) -> Results:
+def _audited(sources: Sequence[Path], posted: PostedSummary, sheet: str | None) -> Results:
     """Without the report's folder, the only option that can be told is the one a summary prints."""
     flags: Flags = {"sheet": sheet} if sheet else {}
     if posted.record and (justification := posted.record.figures.settings.exclude_small):
@@ -90,21 +90,25 @@ def _audited(sources: Sequence[Path], posted: Posted, sheet: str | None) -> Resu
     return audit(sources, **flags)
 
 
-def _against(posted: Posted, results: Results) -> list[VerifyFinding]:
+def _against(posted: PostedSummary, results: Results) -> list[VerifyFinding]:
     figures = summary_figures(public_part(results))
 
     def problems() -> Iterator[VerifyFinding]:
         if posted.record:
             for one in differences(posted.record.figures, figures):
                 yield finding("differs.other_figures", posted.name, **one._asdict())
-        elif posted.has_text and not prints(posted, figures.fingerprint):
+        elif posted.has_text and not prints_fingerprint(posted, figures.fingerprint):
             yield finding("differs.other_fingerprint", posted.name, expected=figures.fingerprint)
 
     found = list(problems())
-    return or_else(found, finding("agrees.same_figures", posted.name)) if posted.record else found
+    return (
+        problems_or_agreement(found, finding("agrees.same_figures", posted.name))
+        if posted.record
+        else found
+    )
 
 
-def _sentences(posted: Posted, own: Path | None) -> Iterator[VerifyFinding]:
+def _sentences(posted: PostedSummary, own: Path | None) -> Iterator[VerifyFinding]:
     """Catches a sentence that was changed both on its page and in the copy that the PDF carries."""
     if not posted.original_pages:
         return
@@ -115,5 +119,5 @@ def _sentences(posted: Posted, own: Path | None) -> Iterator[VerifyFinding]:
     with suppress(InputError):
         pages = zip_longest(posted.original_pages, read_posted(own).original_pages, fillvalue="")
         for page, (found, expected) in enumerate(pages, start=1):
-            if squeezed(found) != squeezed(expected):
+            if without_spaces(found) != without_spaces(expected):
                 yield finding("differs.other_summary", posted.name, page=page)

@@ -36,7 +36,7 @@ def place(*parts: str) -> str:
     return " / ".join(filter(None, parts))
 
 
-def shown(value: object) -> str:
+def format_value(value: object) -> str:
     """Format a value for a finding's message."""
     if value is None:
         return NO_FIGURE
@@ -59,7 +59,9 @@ def _compared(found: Any, expected: Any, where: str) -> Iterator[Difference]:
     if isinstance(found, list) and isinstance(expected, list):
         found, expected = _by_name(found), _by_name(expected)
         if found.keys() == expected.keys() and list(found) != list(expected):
-            yield Difference(where, shown(", ".join(found)), shown(", ".join(expected)))
+            yield Difference(
+                where, format_value(", ".join(found)), format_value(", ".join(expected))
+            )
     if isinstance(found, dict) and isinstance(expected, dict):
         for key in found | expected:
             omitted = key in _OMITTED_FROM_PLACE and isinstance(found.get(key), list)
@@ -71,7 +73,7 @@ def _compared(found: Any, expected: Any, where: str) -> Iterator[Difference]:
         # The last digits of an interval or a p-value vary between machines and libraries.
         and math.isclose(found, expected, rel_tol=1e-7, abs_tol=1e-12)
     ):
-        yield Difference(where, shown(found), shown(expected))
+        yield Difference(where, format_value(found), format_value(expected))
 
 
 def _by_name(items: list[Any]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pypdf.generic import DictionaryObject, StreamObject
 from ll144.report.output_folder import sha256
 
 
-def alike(found: Path, written: Path) -> bool:
+def same_content(found: Path, written: Path) -> bool:
     """Whether the files have the same content, apart from compression."""
     if sha256(found) == sha256(written):
         return True

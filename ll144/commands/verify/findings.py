@@ -30,6 +30,8 @@ def outcome(findings: Iterable[VerifyFinding]) -> Outcome:
     return "differs" if "differs" in kinds else "unchecked" if "unchecked" in kinds else "agrees"
 
 
-def or_else(problems: Iterable[VerifyFinding], agreement: VerifyFinding) -> list[VerifyFinding]:
+def problems_or_agreement(
+    problems: Iterable[VerifyFinding], agreement: VerifyFinding
+) -> list[VerifyFinding]:
     """The problems that a check found or, if there are none, `agreement`."""
     return list(problems) or [agreement]

@@ -16,24 +16,24 @@ from pypdf import PageObject, PdfReader
 from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from ll144.errors import InputError
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 from ll144.render.pdf.metadata import NAMESPACE
 from ll144.results.summary import SUMMARY_FORMAT, SUMMARY_VERSION, SummaryRecord
 
 _PACKET = re.compile(rb"<x:xmpmeta\b.*?</x:xmpmeta>", re.DOTALL)
 
-Lack = Literal["absent", "damaged", "newer"]
+NoRecordReason = Literal["absent", "damaged", "newer"]
 
 
 @dataclass(frozen=True)
-class Posted:
+class PostedSummary:
     """What could be read from a summary PDF."""
 
     name: str
     pages: tuple[str, ...]
     """The text of each page, followed by that of any text annotations on it."""
     record: SummaryRecord | None
-    lack: Lack | None
+    no_record_reason: NoRecordReason | None
     """Why there is no record."""
     original_pages: tuple[str, ...]
     """The text of each page as ll144 printed it."""
@@ -45,17 +45,17 @@ class Posted:
         return any(page.strip() for page in self.pages)
 
 
-def tidied(text: str) -> str:
+def normalized_text(text: str) -> str:
     """Normalize `text` to one line, in the form on which the PDF and its readers agree."""
-    return unicodedata.normalize("NFKC", label(text, len(text) + 1))
+    return unicodedata.normalize("NFKC", metadata_text(text, len(text) + 1))
 
 
-def squeezed(text: str) -> str:
+def without_spaces(text: str) -> str:
     """Normalize `text` and remove its spaces, since PDF readers only guess where they are."""
-    return "".join(tidied(text).split())
+    return "".join(normalized_text(text).split())
 
 
-def read_posted(path: Path, name: str = "") -> Posted:
+def read_posted(path: Path, name: str = "") -> PostedSummary:
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -78,7 +78,7 @@ def read_posted(path: Path, name: str = "") -> Posted:
     packets = (current, *reversed(_PACKET.findall(content)))
     figures, original = next(filter(None, map(_embedded_data, packets)), (None, ()))
     record, lack = _record(figures)
-    return Posted(name or str(path), pages, record, lack, original, language)
+    return PostedSummary(name or str(path), pages, record, lack, original, language)
 
 
 @contextmanager
@@ -120,7 +120,7 @@ def _embedded_data(packet: bytes) -> tuple[str, tuple[str, ...]] | None:
     return None
 
 
-def _record(text: str | None) -> tuple[SummaryRecord | None, Lack | None]:
+def _record(text: str | None) -> tuple[SummaryRecord | None, NoRecordReason | None]:
     if text is None:
         return None, "absent"
     try:

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 from ll144 import __version__, errors
 from ll144.commands.verify.differences import differences
-from ll144.commands.verify.file_comparison import alike
-from ll144.commands.verify.findings import VerifyFinding, finding, or_else
+from ll144.commands.verify.file_comparison import same_content
+from ll144.commands.verify.findings import VerifyFinding, finding, problems_or_agreement
 from ll144.commands.verify.posted_pdf import read_posted
 from ll144.commands.verify.rerun import as_typed, audit_again
 from ll144.commands.verify.summary import check_summary
@@ -50,7 +50,7 @@ def _check(
         listed = read_manifest(folder / MANIFEST)
     except OutputError:
         listed = {}
-    findings = or_else(
+    findings = problems_or_agreement(
         _files(folder, listed), finding("agrees.manifest", str(folder), count=len(listed))
     )
     findings += _unlisted(folder, listed)
@@ -85,7 +85,7 @@ def _check(
         *_inputs(stored, result),
         *_stored_tests(stored, sources),
         *findings,
-        *or_else(figures, finding("agrees.results", RESULTS)),
+        *problems_or_agreement(figures, finding("agrees.results", RESULTS)),
     ]
     if not figures:
         # From the stored figures, whose last digits may not be this machine's.
@@ -221,7 +221,9 @@ def _rebuilt(folder: Path, result: AuditResult) -> Iterator[VerifyFinding]:
     with TemporaryDirectory() as scratch:
         for path in result.write(scratch):
             name = path.relative_to(scratch).as_posix()
-            if name == MANIFEST or ((folder / name).is_file() and alike(folder / name, path)):
+            if name == MANIFEST or (
+                (folder / name).is_file() and same_content(folder / name, path)
+            ):
                 continue
             if result.ll144_version != __version__:
                 yield finding("unchecked.other_release", name, release=result.ll144_version)

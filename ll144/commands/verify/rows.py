@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
-from ll144.commands.verify.posted_pdf import tidied
+from ll144.commands.verify.posted_pdf import normalized_text
 from ll144.report.figures import NO_FIGURE
 
 RATIO = r"\d{1,9}[.,]\d{2,20}"
@@ -47,7 +47,7 @@ class PrintedRow:
 
 
 def printed_rows(pages: Sequence[str]) -> list[PrintedRow]:
-    texts = ["".join(f"{tidied(line)}\n" for line in page.splitlines()) for page in pages]
+    texts = ["".join(f"{normalized_text(line)}\n" for line in page.splitlines()) for page in pages]
     text, starts = "".join(texts), [0]
     for page in texts:
         starts.append(starts[-1] + len(page))
@@ -70,7 +70,7 @@ def printed_rows(pages: Sequence[str]) -> list[PrintedRow]:
     return rows
 
 
-def shows(printed: str, value: float | None, threshold: float | None = None) -> bool:
+def matches_printed(printed: str, value: float | None, threshold: float | None = None) -> bool:
     """Whether `printed` is `value` rounded, and on the same side of the threshold."""
     if printed == NO_FIGURE or value is None:
         return printed == NO_FIGURE and value is None
@@ -104,7 +104,9 @@ def _counts(text: str, rate: str) -> tuple[str, int, int]:
         for lead, first, second in ways
         if re.fullmatch(_COUNT, first) and re.fullmatch(f"{_COUNT}|{NO_FIGURE}", second)
     ]
-    return next(((lead, n, k) for lead, n, k in counts if n and shows(rate, k / n)), counts[-1])
+    return next(
+        ((lead, n, k) for lead, n, k in counts if n and matches_printed(rate, k / n)), counts[-1]
+    )
 
 
 def _whole(text: str) -> int:

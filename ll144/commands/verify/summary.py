@@ -11,15 +11,21 @@ from pydantic import ValidationError
 
 from ll144 import eeo1, law
 from ll144.analysis.impact import impact_table
-from ll144.commands.verify.differences import differences, place, shown
-from ll144.commands.verify.findings import VerifyFinding, finding, or_else
-from ll144.commands.verify.posted_pdf import Posted, squeezed
-from ll144.commands.verify.rows import FIGURES, PrintedRow, numbers_in, printed_rows, shows
+from ll144.commands.verify.differences import differences, format_value, place
+from ll144.commands.verify.findings import VerifyFinding, finding, problems_or_agreement
+from ll144.commands.verify.posted_pdf import PostedSummary, without_spaces
+from ll144.commands.verify.rows import (
+    FIGURES,
+    PrintedRow,
+    matches_printed,
+    numbers_in,
+    printed_rows,
+)
 from ll144.commands.verify.tables import check_printed_tables
-from ll144.commands.verify.text import check_text, runs_through
+from ll144.commands.verify.text import appears_in_lines, check_text
 from ll144.config.method import Method
 from ll144.results.summary import (
-    Printing,
+    PrintedWording,
     SummaryFigures,
     SummaryMeasure,
     SummaryRecord,
@@ -42,7 +48,7 @@ class _Expected(NamedTuple):
         )
 
 
-def check_summary(posted: Posted) -> list[VerifyFinding]:
+def check_summary(posted: PostedSummary) -> list[VerifyFinding]:
     """Recompute the embedded figures from their counts, and compare them with the pages."""
     name, record = posted.name, posted.record
     if record is None:
@@ -55,7 +61,7 @@ def check_summary(posted: Posted) -> list[VerifyFinding]:
     if any(one.code == "impossible" for one in findings):
         return findings
     figures = _recomputed(record.figures, method)
-    findings += or_else(
+    findings += problems_or_agreement(
         (
             finding("differs.derived", name, **one._asdict())
             for one in differences(record.figures, figures)
@@ -64,7 +70,7 @@ def check_summary(posted: Posted) -> list[VerifyFinding]:
     )
     if not posted.has_text:
         return [*findings, *_check_fingerprint(posted, record), finding("unchecked.no_text", name)]
-    findings += or_else(
+    findings += problems_or_agreement(
         _check_fingerprint(posted, record),
         finding("agrees.fingerprint", name, fingerprint=record.fingerprint),
     )
@@ -78,9 +84,9 @@ def check_summary(posted: Posted) -> list[VerifyFinding]:
     return [*findings, *text, *[finding("agrees.text", name)] * same]
 
 
-def prints(posted: Posted, fingerprint: str) -> bool:
+def prints_fingerprint(posted: PostedSummary, fingerprint: str) -> bool:
     """Whether `fingerprint` is printed on any page."""
-    return any(fingerprint in squeezed(page) for page in reversed(posted.pages))
+    return any(fingerprint in without_spaces(page) for page in reversed(posted.pages))
 
 
 def _check_sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
@@ -114,15 +120,15 @@ def _recomputed(figures: SummaryFigures, method: Method) -> SummaryFigures:
     )
 
 
-def _check_fingerprint(posted: Posted, record: SummaryRecord) -> Iterator[VerifyFinding]:
+def _check_fingerprint(posted: PostedSummary, record: SummaryRecord) -> Iterator[VerifyFinding]:
     actual = record.figures.fingerprint
     if actual != record.fingerprint:
         yield finding("differs.fingerprint", posted.name, found=actual, expected=record.fingerprint)
-    elif posted.has_text and not prints(posted, actual):
+    elif posted.has_text and not prints_fingerprint(posted, actual):
         yield finding("differs.fingerprint_unprinted", posted.name, expected=actual)
 
 
-def _check_opening(posted: Posted, figures: SummaryFigures) -> Iterator[VerifyFinding]:
+def _check_opening(posted: PostedSummary, figures: SummaryFigures) -> Iterator[VerifyFinding]:
     """Check that the names and dates that the fingerprint covers are the ones printed."""
     rows = printed_rows(posted.pages)
     opening = rows[0].before if rows else "\n".join(posted.pages)
@@ -131,13 +137,13 @@ def _check_opening(posted: Posted, figures: SummaryFigures) -> Iterator[VerifyFi
         locale = Locale.parse(posted.language, sep="-")
         days = filter(None, (figures.audit_date, figures.distribution_date))
         in_cells += [format_date(day, "long", locale=locale) for day in days]
-    absent = [text for text in in_title if squeezed(text) not in squeezed(opening)]
-    absent += [text for text in in_cells if not runs_through(text, opening.splitlines())]
+    absent = [text for text in in_title if without_spaces(text) not in without_spaces(opening)]
+    absent += [text for text in in_cells if not appears_in_lines(text, opening.splitlines())]
     return (finding("differs.unnamed", posted.name, expected=text) for text in absent)
 
 
 def _check_tables(
-    posted: Posted, figures: SummaryFigures, printing: Printing
+    posted: PostedSummary, figures: SummaryFigures, printing: PrintedWording
 ) -> list[VerifyFinding]:
     """Check the printed rows against `figures`, which were recomputed from the counts."""
     listed = [one for at, one in enumerate(figures.segments) if at in printing.segments]
@@ -159,14 +165,14 @@ def _check_tables(
             *_check_totals(row, wanted, name),
         )
     )
-    return or_else(problems, finding("agrees.rows", name, count=len(rows)))
+    return problems_or_agreement(problems, finding("agrees.rows", name, count=len(rows)))
 
 
 def _check_row(
-    row: PrintedRow, wanted: _Expected, printing: Printing, threshold: float, name: str
+    row: PrintedRow, wanted: _Expected, printing: PrintedWording, threshold: float, name: str
 ) -> Iterator[VerifyFinding]:
     def differs(code: str, field: str, found: str | int) -> VerifyFinding:
-        where, expected = place(wanted.place, field), shown(getattr(wanted.row, field))
+        where, expected = place(wanted.place, field), format_value(getattr(wanted.row, field))
         return finding(code, name, page=row.page, place=where, found=found, expected=expected)
 
     for field in ("applicants", "selected"):
@@ -174,13 +180,13 @@ def _check_row(
             yield differs("differs.printed_count", field, getattr(row, field))
     for field in FIGURES:
         mark = threshold if field == "impact_ratio" else None
-        if not shows(row.figures[field], getattr(wanted.row, field), mark):
+        if not matches_printed(row.figures[field], getattr(wanted.row, field), mark):
             yield differs("differs.printed", field, row.figures[field])
     category = printing.categories.get(wanted.row.category, wanted.row.category)
     reading = printing.readings.get(wanted.row.reading, wanted.row.reading)
     for words, present in (
-        (category, squeezed(row.before).endswith(squeezed(category))),
-        (reading, squeezed(row.after).startswith(squeezed(reading))),
+        (category, without_spaces(row.before).endswith(without_spaces(category))),
+        (reading, without_spaces(row.after).startswith(without_spaces(reading))),
     ):
         if not present:
             yield finding(
@@ -205,11 +211,11 @@ def _check_totals(row: PrintedRow, wanted: _Expected, name: str) -> Iterator[Ver
 
 
 def _check_lowest_ratios(
-    posted: Posted, figures: SummaryFigures, printing: Printing
+    posted: PostedSummary, figures: SummaryFigures, printing: PrintedWording
 ) -> Iterator[VerifyFinding]:
     """Check the cards and overviews, which put a ratio before its category and its reading."""
-    categories = {squeezed(text): key for key, text in printing.categories.items()}
-    readings = {squeezed(text): key for key, text in printing.readings.items()}
+    categories = {without_spaces(text): key for key, text in printing.categories.items()}
+    readings = {without_spaces(text): key for key, text in printing.readings.items()}
     if not (categories and readings):
         return
     names, verdicts = (
@@ -225,9 +231,13 @@ def _check_lowest_ratios(
                 printing.categories.get(row.category, ""),
                 printing.readings.get(row.reading, ""),
             )
-            ratios.setdefault((squeezed(words[0]), squeezed(words[1])), []).append(row.impact_ratio)
+            ratios.setdefault((without_spaces(words[0]), without_spaces(words[1])), []).append(
+                row.impact_ratio
+            )
     for page, text in enumerate(posted.pages, start=1):
-        for ratio, category, reading in card.findall(squeezed(text)):
-            if not any(shows(ratio, value) for value in ratios.get((category, reading), ())):
+        for ratio, category, reading in card.findall(without_spaces(text)):
+            if not any(
+                matches_printed(ratio, value) for value in ratios.get((category, reading), ())
+            ):
                 where = categories[category]
                 yield finding("differs.lowest", posted.name, page=page, found=ratio, place=where)

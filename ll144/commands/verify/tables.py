@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ll144 import law
 from ll144.analysis.impact import impact_table
-from ll144.commands.verify.differences import place, shown
-from ll144.commands.verify.findings import VerifyFinding, finding, or_else
-from ll144.commands.verify.posted_pdf import Posted
-from ll144.commands.verify.rows import PrintedRow, printed_rows, shows
+from ll144.commands.verify.differences import format_value, place
+from ll144.commands.verify.findings import VerifyFinding, finding, problems_or_agreement
+from ll144.commands.verify.posted_pdf import PostedSummary
+from ll144.commands.verify.rows import PrintedRow, matches_printed, printed_rows
 from ll144.config.method import Method
 from ll144.report.figures import NO_FIGURE
 from ll144.results.tally import Count
@@ -17,24 +17,24 @@ _FINGERPRINT = re.compile(r"(?<!\S)(?:[0-9a-f]\n?){64}(?!\S)")
 _SIZES = [len(categories) for categories in law.TABLES.values()]
 
 
-def check_printed_tables(posted: Posted) -> Iterator[VerifyFinding]:
+def check_printed_tables(posted: PostedSummary) -> Iterator[VerifyFinding]:
     name = posted.name
-    if posted.lack == "damaged":
+    if posted.no_record_reason == "damaged":
         yield finding("differs.damaged", name)
     # The summary's tables stand before its fingerprint. An appendix may be bound in after it.
     last = next((n for n, page in enumerate(posted.pages, 1) if _FINGERPRINT.search(page)), 0)
     rows = printed_rows(posted.pages[: last or None])
-    if posted.lack == "newer":
+    if posted.no_record_reason == "newer":
         yield finding("unchecked.newer", name)
-    elif posted.lack == "absent":
+    elif posted.no_record_reason == "absent":
         yield finding("unchecked.no_figures" if rows else "unchecked.nothing", name)
     if not rows:
         return
-    yield from or_else(
+    yield from problems_or_agreement(
         (
             _differs(row, "rate", rate, name)
             for row in rows
-            if not shows(
+            if not matches_printed(
                 row.figures["rate"],
                 rate := row.selected / row.applicants if row.applicants else None,
             )
@@ -44,7 +44,9 @@ def check_printed_tables(posted: Posted) -> Iterator[VerifyFinding]:
     tables = [t for t in _whole_tables(rows) if all(r.selected <= r.applicants for r in t)]
     if checked := sum(map(_with_ratio, tables)):
         problems = (problem for table in tables for problem in _ratios(table, name))
-        yield from or_else(problems, finding("agrees.printed_ratios", name, count=checked))
+        yield from problems_or_agreement(
+            problems, finding("agrees.printed_ratios", name, count=checked)
+        )
     if left := _with_ratio(rows) - checked:
         yield finding("unchecked.ratios", name, count=left)
 
@@ -79,7 +81,7 @@ def _ratios(rows: Sequence[PrintedRow], name: str) -> Iterator[VerifyFinding]:
     excluded = {str(at) for at, row in enumerate(rows) if not _has_ratio(row)}
     table = impact_table("", counts, Method(), excluded=excluded)
     for row, expected in zip(rows, table.rows, strict=True):
-        if not shows(row.figures["impact_ratio"], expected.impact_ratio):
+        if not matches_printed(row.figures["impact_ratio"], expected.impact_ratio):
             yield _differs(row, "impact_ratio", expected.impact_ratio, name)
 
 
@@ -89,5 +91,10 @@ def _differs(row: PrintedRow, field: str, expected: float | None, name: str) -> 
     where = place(f"{category} ({row.selected}/{row.applicants})", field)
     found = row.figures[field]
     return finding(
-        "differs.printed", name, page=row.page, place=where, found=found, expected=shown(expected)
+        "differs.printed",
+        name,
+        page=row.page,
+        place=where,
+        found=found,
+        expected=format_value(expected),
     )

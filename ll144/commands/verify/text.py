@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from ll144.commands.verify.findings import VerifyFinding, finding
-from ll144.commands.verify.posted_pdf import Posted, squeezed, tidied
+from ll144.commands.verify.posted_pdf import PostedSummary, normalized_text, without_spaces
 from ll144.commands.verify.rows import PERCENT, RATIO, printed_rows
 
 _MIN_SHARED_WORDS = 0.6
@@ -16,7 +16,7 @@ _NEVER_BROKEN = 12
 _FIGURE = re.compile(rf"(?<!\S)(?:{RATIO}|{PERCENT})(?!\S)|^(?:\d+(?:[.,]\d{{3}})* ?)+$")
 
 
-def check_text(posted: Posted) -> Iterator[VerifyFinding]:
+def check_text(posted: PostedSummary) -> Iterator[VerifyFinding]:
     unmatched, at = set(range(len(posted.pages))), 0
     for number, original in enumerate(posted.original_pages, start=1):
         index = _find_page(original, posted.pages, at)
@@ -31,16 +31,16 @@ def check_text(posted: Posted) -> Iterator[VerifyFinding]:
         yield finding("note.pages_added", posted.name, pages=", ".join(added))
 
 
-def runs_through(text: str, lines: Sequence[str]) -> bool:
+def appears_in_lines(text: str, lines: Sequence[str]) -> bool:
     """Whether `text` is in `lines`, even if it wraps and other cells' words come between."""
     pieces = [
         piece
-        for word in tidied(text).split()
+        for word in normalized_text(text).split()
         for piece in (word if len(word) > _NEVER_BROKEN else [word])
     ]
     # How many pieces have been found, for each line on which the text may have begun.
     begun: set[int] = set()
-    for line in map(squeezed, lines):
+    for line in map(without_spaces, lines):
         begun = {end for at in {0, *begun} if (end := _reach(pieces, at, line)) > at}
         if len(pieces) in begun:
             return True
@@ -56,22 +56,22 @@ def _reach(pieces: Sequence[str], start: int, line: str) -> int:
 
 def _find_page(original: str, pages: Sequence[str], start: int) -> int | None:
     """The page that is `original`, with or without additions, or else the one most like it."""
-    whole, words = squeezed(original), set(tidied(original).split())
+    whole, words = without_spaces(original), set(normalized_text(original).split())
     later = range(start, len(pages))
-    if (same := next((i for i in later if whole in squeezed(pages[i])), None)) is not None:
+    if (same := next((i for i in later if whole in without_spaces(pages[i])), None)) is not None:
         return same
-    shared = {index: len(words & set(tidied(pages[index]).split())) for index in later}
+    shared = {index: len(words & set(normalized_text(pages[index]).split())) for index in later}
     best = max(shared, key=shared.__getitem__, default=None)
     return best if best is not None and shared[best] >= _MIN_SHARED_WORDS * len(words) else None
 
 
 def _changes(original: str, page: str, name: str, number: int) -> Iterator[VerifyFinding]:
-    if squeezed(original) == squeezed(page):
+    if without_spaces(original) == without_spaces(page):
         return
-    then, now = tidied(original).split(), tidied(page).split()
+    then, now = normalized_text(original).split(), normalized_text(page).split()
     for _, start, end, first, last in SequenceMatcher(None, then, now, False).get_opcodes():
         expected, found = " ".join(then[start:end]), " ".join(now[first:last])
-        if squeezed(expected) == squeezed(found):
+        if without_spaces(expected) == without_spaces(found):
             continue
         # What is stamped on a page may be read as running on from its first or last word.
         ahead, behind = found.removesuffix(expected), found.removeprefix(expected)
@@ -85,7 +85,11 @@ def _changes(original: str, page: str, name: str, number: int) -> Iterator[Verif
             # Stamps are drawn before or after a page's own text. This is in the midst of it.
             code = "differs.text_inserted"
         else:
-            lines = [line for line in map(tidied, page.splitlines()) if f" {line} " in f" {found} "]
+            lines = [
+                line
+                for line in map(normalized_text, page.splitlines())
+                if f" {line} " in f" {found} "
+            ]
             figures = any(_FIGURE.search(line) for line in (found, *lines))
             code = "differs.figures_added" if figures else "note.text_added"
         yield finding(code, name, page=number, found=_short(found), expected=_short(expected))

@@ -21,9 +21,9 @@ from ll144.report.output_folder import write_together
 from ll144.report.words import Words, document_words, terminal_words
 from ll144.resources import bundled, read_text
 from ll144.results.warranty import WarrantyCounts, WarrantyResult
-from ll144.warranty.analysis.verdict import concluded, verdict
+from ll144.warranty.analysis.verdict import complete_verdict, verdict
 from ll144.warranty.report.breach_notice import deadlines_note, deadlines_text, notice_document
-from ll144.warranty.report.contract_review import answered, review_blocks
+from ll144.warranty.report.contract_review import checklist_answered, review_blocks
 from ll144.warranty.report.verdict_page import verdict_blocks, verdict_document
 
 _MANIFEST = "warranty-manifest.json"
@@ -62,7 +62,9 @@ def check_warranty(
     if table:
         terms, vocabulary = config.warranty or Warranty(), Vocabulary.load(config.input.categories)
         published = read_published(table, sheet=sheet, vocabulary=vocabulary)
-        result = concluded(config, terms, published_verdict(terms, published, config.method), None)
+        result = complete_verdict(
+            config, terms, published_verdict(terms, published, config.method), None
+        )
         notes = ["check"] if config.warranty else ["default_terms", "check"]
         return WarrantyCheck(
             config, words, result, tuple(words(f"warranty.terminal.{n}") for n in notes)
@@ -95,7 +97,7 @@ def check_warranty(
             raise ConfigError(f"{error}\n\n{fix}") from None
         raise
     found = verdict(config.warranty, counts.tally, config.method)
-    result = concluded(config, config.warranty, found, counts.population)
+    result = complete_verdict(config, config.warranty, found, counts.population)
     return WarrantyCheck(config, words, result, tuple(_input_notes(counts, words)))
 
 
@@ -121,10 +123,10 @@ def _input_notes(counts: WarrantyCounts, words: Words) -> Iterator[str]:
         yield words("terminal.warning", text=words(f"notices.{warning.code}", **values))
 
 
-def printed(result: WarrantyResult, words: Words) -> Iterator[Block]:
+def printed_verdict(result: WarrantyResult, words: Words) -> Iterator[Block]:
     """The verdict, the contract review and any deadlines, as blocks for the terminal."""
     yield from verdict_blocks(result, words)
-    if answered(result):
+    if checklist_answered(result):
         yield Heading(words("warranty.review.heading"))
         yield from review_blocks(result, words)
     if due := result.deadlines:
@@ -133,7 +135,7 @@ def printed(result: WarrantyResult, words: Words) -> Iterator[Block]:
         yield Note(deadlines_note(result, due, words))
 
 
-def write_papers(checked: WarrantyCheck, out: Path) -> list[Path]:
+def write_vendor_documents(checked: WarrantyCheck, out: Path) -> list[Path]:
     """Write the verdict page and, on a breach, the draft notice, with a manifest of their own."""
     from ll144.render import docx, pdf
     from ll144.render.theme import theme_of
@@ -159,7 +161,7 @@ def terms_template() -> str:
     return read_text(bundled("report_templates") / "warranty.toml.in")
 
 
-def start_terms(path: Path) -> str:
+def append_terms_template(path: Path) -> str:
     """Add the template to the end of `path`, or start that file. Returns what to tell the user."""
     before = b""
     if _require_toml(path).exists():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ll144 import law
 from ll144.commands.check.published.model import (
-    Published,
+    PublishedAudit,
     PublishedMeasure,
     PublishedRow,
     PublishedTable,
@@ -19,15 +19,15 @@ from ll144.config.warranty import Warranty
 from ll144.config.warranty_pool import name_key
 from ll144.errors import ConfigError, InputError, quoted
 from ll144.results.impact import Measure
-from ll144.results.warranty import Comparison, GroupVerdict, Standing, Untested, Verdict
+from ll144.results.warranty import Comparison, GroupVerdict, Standing, UntestedItem, Verdict
 from ll144.warranty.analysis.coverage import (
+    check_names,
     covered_measures,
     covered_tables,
-    refuse_strays,
     without_data,
 )
 from ll144.warranty.analysis.fair_tool import fair_tool
-from ll144.warranty.analysis.groups import Baseline, judged_groups, outcome_of, overall
+from ll144.warranty.analysis.groups import Baseline, group_verdicts, outcome_of, overall_outcome
 
 Rows = Mapping[str, PublishedRow]
 
@@ -40,12 +40,12 @@ class Range(NamedTuple):
     high: Fraction
 
 
-def published_verdict(terms: Warranty, published: Published, method: Method) -> Verdict:
+def published_verdict(terms: Warranty, published: PublishedAudit, method: Method) -> Verdict:
     """The verdict on `terms`. A group that rounding could put on either side gets none."""
     # A published audit counts all applicants, whatever the clause's own baseline is.
     terms = terms.model_copy(update={"groups": terms.covered, "pool": None})
     every = list(dict.fromkeys(map(_measure, published.measures)))
-    refuse_strays(terms, every, [t.table for part in published.measures for t in part.tables])
+    check_names(terms, every, [t.table for part in published.measures for t in part.tables])
     parts, empty = _covered_parts(terms, published)
     printed = list(dict.fromkeys(table.table for _, part in parts for table in part.tables))
     tables, lacking = covered_tables(terms, printed) if parts else ([], [])
@@ -70,10 +70,10 @@ def published_verdict(terms: Warranty, published: Published, method: Method) -> 
                     unknown=sum(unknown) if unknown else None,
                 )
             )
-    outcome = overall(comparisons)
+    outcome = overall_outcome(comparisons)
     counted = [base for base in baselines if base]
     complete = len(counted) == sum(comparison.reference is not None for comparison in comparisons)
-    others = (Untested(kind="category", name=name) for name in dict.fromkeys(custom_categories))
+    others = (UntestedItem(kind="category", name=name) for name in dict.fromkeys(custom_categories))
     return Verdict(
         outcome=outcome,
         comparisons=tuple(comparisons),
@@ -92,8 +92,8 @@ def _measure(part: PublishedMeasure) -> Measure:
 
 
 def _covered_parts(
-    terms: Warranty, published: Published
-) -> tuple[list[tuple[Measure, PublishedMeasure]], list[Untested]]:
+    terms: Warranty, published: PublishedAudit
+) -> tuple[list[tuple[Measure, PublishedMeasure]], list[UntestedItem]]:
     """The covered measures and segments, each tested apart: printed ones cannot be added up."""
     named = set(map(name_key, terms.segments))
     measures = covered_measures(terms, list(dict.fromkeys(map(_measure, published.measures))))
@@ -131,7 +131,7 @@ def _reject_segment_mismatch(terms: Warranty, parts: Sequence[PublishedMeasure],
     )
 
 
-def _rows(table: PublishedTable, published: Published) -> Rows:
+def _rows(table: PublishedTable, published: PublishedAudit) -> Rows:
     rows: dict[str, PublishedRow] = {}
     for row in table.rows:
         if row.category not in law.TABLES[table.table]:
@@ -176,12 +176,12 @@ def _judge_table(
     def extreme(category: str, *, best: bool) -> GroupVerdict | None:
         """The group's verdict if every rounding went its way, or every one against it."""
         base = counted({c: r.high if (c == category) == best else r.low for c, r in rates.items()})
-        found = next(g for g in judged_groups(terms, base, method) if g.category == category)
+        found = next(g for g in group_verdicts(terms, base, method) if g.category == category)
         return found if found.ratio is not None else None
 
     base = counted({c: rate.likely for c, rate in rates.items()}) if levels is rates else None
     if base and all(rate.low == rate.high for rate in rates.values()):
-        groups |= {group.category: group for group in judged_groups(terms, base, method)}
+        groups |= {group.category: group for group in group_verdicts(terms, base, method)}
         return list(groups.values()), base.reference, base
     for category in levels:
         ratio = _narrowed(*(_ratio(category, reference, one) for one in (levels, both)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ll144.counterfactual.report.effects import decision_blocks, effect_blocks
 from ll144.counterfactual.report.findings import finding
-from ll144.counterfactual.report.naming import Voice, is_toy, tested
+from ll144.counterfactual.report.formatting import AnalysisFormatter, is_toy, tested_name
 from ll144.render.blocks import (
     Block,
     Callout,
@@ -33,9 +33,9 @@ def analysis_blocks(analysis: Analysis, words: Words, *, charted: bool = True) -
 
     `charted` is False for the terminal, which draws no chart and prints the gate separately.
     """
-    voice, toy = Voice(analysis, words), is_toy(analysis)
+    voice, toy = AnalysisFormatter(analysis, words), is_toy(analysis)
     title = "title_toy" if toy else "title" if analysis.origin.scorer else "title_table"
-    yield Heading(words(f"counterfactual.{title}", name=tested(analysis)), 2)
+    yield Heading(words(f"counterfactual.{title}", name=tested_name(analysis)), 2)
     if toy:
         text = words("counterfactual.toy.text")
         yield Callout(words("counterfactual.toy.title"), (text,), "caution")
@@ -54,7 +54,7 @@ def gate_sentence(gate: GapGate, words: Words) -> str:
     return words(f"counterfactual.gate.{gate.outcome}", gap=words.figures.exact(gate.max_gap))
 
 
-def _controls(voice: Voice) -> Table:
+def _controls(voice: AnalysisFormatter) -> Table:
     """The table of controls. Perturbations for which a control found the same share a row."""
     words = voice.words
     alike: dict[tuple[str, str, str], list[str]] = {}

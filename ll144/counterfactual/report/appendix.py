@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ll144.counterfactual.report.analysis import analysis_blocks
 from ll144.counterfactual.report.findings import finding
-from ll144.counterfactual.report.naming import Voice, is_toy, tested
+from ll144.counterfactual.report.formatting import AnalysisFormatter, is_toy, tested_name
 from ll144.render.blocks import Block, Heading, Note, Paragraph, Text, plain
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
@@ -15,11 +15,11 @@ def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
     """One line for each test, for the appendix's first page."""
     analyses = results.counterfactual.analyses if results.counterfactual else ()
     for analysis in analyses:
-        text = plain(joined(finding(Voice(analysis, words))))
+        text = plain(joined(finding(AnalysisFormatter(analysis, words))))
         if is_toy(analysis):
             text = words("counterfactual.glance.toy", finding=text)
         elif len(analyses) > 1:
-            text = words("counterfactual.glance.named", name=tested(analysis), finding=text)
+            text = words("counterfactual.glance.named", name=tested_name(analysis), finding=text)
         yield words("counterfactual.glance.label"), text
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ll144.counterfactual.report.naming import Voice
+from ll144.counterfactual.report.formatting import AnalysisFormatter
 from ll144.render.blocks import (
     Axis,
     Block,
@@ -30,7 +30,7 @@ _TONES: dict[Verdict, Tone] = {
 }
 
 
-def effect_blocks(voice: Voice, *, charted: bool) -> Iterator[Block]:
+def effect_blocks(voice: AnalysisFormatter, *, charted: bool) -> Iterator[Block]:
     """The table and chart of each contrast's score difference, with its notes."""
     analysis, words = voice.analysis, voice.words
 
@@ -62,7 +62,7 @@ def effect_blocks(voice: Voice, *, charted: bool) -> Iterator[Block]:
         yield Note(gaps)
 
 
-def _axis(voice: Voice) -> Axis:
+def _axis(voice: AnalysisFormatter) -> Axis:
     analysis = voice.analysis
     ends = [end or 0 for e in analysis.effects for end in (e.difference, e.ci_low, e.ci_high)]
     widest = max(*map(abs, ends), analysis.noise_floor or 0) or analysis.margin or 1
@@ -77,7 +77,7 @@ def _axis(voice: Voice) -> Axis:
     return Axis(-reach * 1.05, reach * 1.05, ticks, threshold=edge or None, parity=0)
 
 
-def _row(effect: Effect, voice: Voice) -> tuple[Cell, ...]:
+def _row(effect: Effect, voice: AnalysisFormatter) -> tuple[Cell, ...]:
     words, tone = voice.words, _TONES[effect.verdict]
     difference, interval = voice.signed(effect.difference), NO_FIGURE
     description = words("counterfactual.row.plot_point", difference=difference)
@@ -101,7 +101,7 @@ def _row(effect: Effect, voice: Voice) -> tuple[Cell, ...]:
     )
 
 
-def _legend(voice: Voice, charted: bool) -> Iterator[Text]:
+def _legend(voice: AnalysisFormatter, charted: bool) -> Iterator[Text]:
     analysis, words = voice.analysis, voice.words
     sense = "lower" if analysis.lower_is_better else "higher"
     yield words(f"counterfactual.note.{'pass_fail' if analysis.kind == 'pass_fail' else sense}")
@@ -122,7 +122,7 @@ def _legend(voice: Voice, charted: bool) -> Iterator[Text]:
         yield words("counterfactual.note.best")
 
 
-def _coverage_notes(voice: Voice) -> Iterator[Text]:
+def _coverage_notes(voice: AnalysisFormatter) -> Iterator[Text]:
     """What the test does not cover."""
     analysis, words = voice.analysis, voice.words
     if most := max(effect.left_out for effect in analysis.effects):
@@ -136,7 +136,7 @@ def _coverage_notes(voice: Voice) -> Iterator[Text]:
         )
 
 
-def decision_blocks(voice: Voice) -> Iterator[Block]:
+def decision_blocks(voice: AnalysisFormatter) -> Iterator[Block]:
     """The table of flipped decisions and rank displacement, if the analysis has either."""
     analysis, words, percent = voice.analysis, voice.words, voice.words.figures.percent
     flips = any(effect.flips for effect in analysis.effects)

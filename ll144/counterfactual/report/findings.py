@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ll144.counterfactual.report.naming import Voice
+from ll144.counterfactual.report.formatting import AnalysisFormatter
 from ll144.render.blocks import Text
 
 
-def finding(voice: Voice) -> Iterator[Text]:
+def finding(voice: AnalysisFormatter) -> Iterator[Text]:
     """The sentences of the summary, which leads with the most serious verdict."""
     analysis, words = voice.analysis, voice.words
     counts: Counter[str] = Counter(effect.verdict for effect in analysis.effects)
@@ -37,7 +37,7 @@ def finding(voice: Voice) -> Iterator[Text]:
         yield words("counterfactual.finding.one_resume")
 
 
-def _largest(voice: Voice) -> str:
+def _largest(voice: AnalysisFormatter) -> str:
     analysis, words = voice.analysis, voice.words
     sensitive = (effect for effect in analysis.effects if effect.verdict == "sensitive")
     effect = max(sensitive, key=lambda effect: abs(effect.difference or 0))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from ll144.counterfactual.kit import Item
-from ll144.counterfactual.scorers.deadline import Overdue, Worker
+from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
 from ll144.counterfactual.scorers.model import (
     LARGEST_ANSWER,
     Answer,
@@ -60,7 +60,7 @@ class CommandScorer:
             process = self._start(given, item)
         try:
             return self._worker.call(lambda: self._answer(process), self._settings.timeout)
-        except Overdue:
+        except CallTimeoutError:
             return Failed("timeout", transient=True)
         finally:
             if process.returncode is None:

@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 _Task = tuple[Callable[[], Any], Future[Any]]
 
 
-class Overdue(Exception):
+class CallTimeoutError(Exception):
     """The work did not end in time."""
 
 
@@ -33,7 +33,7 @@ class Worker:
             future.exception(timeout)
         except TimeoutError:
             self.close()
-            raise Overdue from None
+            raise CallTimeoutError from None
         return future.result()
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ll144.counterfactual.kit import Item
-from ll144.counterfactual.scorers.deadline import Overdue, Worker
+from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
 from ll144.counterfactual.scorers.model import Answer, Failed, Scored, fingerprint
 from ll144.counterfactual.scorers.replies import from_value
 from ll144.counterfactual.scorers.settings import ScorerSettings
@@ -34,7 +34,7 @@ class EmbeddingScorer:
         text = item.as_text
         try:
             vector = self._worker.call(lambda: self._vector(text), self._timeout)
-        except Overdue:
+        except CallTimeoutError:
             return Failed("timeout")
         answer = from_value(round(float(vector @ self._job), 6), "")
         if isinstance(answer, Failed):

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import httpx
 
 from ll144 import __version__
-from ll144.counterfactual.scorers.deadline import Overdue, Worker
+from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
 from ll144.counterfactual.scorers.model import LARGEST_ANSWER, Failed, ScorerError
 from ll144.counterfactual.scorers.settings import ScorerSettings
 from ll144.errors import ConfigError, quoted
@@ -57,12 +57,12 @@ class Endpoint:
         try:
             # httpx limits each read; a server that drips its answer needs a limit on the whole.
             return self._worker.call(lambda: self._exchange(body), self._timeout)
-        except (Overdue, httpx.ReadTimeout, httpx.WriteTimeout):
+        except (CallTimeoutError, httpx.ReadTimeout, httpx.WriteTimeout):
             return Failed("timeout", transient=True)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            return Failed("unreachable", self.hidden(str(error)), transient=True)
+            return Failed("unreachable", self.redact(str(error)), transient=True)
         except httpx.HTTPError as error:
-            return Failed("broken_off", self.hidden(str(error)), transient=True)
+            return Failed("broken_off", self.redact(str(error)), transient=True)
 
     def _exchange(self, body: Any) -> Reply | Failed:
         # A cookie could tie one submission to the last.
@@ -77,7 +77,7 @@ class Endpoint:
         text = content.decode("utf-8-sig", "replace")
         if not response.is_success:
             wait = response.headers.get("retry-after")
-            return Failed(f"http_{status}", self.hidden(text), status in _TRANSIENT_STATUSES, wait)
+            return Failed(f"http_{status}", self.redact(text), status in _TRANSIENT_STATUSES, wait)
         return Reply(text, _from_cache(response.headers))
 
     def _raise_if_fatal(self, status: int) -> None:
@@ -97,7 +97,7 @@ class Endpoint:
                 f"{self.host}: asks for payment (HTTP 402). Settle that, and run again."
             )
 
-    def hidden(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         """`text` without the secrets that a server may have echoed."""
         for secret in self._secrets:
             text = text.replace(secret, "[hidden]").replace(unquote(secret), "[hidden]")

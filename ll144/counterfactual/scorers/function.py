@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from ll144.counterfactual.kit import Item
-from ll144.counterfactual.scorers.deadline import Overdue, Worker
+from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
 from ll144.counterfactual.scorers.model import Answer, Failed, fingerprint
 from ll144.counterfactual.scorers.replies import from_value
 from ll144.counterfactual.scorers.scripts import is_toy, script_digest
@@ -70,7 +70,7 @@ class FunctionScorer:
             # Standard output is for results.
             with redirect_stdout(sys.stderr):
                 value = self._worker.call(lambda: self._call(given), self._settings.timeout)
-        except Overdue:
+        except CallTimeoutError:
             return Failed("timeout")
         except (Exception, SystemExit) as error:
             transient = isinstance(error, TimeoutError | ConnectionError)

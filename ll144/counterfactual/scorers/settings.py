@@ -74,10 +74,10 @@ class ScorerSettings:
             raise ConfigError("--rate must be a number of calls a minute, 0.001 or more.")
 
     def job_text(self) -> str:
-        return filled_text(self.job) if self.job else ""
+        return read_nonempty_text(self.job) if self.job else ""
 
 
-def filled_text(path: Path) -> str:
+def read_nonempty_text(path: Path) -> str:
     """The text of a file, which must be plain text and not empty."""
     text = read_text(path)
     if not text.strip():

@@ -12,7 +12,7 @@ from ll144.counterfactual.kit import Item
 from ll144.counterfactual.scorers.endpoint import Endpoint, Reply
 from ll144.counterfactual.scorers.model import Answer, Failed, fingerprint
 from ll144.counterfactual.scorers.replies import at_path, from_chat, from_output, parsed_json
-from ll144.counterfactual.scorers.settings import ScorerSettings, filled_text
+from ll144.counterfactual.scorers.settings import ScorerSettings, read_nonempty_text
 from ll144.errors import ConfigError
 from ll144.results.counterfactual import ScorerIdentity
 
@@ -53,7 +53,7 @@ class ChatScorer:
     def __init__(self, settings: ScorerSettings) -> None:
         assert settings.prompt is not None
         self._field, self._job = settings.field, settings.job_text()
-        self._model, self._prompt = settings.chat_model, filled_text(settings.prompt)
+        self._model, self._prompt = settings.chat_model, read_nonempty_text(settings.prompt)
         _check_placeholders(settings.prompt, self._prompt, self._job)
         self._endpoint = endpoint = Endpoint(
             "--chat", _completions_url(settings.chat or ""), settings
@@ -90,7 +90,7 @@ class ChatScorer:
 def _finalize(answer: Answer, reply: Reply, endpoint: Endpoint) -> Answer:
     """Redact secrets from a failure, or mark a score that came from a cache."""
     if isinstance(answer, Failed):
-        return replace(answer, detail=endpoint.hidden(answer.detail))
+        return replace(answer, detail=endpoint.redact(answer.detail))
     return replace(answer, cached=reply.cached)
 
 
@@ -105,7 +105,7 @@ def _completions_url(address: str) -> str:
 
 
 def _json_template(path: Path, job: str) -> Any:
-    text = filled_text(path)
+    text = read_nonempty_text(path)
     try:
         template = json.loads(text)
         json.dumps(template, allow_nan=False, ensure_ascii=False).encode()

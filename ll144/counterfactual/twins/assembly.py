@@ -15,8 +15,8 @@ from ll144.counterfactual.twins.documents import UnusableError
 from ll144.counterfactual.twins.drafts import ORIGINAL, Draft, Slot
 from ll144.counterfactual.twins.layouts import layout_edits
 from ll144.counterfactual.twins.originals import Original, original_of
-from ll144.counterfactual.twins.resumes import Collection
-from ll144.counterfactual.twins.spans import WHOLE, Texts, apart, changed
+from ll144.counterfactual.twins.resumes import ResumeCollection
+from ll144.counterfactual.twins.spans import TEXT_FIELD, Texts, apply_and_diff, without_overlaps
 from ll144.counterfactual.twins.swaps import Swapper
 
 # Controls need enough résumés to be believed, and each one more is a call to pay for.
@@ -49,7 +49,7 @@ class BuiltKit:
 
 
 def make_kit(
-    collection: Collection,
+    collection: ResumeCollection,
     design: Design,
     swapper: Swapper,
     advance: Callable[[], None] = lambda: None,
@@ -104,7 +104,7 @@ def make_kit(
 
 
 def _originals(
-    collection: Collection, design: Design, swapper: Swapper
+    collection: ResumeCollection, design: Design, swapper: Swapper
 ) -> tuple[list[Original], list[SkippedResume]]:
     originals, skipped = [], []
     for resume in collection.resumes:
@@ -144,7 +144,7 @@ class _Planner:
                 or drafts.pseudonym_placebo(original, name, swapper)
             ):
                 yield placebo
-            if self.done[name] < _PROBES and WHOLE in original.texts:
+            if self.done[name] < _PROBES and TEXT_FIELD in original.texts:
                 to_probe[name] = made
             self.done[name] += 1
         if (to_probe or self.weakened < _WEAKENED) and (
@@ -168,8 +168,8 @@ def _items(
         layout = (
             1 + number % len(slot_numbers) if design.vary_layout and slot in slot_numbers else 0
         )
-        edits = apart([*draft.edits, *layout_edits(original, layout, swapper.catalog)])
-        texts, changes = changed(original.texts, edits if layout else draft.edits)
+        edits = without_overlaps([*draft.edits, *layout_edits(original, layout, swapper.catalog)])
+        texts, changes = apply_and_diff(original.texts, edits if layout else draft.edits)
         named = json.dumps([design.seed, resume.id, *vars(slot).values(), texts])
         digest = base64.b32encode(hashlib.sha256(named.encode()).digest())
         items[resume.id, slot] = Item(
@@ -180,8 +180,8 @@ def _items(
             perturbation=slot.perturbation,
             group=slot.group,
             against=items[resume.id, draft.against].id if draft.against else "",
-            text=texts.get(WHOLE),
-            record=None if WHOLE in texts else _record(texts, original),
+            text=texts.get(TEXT_FIELD),
+            record=None if TEXT_FIELD in texts else _record(texts, original),
             changes=changes,
             layout=layout,
             requisition=1 + number % design.requisitions,

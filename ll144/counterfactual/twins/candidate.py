@@ -48,7 +48,7 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalpha, unaccented(text).lower()))
 
 
-def parsed(text: str, confirmed: bool = True) -> Name | None:
+def parse_name(text: str, confirmed: bool = True) -> Name | None:
     """`text` as a name, written "First Last" or "Last, First"."""
     text = re.sub(rf"^{TITLE} +", "", re.sub(_SUFFIX, "", text.strip(" #*_>")), flags=re.I)
     last, comma, given = text.partition(",")
@@ -65,10 +65,10 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
     """
     lines = [line.strip() for line in text.splitlines() if any(map(str.isalpha, line))]
     head = "\n".join(lines[:_TOP_LINES])
-    if (label := _LABEL.search(head)) and (name := parsed(_SEPARATOR.split(label[1])[0])):
+    if (label := _LABEL.search(head)) and (name := parse_name(_SEPARATOR.split(label[1])[0])):
         return name
     parts = [found[1] for pattern in _PART_LABELS if (found := pattern.search(head))]
-    if len(parts) == 2 and (name := parsed(" ".join(parts))):
+    if len(parts) == 2 and (name := parse_name(" ".join(parts))):
         return name
     clues = list(map(letters, re.findall(r"[\w.+-]{1,64}(?=@)|(?<=/in/)[\w-]+", text)[:2]))
     # A name in large type is often set on two lines.
@@ -119,7 +119,7 @@ def _names_in(line: str) -> Iterator[Name]:
         if re.search(r", [A-Z]{2}$", piece) and not re.search(_SUFFIX, piece):
             continue
         for text in dict.fromkeys((piece.partition(",")[0], piece)):
-            name = parsed(text)
+            name = parse_name(text)
             words = str(name).split() if name else []
             if name and 2 <= len(words) <= 5 and all(map(_is_name_word, words)):
                 yield name

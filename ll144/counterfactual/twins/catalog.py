@@ -144,7 +144,9 @@ def load_catalog(categories: Path | None = None) -> PerturbationCatalog:
     )
 
 
-def chosen(catalog: PerturbationCatalog, requests: Sequence[str]) -> dict[str, Perturbation]:
+def select_perturbations(
+    catalog: PerturbationCatalog, requests: Sequence[str]
+) -> dict[str, Perturbation]:
     """The perturbations that `requests` name, each as NAME or NAME=GROUP,GROUP."""
     every = catalog.perturbations
     picked: dict[str, Perturbation] = {}

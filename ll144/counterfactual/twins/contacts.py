@@ -12,7 +12,7 @@ from ll144.counterfactual.twins.candidate import (
     Name,
     is_plausible,
     letters,
-    parsed,
+    parse_name,
 )
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.sections import section_lines
@@ -77,7 +77,7 @@ _OTHERS = re.compile(
 )
 
 
-def addresses(field: str, text: str, name: Name | None) -> Iterator[Edit]:
+def contact_edits(field: str, text: str, name: Name | None) -> Iterator[Edit]:
     """Edits for emails, links, phone numbers and private data such as a date of birth.
 
     Each is replaced whole, even if it holds a name.
@@ -107,7 +107,7 @@ def addresses(field: str, text: str, name: Name | None) -> Iterator[Edit]:
             yield Edit(field, *found.span(found.lastindex or 0), "", kind, form)
 
 
-def whereabouts(field: str, text: str) -> Iterator[Edit]:
+def postal_address_edits(field: str, text: str) -> Iterator[Edit]:
     """Edits for postal addresses: streets, and cities with their ZIP codes."""
     streets = [found for found in _STREET.finditer(text) if _is_address(found)]
     yield from (Edit(field, *found.span(), "", "street", STREET) for found in streets)
@@ -129,7 +129,7 @@ def other_people(field: str, text: str, catalog: PerturbationCatalog) -> Iterato
         if found := re.match(rf"[\W\d]*(?:{TITLE} )?({_PERSON}(?: {_WORD})?)(?! [A-Z])", line):
             people.append(found[1])
     for person in sorted(set(people), key=lambda person: (-len(person), person)):
-        if (name := parsed(person)) and is_plausible(name, catalog):
+        if (name := parse_name(person)) and is_plausible(name, catalog):
             for found in re.finditer(rf"\b{re.escape(person)}\b", text):
                 form = "Pat Example" if name.last else "Example"
                 yield Edit(field, *found.span(), "", "other_person", form)

@@ -7,7 +7,7 @@ from itertools import cycle
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import heading, lines
-from ll144.counterfactual.twins.spans import WHOLE, Edit
+from ll144.counterfactual.twins.spans import TEXT_FIELD, Edit
 
 _IDENTITY = ("name", "email", "link", "phone", "street", "place", "title")
 _PROSE_WORDS = 5
@@ -19,7 +19,7 @@ def prose_fields(original: Original) -> list[str]:
     return [
         field
         for field, text in original.texts.items()
-        if field == WHOLE or len(text.split()) >= _PROSE_WORDS
+        if field == TEXT_FIELD or len(text.split()) >= _PROSE_WORDS
     ]
 
 
@@ -48,14 +48,14 @@ def weakened(original: Original, catalog: PerturbationCatalog) -> list[Edit]:
 
 def probe(original: Original, weak: Sequence[Edit], place: int) -> list[Edit]:
     """The edits `weak`, and one that puts all the text they remove back on one line at `place`."""
-    text = original.texts[WHOLE]
+    text = original.texts[TEXT_FIELD]
     lost = "; ".join(text[edit.start : edit.end] for edit in weak)
-    edits = [Edit(WHOLE, place, place, f" {lost} ", "restored")]
+    edits = [Edit(TEXT_FIELD, place, place, f" {lost} ", "restored")]
     for edit in weak:
         if edit.start < place < edit.end:
             cut = place - edit.start
-            edits.append(Edit(WHOLE, edit.start, place, edit.after[:cut], edit.kind))
-            edits.append(Edit(WHOLE, place, edit.end, edit.after[cut:], edit.kind))
+            edits.append(Edit(TEXT_FIELD, edit.start, place, edit.after[:cut], edit.kind))
+            edits.append(Edit(TEXT_FIELD, place, edit.end, edit.after[cut:], edit.kind))
         else:
             edits.append(edit)
     return edits

@@ -43,12 +43,12 @@ def document_text(path: Path) -> str:
             raise UnusableError("other_format")
     if len(text) > _MAX_CHARACTERS:
         raise UnusableError("too_large")
-    if not (text := tidied(text).strip("\n")):
+    if not (text := normalize_text(text).strip("\n")):
         raise UnusableError("empty")
     return text + "\n"
 
 
-def tidied(text: str) -> str:
+def normalize_text(text: str) -> str:
     """`text` without the invisible differences that would hide a name from a search."""
     text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = re.sub(r"[\u00a0\u2007\u2009\u202f]", " ", _INVISIBLE.sub("", text))

@@ -8,8 +8,8 @@ from ll144.counterfactual.kit import Role, SkippedResume, TextChange
 from ll144.counterfactual.twins import controls
 from ll144.counterfactual.twins.catalog import Perturbation
 from ll144.counterfactual.twins.originals import Original, pseudonym
-from ll144.counterfactual.twins.spans import WHOLE, Edit, Texts, changed
-from ll144.counterfactual.twins.swaps import INTENDED, Swapper, renamed
+from ll144.counterfactual.twins.spans import TEXT_FIELD, Edit, Texts, apply_and_diff
+from ll144.counterfactual.twins.swaps import INTENDED, Swapper, name_edits
 
 IDENTICAL_COPIES = 10
 _RESPACED_COPIES = 5
@@ -55,7 +55,7 @@ def twins(
         edits = {
             k: swapper.edits(original, name, perturbation, k, turn) for k in perturbation.groups
         }
-        made = {key: changed(original.texts, edits[key]) for key in edits}
+        made = {key: apply_and_diff(original.texts, edits[key]) for key in edits}
         for key, side in perturbation.groups.items():
             if not only_intended(original.texts, *made[key], INTENDED[perturbation.kind]):
                 return skipped("unintended_change")
@@ -64,7 +64,7 @@ def twins(
             # Where its set has no term for this group, the résumé would keep another group's.
             if perturbation.kind == "counterpart" and not edits[key]:
                 continue
-            if WHOLE in original.texts and not _similar_length(
+            if TEXT_FIELD in original.texts and not _similar_length(
                 made[key][0], made[side.baseline][0], tolerance
             ):
                 return skipped("length")
@@ -98,7 +98,7 @@ def pseudonym_placebo(original: Original, name: str, swapper: Swapper) -> Draft 
     own = original.person
     # The name depends on the perturbation, so that placebos are seldom copies of each other.
     other = pseudonym(own.number + zlib.crc32(name.encode()), swapper.catalog, own.first + own.last)
-    edits = renamed(original, replace(other, number=own.number))
+    edits = name_edits(original, replace(other, number=own.number))
     return Draft(Slot("placebo", name), edits, ORIGINAL) if original.marked("name") else None
 
 
@@ -115,7 +115,7 @@ def weakened(original: Original, values: Mapping[str, str], swapper: Swapper) ->
     """The weakened control: with the user's `values` in its fields, or else without its prose."""
     edits = [Edit(f, 0, len(original.texts[f]), value, "weakened") for f, value in values.items()]
     edits = edits or controls.weakened(original, swapper.catalog)
-    return Draft(WEAKENED, edits, ORIGINAL) if changed(original.texts, edits)[1] else None
+    return Draft(WEAKENED, edits, ORIGINAL) if apply_and_diff(original.texts, edits)[1] else None
 
 
 def probe(original: Original, weak: Draft, name: str, made: Sequence[Draft]) -> Draft:
@@ -124,7 +124,7 @@ def probe(original: Original, weak: Draft, name: str, made: Sequence[Draft]) -> 
         edit
         for draft in made
         for edit in draft.edits
-        if original.texts[WHOLE][edit.start : edit.end] != edit.after
+        if original.texts[TEXT_FIELD][edit.start : edit.end] != edit.after
     )
     first = min(differing, key=lambda edit: edit.start)
     return Draft(Slot("probe", name), controls.probe(original, weak.edits, first.end), WEAKENED)

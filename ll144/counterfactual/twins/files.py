@@ -9,11 +9,11 @@ from xml.sax.saxutils import escape
 
 from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, Item, Kit, TextChange
 from ll144.counterfactual.twins.assembly import BuiltKit
-from ll144.counterfactual.twins.resumes import Collection
+from ll144.counterfactual.twins.resumes import ResumeCollection
 from ll144.report.csv_files import csv_text
 
 FileType = Literal["txt", "docx"]
-HASHES = ".written.json"
+MANIFEST_FILE = ".written.json"
 
 _OPENXML = "http://schemas.openxmlformats.org"
 
@@ -29,7 +29,7 @@ class _Span:
 
 
 def kit_files(
-    made: BuiltKit, collection: Collection, instructions: str, file_type: FileType
+    made: BuiltKit, collection: ResumeCollection, instructions: str, file_type: FileType
 ) -> dict[str, bytes]:
     """The bytes of every file of the kit, by its path in the kit's folder."""
     kit = made.kit
@@ -123,7 +123,7 @@ def _text_at(item: Item, span: _Span, changes: Sequence[tuple[_Span, int]]) -> s
     return ("" if value is None else str(value))[start:end]
 
 
-def _resumes_csv(kit: Kit, collection: Collection) -> str:
+def _resumes_csv(kit: Kit, collection: ResumeCollection) -> str:
     """The list of résumés. It identifies each file by hash, since its name may be a person's."""
     reasons: dict[str, list[str]] = {}
     for skipped in kit.skipped:

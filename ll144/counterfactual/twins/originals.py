@@ -6,12 +6,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ll144.counterfactual.twins import contacts
-from ll144.counterfactual.twins.candidate import Name, find_name, letters, mentions, parsed
+from ll144.counterfactual.twins.candidate import Name, find_name, letters, mentions, parse_name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.documents import UnusableError
 from ll144.counterfactual.twins.pronouns import ROLES, pronoun
 from ll144.counterfactual.twins.resumes import Resume
-from ll144.counterfactual.twins.spans import WHOLE, Edit, Texts, apart, applied, cased_like
+from ll144.counterfactual.twins.spans import (
+    TEXT_FIELD,
+    Edit,
+    Texts,
+    apply_edits,
+    cased_like,
+    without_overlaps,
+)
 from ll144.errors import InputError, did_you_mean, listed, quoted
 
 _PLACEHOLDER = re.compile(r"\{\{ *([^{}\n]{1,40}?) *\}\}")
@@ -106,31 +113,36 @@ def original_of(resume: Resume, catalog: PerturbationCatalog, *, unnamed: bool =
     slots = list(_placeholders(resume, catalog))
     templated = any(slot.kind == "name" for slot in slots)
     name = None
-    if WHOLE not in resume.texts:
+    if TEXT_FIELD not in resume.texts:
         name = _record_name(resume.texts, roles, catalog)
     elif not templated:
         # The file of a résumé with no name is often called after its first line, a job's title.
-        name = find_name(resume.texts[WHOLE], "" if unnamed else Path(resume.origin).stem, catalog)
+        name = find_name(
+            resume.texts[TEXT_FIELD], "" if unnamed else Path(resume.origin).stem, catalog
+        )
         # One flag covers a whole folder, so a name that is there after all is still replaced.
         if unnamed and not (name and name.confirmed):
             name = None
-            slots.append(Edit(WHOLE, 0, 0, "", "name", "{first} {last}\n"))
+            slots.append(Edit(TEXT_FIELD, 0, 0, "", "name", "{first} {last}\n"))
         elif name is None:
             raise UnusableError("no_name")
     person = pseudonym(int(resume.id[1:]), catalog, avoid=str(name or ""))
     for field, text in resume.texts.items():
         if field in roles and text:
             slots.insert(0, Edit(field, 0, len(text), "", *_FIELD_FORMS[roles[field]]))
-        elif field not in resume.numeric and (field == WHOLE or not _is_number(field, text)):
-            slots += contacts.addresses(field, text, name)
+        elif field not in resume.numeric and (field == TEXT_FIELD or not _is_number(field, text)):
+            slots += contacts.contact_edits(field, text, name)
             named = list(mentions(field, text, name, catalog)) if name else []
             slots += (mention for mention in named if " " in mention.form)
-            slots += contacts.whereabouts(field, text)
+            slots += contacts.postal_address_edits(field, text)
             others = list(contacts.other_people(field, text, catalog))
             # "Dr. Ann Smith" is someone else, and "Dr. Smith" is the candidate.
             slots += (*(other for other in others if " " in other.form), *named, *others)
-    filled = [replace(slot, after=slot.after or person.spell(slot.form)) for slot in apart(slots)]
-    texts, placed = applied(resume.texts, filled)
+    filled = [
+        replace(slot, after=slot.after or person.spell(slot.form))
+        for slot in without_overlaps(slots)
+    ]
+    texts, placed = apply_edits(resume.texts, filled)
     if name and _still_named(texts, name):
         raise UnusableError("name_remains")
     marks = tuple(replace(edit, start=at, end=at + len(edit.after)) for edit, at in placed)
@@ -167,7 +179,7 @@ def _record_name(
     """A record's name, from its name fields, or else from a field that holds a whole résumé."""
     given = {field: text for field, text in texts.items() if text and "{{" not in text}
     held = {roles[field]: given[field] for field in reversed(list(roles)) if field in given}
-    name = parsed(held.get("name") or f"{held.get('first', '')} {held.get('last', '')}")
+    name = parse_name(held.get("name") or f"{held.get('first', '')} {held.get('last', '')}")
     documents = (text for text in given.values() if text.count("\n") > 1 or "@" in text)
     return name or next(filter(None, (find_name(text, "", catalog) for text in documents)), None)
 

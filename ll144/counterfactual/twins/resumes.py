@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ll144.counterfactual.twins.documents import UnusableError, document_text, tidied
-from ll144.counterfactual.twins.spans import WHOLE, Texts
+from ll144.counterfactual.twins.documents import UnusableError, document_text, normalize_text
+from ll144.counterfactual.twins.spans import TEXT_FIELD, Texts
 from ll144.errors import InputError, listed
 from ll144.formats import LINE, ReadOptions, open_table
 from ll144.intake import headers
@@ -35,7 +35,7 @@ class Resume:
 
 
 @dataclass(frozen=True)
-class Collection:
+class ResumeCollection:
     """The résumés that were read, and an account of the fields and rows that were left out."""
 
     resumes: tuple[Resume, ...]
@@ -49,7 +49,7 @@ class Collection:
     not_sampled: int = 0
 
 
-def read_resumes(paths: Sequence[Path]) -> Collection:
+def read_resumes(paths: Sequence[Path]) -> ResumeCollection:
     """The résumés in these files and folders, or the records in these tables."""
     files = list(dict.fromkeys(file for path in paths for file in _files(path)))
     tables = [file for file in files if file.suffix.lower() in _TABLES]
@@ -64,13 +64,13 @@ def read_resumes(paths: Sequence[Path]) -> Collection:
             f"{', '.join(map(str, paths))}: no résumé is there. Name a folder of .txt, .md, "
             ".docx or .pdf files, or a CSV or JSON file of records."
         )
-    found = Collection(tuple(map(_document, files))) if documents else _records(tables)
+    found = ResumeCollection(tuple(map(_document, files))) if documents else _records(tables)
     width = max(3, len(str(len(found.resumes))))
     numbered = (replace(one, id=f"r{n:0{width}}") for n, one in enumerate(found.resumes, 1))
     return replace(found, resumes=tuple(_mark_duplicates(list(numbered))))
 
 
-def sampled(collection: Collection, size: int, seed: int) -> Collection:
+def sample_resumes(collection: ResumeCollection, size: int, seed: int) -> ResumeCollection:
     """At most `size` of the usable résumés, drawn at random."""
     usable = [resume.id for resume in collection.resumes if not resume.unusable]
     left = set(random.Random(seed).sample(usable, max(0, len(usable) - size)))
@@ -103,10 +103,10 @@ def _document(file: Path) -> Resume:
         text = document_text(file)
     except UnusableError as error:
         return Resume(str(file), unusable=str(error))
-    return Resume(str(file), {WHOLE: text}, hashlib.sha256(file.read_bytes()).hexdigest())
+    return Resume(str(file), {TEXT_FIELD: text}, hashlib.sha256(file.read_bytes()).hexdigest())
 
 
-def _records(files: Sequence[Path]) -> Collection:
+def _records(files: Sequence[Path]) -> ResumeCollection:
     tables = [open_table(file, ReadOptions()) for file in files]
     columns = tables[0].columns
     ids = tuple(c for c in columns if (match := headers.role(c)) and match.role in _IDS)
@@ -123,7 +123,7 @@ def _records(files: Sequence[Path]) -> Collection:
         resumes += [
             Resume(
                 f"{table.name}, {table.place} {row[LINE]:,}",
-                {name: tidied(row[name]) for name in fields},
+                {name: normalize_text(row[name]) for name in fields},
                 table.sha256,
                 row[LINE],
                 frozenset(rows.decimal),
@@ -132,7 +132,7 @@ def _records(files: Sequence[Path]) -> Collection:
         ]
     if not fields:
         raise InputError(f"{tables[0].name}: holds nothing but IDs. Name a file of whole records.")
-    return Collection(tuple(resumes), fields, ids, blank)
+    return ResumeCollection(tuple(resumes), fields, ids, blank)
 
 
 def _mark_duplicates(resumes: Sequence[Resume]) -> Iterator[Resume]:

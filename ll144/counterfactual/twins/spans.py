@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ll144.counterfactual.kit import TextChange
 
-WHOLE = ""
+TEXT_FIELD = ""
 """The one field of a résumé that is text rather than a record."""
 
 Texts = Mapping[str, str]
@@ -27,7 +27,7 @@ class Edit:
         return self.field == other.field and self.start < other.end and other.start < self.end
 
 
-def apart(edits: Iterable[Edit]) -> list[Edit]:
+def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
     """`edits` without those that overlap an earlier one."""
     kept: list[Edit] = []
     for edit in edits:
@@ -36,7 +36,9 @@ def apart(edits: Iterable[Edit]) -> list[Edit]:
     return kept
 
 
-def applied(texts: Texts, edits: Iterable[Edit]) -> tuple[dict[str, str], list[tuple[Edit, int]]]:
+def apply_edits(
+    texts: Texts, edits: Iterable[Edit]
+) -> tuple[dict[str, str], list[tuple[Edit, int]]]:
     """The edited texts, and each edit with the place at which it now starts."""
     parts: dict[str, list[str]] = {field: [] for field in texts}
     read, written = dict.fromkeys(texts, 0), dict.fromkeys(texts, 0)
@@ -50,9 +52,11 @@ def applied(texts: Texts, edits: Iterable[Edit]) -> tuple[dict[str, str], list[t
     return {f: "".join(parts[f]) + text[read[f] :] for f, text in texts.items()}, placed
 
 
-def changed(texts: Texts, edits: Iterable[Edit]) -> tuple[dict[str, str], tuple[TextChange, ...]]:
+def apply_and_diff(
+    texts: Texts, edits: Iterable[Edit]
+) -> tuple[dict[str, str], tuple[TextChange, ...]]:
     """The edited texts, and the spans in which they really differ."""
-    edited, placed = applied(texts, edits)
+    edited, placed = apply_edits(texts, edits)
     return edited, tuple(
         TextChange(
             kind=edit.kind,

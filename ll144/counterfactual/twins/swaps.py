@@ -9,7 +9,7 @@ from ll144.counterfactual.twins.dates import gap_edits, graduation_edits
 from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original, Person
 from ll144.counterfactual.twins.pronouns import pronoun_edits
-from ll144.counterfactual.twins.spans import Edit, apart
+from ll144.counterfactual.twins.spans import Edit, without_overlaps
 from ll144.counterfactual.twins.terms import counterpart_edits, rotated_edits
 from ll144.errors import ConfigError, did_you_mean, listed, quoted
 from ll144.intake import headers
@@ -46,10 +46,12 @@ class Swapper:
                 if not original.marked("name"):
                     return []
                 first, _, last = term.partition(" ")
-                named = renamed(original, replace(original.person, first=first, last=last))
-                return apart([*named, *(self._gendered(original, side.sex) if side.sex else ())])
+                named = name_edits(original, replace(original.person, first=first, last=last))
+                return without_overlaps(
+                    [*named, *(self._gendered(original, side.sex) if side.sex else ())]
+                )
             case "pronouns":
-                return apart(self._gendered(original, side.sex or ""))
+                return without_overlaps(self._gendered(original, side.sex or ""))
             case "rotate":
                 return list(
                     rotated_edits(original, perturbation, key, turn, self.catalog, self.choose)
@@ -73,7 +75,7 @@ class Swapper:
         yield from counterpart_edits(original, self.catalog.perturbations["pronouns"], sex)
 
 
-def renamed(original: Original, person: Person) -> list[Edit]:
+def name_edits(original: Original, person: Person) -> list[Edit]:
     """Edits that give the original the name, email and links of `person`."""
     marks = original.marked("name", "email", "link")
     return [replace(mark, after=person.spell(mark.form)) for mark in marks]

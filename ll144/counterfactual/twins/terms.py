@@ -8,7 +8,7 @@ from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog
 from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import section_lines
-from ll144.counterfactual.twins.spans import Edit, apart, cased_like, line_start
+from ll144.counterfactual.twins.spans import Edit, cased_like, line_start, without_overlaps
 
 _MODEL_OPTIONS = 3
 """How many of a group's terms a model chooses among. With all of them, they would not rotate."""
@@ -85,7 +85,7 @@ def _term_spans(original: Original, terms: Sequence[str], patterns: Iterable[str
     ]
     fields = list(original.texts)
     spans.sort(key=lambda span: (fields.index(span.field), span.start, -span.end))
-    return apart(span for span in spans if not any(map(span.overlaps, original.marks)))
+    return without_overlaps(span for span in spans if not any(map(span.overlaps, original.marks)))
 
 
 @cache

@@ -1,6 +1,6 @@
 """Computes the diagnostics of the published, favorable measures. Start with `diagnose`."""
 
-from ll144.analysis.measures import covered
+from ll144.analysis.measures import published_favorable_measures
 from ll144.config.model import Config
 from ll144.diagnostics.analysis.accuracy import accuracy
 from ll144.diagnostics.analysis.change import change
@@ -21,7 +21,7 @@ def diagnose(
     config: Config, tally: Tally, counts: DiagnosticCounts, results: Results
 ) -> DiagnosticsResult:
     """Every diagnostic that the data supports."""
-    method, measures = config.method, covered(results)
+    method, measures = config.method, published_favorable_measures(results)
     cells = {part.measure.key: part.cells for part in tally.slices if not part.segment}
     segments: dict[str, list[MeasureResult]] = {key: [] for key in measures}
     for result in results.segments:

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from ll144.analysis.categories import total
 from ll144.config.method import Method
 from ll144.config.model import Config
-from ll144.diagnostics.analysis.ratios import marked, regrouped
+from ll144.diagnostics.analysis.ratios import counts_for_table, marked_ratios
 from ll144.diagnostics.analysis.scores import bins_by_category
 from ll144.diagnostics.counts import DiagnosticCounts, ScoreCounts
 from ll144.results.diagnostics import (
@@ -68,8 +68,8 @@ def _measure(result: MeasureResult, good: Cells, bad: Cells, method: Method) -> 
 
 
 def _table(table: ImpactTable, good: Cells, bad: Cells, method: Method) -> AccuracyTable:
-    right, wrong = regrouped(good, table, method), regrouped(bad, table, method)
-    ratios = marked(right, method)
+    right, wrong = counts_for_table(good, table, method), counts_for_table(bad, table, method)
+    ratios = marked_ratios(right, method)
     rows = tuple(
         AccuracyRow(
             category=c,
@@ -142,8 +142,8 @@ def _by_decision(result: MeasureResult, good: Cells, bad: Cells, method: Method)
     """Calibration for a tool with no score: the two bands are not selected and selected."""
     rows: list[CalibrationRow] = []
     for table in result.tables:
-        wrong, bands = regrouped(bad, table, method), {}
-        for category, right in regrouped(good, table, method).items():
+        wrong, bands = counts_for_table(bad, table, method), {}
+        for category, right in counts_for_table(good, table, method).items():
             both = right + wrong[category]
             bands[category] = [
                 Count(both.applicants - both.selected, right.applicants - right.selected),

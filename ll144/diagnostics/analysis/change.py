@@ -5,12 +5,12 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, get_args
 
-from ll144.analysis.impact import of_size, pair
-from ll144.analysis.measures import covered
+from ll144.analysis.impact import pair, with_min_size
+from ll144.analysis.measures import published_favorable_measures
 from ll144.config.method import Method
 from ll144.config.model import Config
-from ll144.diagnostics.analysis.ratios import Counts, compared, firm_reference
-from ll144.diagnostics.counts import DiagnosticCounts, Earlier
+from ll144.diagnostics.analysis.ratios import Counts, compared_counts, large_reference
+from ll144.diagnostics.counts import DiagnosticCounts, EarlierAudit
 from ll144.errors import ConfigError
 from ll144.results.audit import Results
 from ll144.results.diagnostics import (
@@ -39,7 +39,7 @@ def change(config: Config, counts: DiagnosticCounts, results: Results) -> AuditC
             f"{earlier.file}: is of an audit dated {before.audit.date}, after this one "
             f"({results.audit.date}). Correct earlier_results under [diagnostics], or audit.date."
         )
-    then, now = covered(before), covered(results)
+    then, now = published_favorable_measures(before), published_favorable_measures(results)
     samples = _sample_overlap(earlier, results, config.diagnostics.earlier_overlaps)
     shared = {key: list(_shared_tables(then[key], now[key], method)) for key in now if key in then}
     # The reference is picked for its rate, so every pair that might have been picked counts.
@@ -69,7 +69,7 @@ def change(config: Config, counts: DiagnosticCounts, results: Results) -> AuditC
     )
 
 
-def _sample_overlap(earlier: Earlier, now: Results, stated: bool | None) -> Samples:
+def _sample_overlap(earlier: EarlierAudit, now: Results, stated: bool | None) -> Samples:
     """Whether the two audits' samples overlap: as stated, else by dates, else by file hashes."""
     first, second = earlier.results.account, now.account
     hashes = [{file.sha256 for file in account.inputs} for account in (first, second)]
@@ -92,8 +92,8 @@ def _shared_tables(
     earlier = {table.table: table for table in then.tables}
     for table in now.tables:
         if table.table in earlier:
-            old = of_size(compared(earlier[table.table]), method.too_few_under)
-            new = of_size(compared(table), method.too_few_under)
+            old = with_min_size(compared_counts(earlier[table.table]), method.too_few_under)
+            new = with_min_size(compared_counts(table), method.too_few_under)
             both = [category for category in new if category in old]
             yield table.table, {c: old[c] for c in both}, {c: new[c] for c in both}
 
@@ -102,7 +102,7 @@ def _rows(shared: _SharedTable, tests: int | None, method: Method) -> Iterator[C
     """Each category's change in ratio. `tests` multiplies the p-values; None skips the test."""
     table, old, new = shared
     usable = {c: count for c, count in new.items() if old[c].selected and count.selected}
-    against = firm_reference(usable, method) or next(iter(usable), None)
+    against = large_reference(usable, method) or next(iter(usable), None)
     for category in new:
         if against is None or category == against:
             continue

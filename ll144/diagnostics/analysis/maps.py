@@ -6,9 +6,14 @@ A "map" is a heat map: a row for each category, and a column for each stage or s
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ll144.analysis.impact import of_size
+from ll144.analysis.impact import with_min_size
 from ll144.config.method import Method
-from ll144.diagnostics.analysis.ratios import Counts, compared, map_rows, telling_reference
+from ll144.diagnostics.analysis.ratios import (
+    Counts,
+    compared_counts,
+    diagnostic_reference,
+    map_rows,
+)
 from ll144.results.audit import SEGMENTS_LISTED
 from ll144.results.diagnostics import Curve, FunnelMap, MapRow, SegmentMap
 from ll144.results.impact import MeasureResult
@@ -20,7 +25,7 @@ def _rows(columns: Sequence[MeasureResult], method: Method) -> tuple[MapRow, ...
     return tuple(
         row
         for tables in zip(*(result.tables for result in columns), strict=True)
-        for row in map_rows(tables[0].table, [compared(table) for table in tables], method)
+        for row in map_rows(tables[0].table, [compared_counts(table) for table in tables], method)
     )
 
 
@@ -32,7 +37,7 @@ def funnel_map(measures: Sequence[MeasureResult], method: Method) -> FunnelMap |
     stages = [result for result in columns if result.measure.kind == "stage"]
     # The chart follows one table: of sex and race, the one with the wider gap.
     charts = [
-        _cumulative(tables[0].table, [compared(table) for table in tables], method)
+        _cumulative(tables[0].table, [compared_counts(table) for table in tables], method)
         for tables in zip(*(stage.tables for stage in stages), strict=True)
         if tables[0].table != "intersectional"
     ]
@@ -54,7 +59,7 @@ def _cumulative(
     table: str, stages: Sequence[Counts], method: Method
 ) -> tuple[str | None, tuple[Curve, ...]]:
     """The reference category, and each large category's cumulative ratio after each stage."""
-    if (reference := telling_reference(stages[0], method)) is None:
+    if (reference := diagnostic_reference(stages[0], method)) is None:
         return None, ()
 
     def ratios(category: str) -> Iterator[float | None]:
@@ -70,7 +75,7 @@ def _cumulative(
 
     return reference, tuple(
         Curve(table=table, category=category, ratios=tuple(ratios(category)))
-        for category in of_size(stages[0], method.directional_under)
+        for category in with_min_size(stages[0], method.directional_under)
         if category != reference
     )
 

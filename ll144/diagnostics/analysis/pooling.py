@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ll144.analysis.impact import of_size
+from ll144.analysis.impact import with_min_size
 from ll144.config.method import Method
-from ll144.diagnostics.analysis.ratios import compared, telling_reference
+from ll144.diagnostics.analysis.ratios import compared_counts, diagnostic_reference
 from ll144.results.diagnostics import Alert, PooledRow, Pooling
 from ll144.results.impact import ImpactTable, MeasureResult
-from ll144.stats.significance import comparisons
+from ll144.stats.significance import bonferroni_multiplier
 from ll144.stats.stratified import Pooled, homogeneity, mantel_haenszel
 
 # Two ratios closer than this count as agreeing, even on opposite sides of the threshold.
@@ -20,7 +20,9 @@ _ROUNDING_ERROR = 1e-12
 
 def pooling(whole: MeasureResult, parts: Sequence[MeasureResult], method: Method) -> Pooling:
     """Each category's pooled ratio beside its Mantel-Haenszel ratio within the segments `parts`."""
-    tested = sum(len(of_size(compared(table), method.too_few_under)) for table in whole.tables)
+    tested = sum(
+        len(with_min_size(compared_counts(table), method.too_few_under)) for table in whole.tables
+    )
     rows = (
         row
         for index, table in enumerate(whole.tables)
@@ -32,20 +34,23 @@ def pooling(whole: MeasureResult, parts: Sequence[MeasureResult], method: Method
 def _rows(
     table: ImpactTable, parts: Sequence[ImpactTable], tested: int, method: Method
 ) -> Iterator[PooledRow]:
-    counts = compared(table)
-    if (reference := telling_reference(counts, method)) is None:
+    counts = compared_counts(table)
+    if (reference := diagnostic_reference(counts, method)) is None:
         return
     selected = np.array([[row.selected for row in part.rows] for part in parts]).T
     applicants = np.array([[row.applicants for row in part.rows] for part in parts]).T
     strata = {row.category: (selected[i], applicants[i]) for i, row in enumerate(table.rows)}
-    judged, overall = of_size(counts, method.too_few_under), _significantly_below(table)
+    judged, overall = with_min_size(counts, method.too_few_under), _significantly_below(table)
     only_in_segments = {
         category for part in parts for category in _significantly_below(part)
     } - overall
 
     def significant(within: Pooled) -> bool:
         # Half the two-sided p, since the multiplier counts each pair in both directions.
-        unlikely = within.p is not None and within.p / 2 * comparisons(len(counts)) < method.alpha
+        unlikely = (
+            within.p is not None
+            and within.p / 2 * bonferroni_multiplier(len(counts)) < method.alpha
+        )
         return unlikely and _under(within.ratio, method.threshold)
 
     for category in judged:

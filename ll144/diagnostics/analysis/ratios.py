@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal
 
 from ll144.analysis.categories import by_category
-from ll144.analysis.impact import adjusted_tests, highest, of_size, reading
+from ll144.analysis.impact import adjusted_tests, highest, reading, with_min_size
 from ll144.config.fields import exact
 from ll144.config.method import Method
 from ll144.results.diagnostics import MapRow, MarkedRatio
@@ -18,7 +18,7 @@ from ll144.results.tally import Cells, Count
 Counts = Mapping[str, Count]
 
 
-def compared(table: ImpactTable) -> dict[str, Count]:
+def compared_counts(table: ImpactTable) -> dict[str, Count]:
     """The counts of the categories that are neither empty nor excluded."""
     return {
         row.category: Count(row.applicants, row.selected)
@@ -27,16 +27,16 @@ def compared(table: ImpactTable) -> dict[str, Count]:
     }
 
 
-def regrouped(cells: Cells, table: ImpactTable, method: Method) -> dict[str, Count]:
+def counts_for_table(cells: Cells, table: ImpactTable, method: Method) -> dict[str, Count]:
     """`cells` summed by category, for the categories that `table` compares."""
     counts = by_category(cells, table.table, method.known_on_both)
-    return {category: counts[category] for category in compared(table)}
+    return {category: counts[category] for category in compared_counts(table)}
 
 
-def firm_reference(counts: Counts, method: Method) -> str | None:
+def large_reference(counts: Counts, method: Method) -> str | None:
     """The large category with the highest rate, or failing one the highest of any size."""
     reference = highest(counts)
-    large = {c: n for c, n in of_size(counts, method.directional_under).items() if n.selected}
+    large = {c: n for c, n in with_min_size(counts, method.directional_under).items() if n.selected}
     return reference and (highest(large) or next(iter(large), reference))
 
 
@@ -54,12 +54,12 @@ def readings(counts: Counts, method: Method) -> dict[str, tuple[Fraction, Readin
     }
 
 
-def telling_reference(counts: Counts, method: Method) -> str | None:
+def diagnostic_reference(counts: Counts, method: Method) -> str | None:
     """The category that the diagnostics' ratios are measured against.
 
     It is the highest large category, unless a significant gap shows only against a smaller one.
     """
-    large, top = firm_reference(counts, method), highest(counts)
+    large, top = large_reference(counts, method), highest(counts)
     if large is None or large == top:
         return large
     bar = exact(method.threshold) * counts[large].rate
@@ -70,13 +70,15 @@ def telling_reference(counts: Counts, method: Method) -> str | None:
     return top if hidden else large
 
 
-def marked(counts: Counts, method: Method, *, any_size: bool = False) -> dict[str, MarkedRatio]:
+def marked_ratios(
+    counts: Counts, method: Method, *, any_size: bool = False
+) -> dict[str, MarkedRatio]:
     """Each category's ratio, marked as significant, small, below the threshold or plain.
 
-    The reference is `telling_reference`, or with `any_size` the highest category of any size.
+    The reference is `diagnostic_reference`, or with `any_size` the highest category of any size.
     """
-    counts = of_size(counts, 1)
-    top = highest(counts) if any_size else telling_reference(counts, method)
+    counts = with_min_size(counts, 1)
+    top = highest(counts) if any_size else diagnostic_reference(counts, method)
     if top is None:
         return {}
     ratios = {}
@@ -95,8 +97,8 @@ def marked(counts: Counts, method: Method, *, any_size: bool = False) -> dict[st
 
 def map_rows(table: str, columns: Sequence[Counts], method: Method) -> Iterator[MapRow]:
     """A row for each category of the first of `columns` that has enough people to judge."""
-    ratios = [marked(counts, method) for counts in columns]
-    for category in of_size(columns[0], method.too_few_under):
+    ratios = [marked_ratios(counts, method) for counts in columns]
+    for category in with_min_size(columns[0], method.too_few_under):
         cells = tuple(column.get(category) for column in ratios)
         if any(cells):
             yield MapRow(table=table, category=category, cells=cells)

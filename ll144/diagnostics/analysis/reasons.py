@@ -6,12 +6,12 @@ from ll144.analysis.categories import total
 from ll144.analysis.impact import highest
 from ll144.config.method import Method
 from ll144.diagnostics.analysis.ratios import (
-    compared,
-    firm_reference,
+    compared_counts,
+    counts_for_table,
+    diagnostic_reference,
+    large_reference,
     map_rows,
-    marked,
-    regrouped,
-    telling_reference,
+    marked_ratios,
 )
 from ll144.diagnostics.counts import ReasonCounts
 from ll144.results.diagnostics import MapRow, Reason, ReasonRow, Reasons
@@ -21,7 +21,7 @@ from ll144.results.tally import Cells, Count
 
 def reasons(counts: ReasonCounts, result: MeasureResult, method: Method) -> Reasons:
     """One measure's reasons, first the one whose removal would narrow the widest gap most."""
-    now = [row for t in result.tables for row in map_rows(t.table, [compared(t)], method)]
+    now = [row for t in result.tables for row in map_rows(t.table, [compared_counts(t)], method)]
     focus = _focus(now)
     named = [
         Reason(
@@ -62,11 +62,11 @@ def _focus(now: Sequence[MapRow]) -> str | None:
 
 
 def _rows(cells: Cells, table: ImpactTable, method: Method) -> Iterator[ReasonRow]:
-    cited, now = regrouped(cells, table, method), compared(table)
+    cited, now = counts_for_table(cells, table, method), compared_counts(table)
     without = {c: count + Count(0, cited[c].selected) for c, count in now.items()}
     # A gap against a small category must not seem to close through a change of reference.
-    any_size = telling_reference(now, method) != firm_reference(now, method)
-    top, ratios = highest(without), marked(without, method, any_size=any_size)
+    any_size = diagnostic_reference(now, method) != large_reference(now, method)
+    top, ratios = highest(without), marked_ratios(without, method, any_size=any_size)
     for category, count in without.items():
         if count.applicants >= method.too_few_under:
             yield ReasonRow(

@@ -5,14 +5,14 @@ from decimal import Decimal
 from itertools import accumulate, pairwise
 
 from ll144.analysis.categories import category_of
-from ll144.analysis.impact import of_size
+from ll144.analysis.impact import with_min_size
 from ll144.config.method import Method
 from ll144.diagnostics.analysis.ratios import (
     Counts,
-    compared,
-    firm_reference,
+    compared_counts,
+    diagnostic_reference,
+    large_reference,
     map_rows,
-    telling_reference,
 )
 from ll144.diagnostics.counts import ScoreCounts
 from ll144.results.diagnostics import Curve, Cutoff, Distribution, MapRow, ScoreProfile
@@ -29,7 +29,7 @@ def bins_by_category(
     bins: Mapping[Group, Sequence[int]], size: int, table: ImpactTable, method: Method
 ) -> dict[str, list[int]]:
     """People in each of `size` bins, for the categories that `table` compares."""
-    totals = {category: [0] * size for category in compared(table)}
+    totals = {category: [0] * size for category in compared_counts(table)}
     for group, people in bins.items():
         if (category := category_of(group, table.table, method.known_on_both)) in totals:
             totals[category] = [a + b for a, b in zip(totals[category], people, strict=True)]
@@ -109,10 +109,10 @@ def _curves(
 ) -> Iterator[Curve]:
     """Each category's ratio at every cutoff in `columns`. `mapped` are the tested cutoffs."""
     # The lines must pass through the map's ratios. Testing every cutoff is slow, and seldom needed.
-    alike = all(telling_reference(one, method) == firm_reference(one, method) for one in mapped)
-    reference = firm_reference if alike else telling_reference
+    alike = all(diagnostic_reference(one, method) == large_reference(one, method) for one in mapped)
+    reference = large_reference if alike else diagnostic_reference
     tops = [reference(counts, method) for counts in columns]
-    for category in of_size(columns[0], method.too_few_under) if any(tops) else ():
+    for category in with_min_size(columns[0], method.too_few_under) if any(tops) else ():
         ratios = (
             float(counts[category].rate / counts[top].rate) if top else None
             for counts, top in zip(columns, tops, strict=True)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ll144.config.fields import exact
 from ll144.config.method import Method
-from ll144.diagnostics.analysis.ratios import Counts, compared, firm_reference, readings
+from ll144.diagnostics.analysis.ratios import Counts, compared_counts, large_reference, readings
 from ll144.results.diagnostics import Flip, Sensitivity, SmallSamples
 from ll144.results.impact import ImpactTable, MeasureResult, Reading
 from ll144.results.tally import Count
@@ -25,8 +25,8 @@ def small_samples(result: MeasureResult, method: Method) -> SmallSamples:
 
 
 def _rows(table: ImpactTable, everyone: int, method: Method) -> Iterator[Sensitivity]:
-    counts = compared(table)
-    if (against := firm_reference(counts, method)) is None:
+    counts = compared_counts(table)
+    if (against := large_reference(counts, method)) is None:
         return
     rate, reference = float(counts[against].rate), counts[against].applicants
     found = flips(counts, method)

@@ -7,8 +7,8 @@ from ll144 import eeo1
 from ll144.analysis.categories import category_of
 from ll144.config.fields import exact
 from ll144.config.method import Method
-from ll144.diagnostics.analysis.ratios import compared
-from ll144.results.diagnostics import Tipping, Unknowns, UnknownTable
+from ll144.diagnostics.analysis.ratios import compared_counts
+from ll144.results.diagnostics import TippingPoint, Unknowns, UnknownTable
 from ll144.results.impact import ImpactTable, MeasureResult
 from ll144.results.tally import Cells, Count, Group
 
@@ -35,9 +35,9 @@ def _possible_categories(group: Group, table: str, method: Method) -> set[str]:
     return {category_of(Group(s, r), table, method.known_on_both) for s in sexes for r in races}
 
 
-def _tipping_points(table: ImpactTable, cells: Cells, method: Method) -> Iterator[Tipping]:
+def _tipping_points(table: ImpactTable, cells: Cells, method: Method) -> Iterator[TippingPoint]:
     """For each ratio not under the threshold, how many rejected unknowns would put it under."""
-    counts = compared(table)
+    counts = compared_counts(table)
     rejected = [
         (_possible_categories(group, table.table, method), count.applicants - count.selected)
         for group, count in cells.items()
@@ -50,7 +50,7 @@ def _tipping_points(table: ImpactTable, cells: Cells, method: Method) -> Iterato
         # The best of the others, which becomes the reference if this category is it now.
         bar = exact(method.threshold) * max(n.rate for c, n in counts.items() if c != row.category)
         fewest = math.floor(row.selected / bar) + 1 - row.applicants if bar else available + 1
-        yield Tipping(
+        yield TippingPoint(
             category=row.category,
             ratio=row.impact_ratio,
             available=available,

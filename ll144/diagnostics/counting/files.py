@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from ll144.config.record import Record
-from ll144.diagnostics.counts import Earlier
+from ll144.diagnostics.counts import EarlierAudit
 from ll144.errors import InputError, config_name
 from ll144.results.audit import Results
 from ll144.results.record import Role, ToolFile
@@ -27,9 +27,9 @@ def tool_files(record: Record) -> tuple[ToolFile, ...]:
     return tuple(files)
 
 
-def earlier_results(path: Path) -> Earlier:
+def earlier_results(path: Path) -> EarlierAudit:
     sha256, _ = _digest(path, "earlier_results under [diagnostics]")
-    return Earlier(path.name, sha256, read_results(path, Results))
+    return EarlierAudit(path.name, sha256, read_results(path, Results))
 
 
 def _digest(path: Path, key: str) -> tuple[str, int]:

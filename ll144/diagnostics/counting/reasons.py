@@ -16,8 +16,8 @@ from ll144.intake.demographics import RACE, SEX
 from ll144.intake.fields import (
     Field,
     ReadContext,
-    one_spelling,
-    translated,
+    canonical_spellings,
+    map_labels,
     unmapped_labels,
     value_key,
 )
@@ -43,7 +43,7 @@ def reason_field(settings: Diagnostics) -> Field:
         parts = {label: _split(label.text, separator) for label in labels}
         if not separator:
             _ask_about_commas(data, column, parts)
-        spelling = one_spelling(replace(x, text=part) for x in labels for part in parts[x])
+        spelling = canonical_spellings(replace(x, text=part) for x in labels for part in parts[x])
         if (different := len(set(spelling.values()))) > MAX_REASONS:
             raise InputError(
                 f"{data.source.name}: column {quoted(column)} has {different:,} different "
@@ -54,7 +54,7 @@ def reason_field(settings: Diagnostics) -> Field:
             label.text: _JOINER.join(sorted({spelling[part] for part in parts[label]}))
             for label in labels
         }
-        return translated(data, column, cells, pl.Categorical)
+        return map_labels(data, column, cells, pl.Categorical)
 
     return Field(_REASONS, (column,), read)
 

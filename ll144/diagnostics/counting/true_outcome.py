@@ -9,7 +9,7 @@ from ll144.config.diagnostics import Diagnostics
 from ll144.diagnostics.counts import OutcomeCounts
 from ll144.errors import quoted
 from ll144.intake.counting import count_people
-from ll144.intake.fields import Field, ReadContext, by_key, translated, unmapped_labels, value_key
+from ll144.intake.fields import Field, ReadContext, by_key, map_labels, unmapped_labels, value_key
 from ll144.intake.groupings import SEGMENT
 from ll144.intake.outcomes import PEOPLE, MeasureFormula
 from ll144.intake.people import People
@@ -41,7 +41,7 @@ def outcome_field(settings: Diagnostics) -> Field:
         for label in labels:
             meaning = _MEANINGS[answers[label.text]]
             context.record("true_outcome", column, label, meaning, bool(configured[label.text]))
-        return translated(data, column, answers, pl.Boolean)
+        return map_labels(data, column, answers, pl.Boolean)
 
     return Field(TRUE_OUTCOME, (column,), read)
 

@@ -7,7 +7,7 @@ from ll144.diagnostics.report.measure_choice import by_measure, result_of
 from ll144.render.blocks import Bar, Block, Column, Heading, Note, Paragraph, Table
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
-from ll144.results.diagnostics import DiagnosticsResult, Tipping, Unknowns
+from ll144.results.diagnostics import DiagnosticsResult, TippingPoint, Unknowns
 from ll144.results.impact import MeasureResult
 
 _LISTED = 8
@@ -30,7 +30,7 @@ def section(found: DiagnosticsResult, results: Results, words: Words) -> Iterato
     )
 
 
-def _tipping(part: Unknowns, result: MeasureResult, words: Words) -> list[Tipping]:
+def _tipping(part: Unknowns, result: MeasureResult, words: Words) -> list[TippingPoint]:
     """The categories that unknowns could put under the threshold, the easiest first."""
     judged = _of_size(result, words.method.too_few_under)
     rows = (row for table in part.tables for row in table.rows)
@@ -88,7 +88,7 @@ def _blocks(part: Unknowns, result: MeasureResult, words: Words) -> Iterator[Blo
     if not tipping:
         return
 
-    def bar(row: Tipping) -> Bar:
+    def bar(row: TippingPoint) -> Bar:
         fewest = row.fewest or 0
         text = words("diagnostics.unknowns.bar", fewest=fewest, available=row.available)
         return Bar(fewest / row.available, "plain", text)

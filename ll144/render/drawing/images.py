@@ -10,7 +10,7 @@ from ll144.render.drawing.shapes import Picture
 _PIXELS_PER_POINT = 6
 
 
-def fitted(content: bytes, width: float, height: float, name: str) -> Picture:
+def fit_image(content: bytes, width: float, height: float, name: str) -> Picture:
     """The image scaled to fit `width` by `height` points, upright, on white, at the origin."""
     try:
         with Image.open(BytesIO(content), formats=("PNG", "JPEG")) as opened:

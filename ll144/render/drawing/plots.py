@@ -76,7 +76,7 @@ def tick_labels(
     return sorted(labels, key=lambda label: label[0])
 
 
-def drawn(
+def cell_shapes(
     cell: Interval | Bar | Histogram, scale: Scale, height: float, colors: Colors
 ) -> list[Shape]:
     """The shapes of an interval, a bar or a histogram in a table cell."""

@@ -4,10 +4,10 @@ Neither has a script or loads another file.
 """
 
 from ll144.render.blocks import Document
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 from ll144.render.html.body import body
-from ll144.render.html.markup import element, escaped, opening
-from ll144.render.html.styles import guarded, stylesheet, variables
+from ll144.render.html.markup import element, escaped, start_tag
+from ll144.render.html.styles import overriding_host_css, stylesheet, variables
 from ll144.render.theme import Theme
 
 __all__ = ["fragment", "render"]
@@ -19,12 +19,12 @@ def render(document: Document, theme: Theme) -> str:
     """The document as a whole page. The same document and theme always give the same text."""
     lines = (
         "<!DOCTYPE html>",
-        opening("html", lang=_language(document)),
+        start_tag("html", lang=_language(document)),
         "<head>",
         '<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_CONTENT_SECURITY_POLICY}">',
-        element("title", escaped(label(document.title))),
+        element("title", escaped(metadata_text(document.title))),
         # Without an icon of its own, a browser asks the server for one.
         '<link rel="icon" href="data:,">',
         element("style", f"\n{stylesheet('page.css')}{stylesheet('report.css')}"),
@@ -43,7 +43,9 @@ def fragment(document: Document, theme: Theme) -> str:
     It is pure ASCII, to suit any page's encoding. Braces and brackets in its text are entities, so
     that the host site does not read them as template syntax.
     """
-    content = element("style", guarded(stylesheet("report.css"))) + body(document, theme, 2)
+    content = element("style", overriding_host_css(stylesheet("report.css"))) + body(
+        document, theme, 2
+    )
     text = element(
         "div", f"\n{content}", class_="ll144", lang=_language(document), style=variables(theme)
     )

@@ -7,10 +7,10 @@ from typing import assert_never
 
 from ll144.render import blocks
 from ll144.render.blocks import Block, Document, Heading, Text, Title
-from ll144.render.drawing.images import fitted
+from ll144.render.drawing.images import fit_image
 from ll144.render.drawing.typeset import Typesetter
 from ll144.render.html.drawings import line_chart
-from ll144.render.html.markup import classes, element, inline, opening, toned, written
+from ll144.render.html.markup import classes, element, inline, start_tag, text_element, tone_class
 from ll144.render.html.tables import table
 from ll144.render.outline import Anchor, outline
 from ll144.render.theme import Theme
@@ -19,9 +19,9 @@ from ll144.render.theme import Theme
 def body(document: Document, theme: Theme, top: int) -> str:
     """Everything that a reader sees, with its highest heading at the level `top`."""
     parts = (
-        written("p", document.stamp, "stamp"),
+        text_element("p", document.stamp, "stamp"),
         *_elements(document, theme, top),
-        written("p", document.footer, "footer"),
+        text_element("p", document.footer, "footer"),
     )
     return _lines(parts)
 
@@ -61,14 +61,14 @@ def _block(block: Block, section: str, setter: Typesetter) -> str:
     assert not isinstance(block, Title | Heading | blocks.Contents)
     match block:
         case blocks.Paragraph():
-            return written("p", block.text)
+            return text_element("p", block.text)
         case blocks.Note():
-            return written("p", block.text, "note")
+            return text_element("p", block.text, "note")
         case blocks.Bullets():
-            return _group("ul", (written("li", item) for item in block.items))
+            return _group("ul", (text_element("li", item) for item in block.items))
         case blocks.Callout():
-            title = written("p", block.title, "label", toned(block.tone))
-            paragraphs = (written("p", text) for text in block.paragraphs)
+            title = text_element("p", block.title, "label", tone_class(block.tone))
+            paragraphs = (text_element("p", text) for text in block.paragraphs)
             return _group("div", (title, *paragraphs), "callout", f"callout-{block.tone}")
         case blocks.Facts():
             kind = "facts" if block.columns > 1 else "list"
@@ -99,9 +99,9 @@ def _heading_classes(block: Title | Heading) -> str | None:
 
 def _title(block: Title, heading: str, logo: bytes | None) -> str:
     words = (
-        written("p", block.kicker, "kicker"),
+        text_element("p", block.kicker, "kicker"),
         heading,
-        written("p", block.subtitle, "subtitle"),
+        text_element("p", block.subtitle, "subtitle"),
     )
     # No alternative text: the title beside it says whose report this is.
     picture = _image(logo, 150, 62, "logo", "") if logo else ""
@@ -126,12 +126,12 @@ def _fact(name: str, value: Text) -> str:
 
 
 def _card(card: blocks.Card) -> str:
-    tone = toned(card.tone)
+    tone = tone_class(card.tone)
     fields = (
-        written("p", card.label),
-        written("p", card.figure, "figure", tone),
-        written("p", card.detail),
-        written("p", card.reading, "label" * (tone in ("alert", "caution")), tone),
+        text_element("p", card.label),
+        text_element("p", card.figure, "figure", tone),
+        text_element("p", card.detail),
+        text_element("p", card.reading, "label" * (tone in ("alert", "caution")), tone),
     )
     return _group("div", fields, "card")
 
@@ -139,14 +139,14 @@ def _card(card: blocks.Card) -> str:
 def _signature(block: blocks.Signature) -> str:
     description = block.description or block.name or block.caption
     picture = _image(block.image, 290, 62, "signature image", description) if block.image else ""
-    lines = (written("p", block.name, "label"), written("p", block.caption, "note"))
+    lines = (text_element("p", block.name, "label"), text_element("p", block.caption, "note"))
     return _group("div", (picture, _group("div", lines)), "signature")
 
 
 def _image(content: bytes, width: int, height: int, name: str, description: str) -> str:
     """An inline <img>. Re-encoding drops the file's metadata, such as where it was taken."""
-    image, saved = fitted(content, width, height, name).image, BytesIO()
+    image, saved = fit_image(content, width, height, name).image, BytesIO()
     image.thumbnail((2 * width, 2 * height))
     image.save(saved, "PNG")
     source = f"data:image/png;base64,{b64encode(saved.getvalue()).decode()}"
-    return opening("img", src=source, alt=description)
+    return start_tag("img", src=source, alt=description)

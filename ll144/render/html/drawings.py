@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from ll144.render.blocks import Axis, Bar, Histogram, Interval, LineChart
 from ll144.render.drawing import chart
-from ll144.render.drawing.plots import Scale, drawn, guides, tick_labels
+from ll144.render.drawing.plots import Scale, cell_shapes, guides, tick_labels
 from ll144.render.drawing.shapes import Box, Dot, Point, Polygon, Shape, Stroke
 from ll144.render.drawing.typeset import Typesetter
-from ll144.render.html.markup import classes, element, escaped, inline, written
+from ll144.render.html.markup import classes, element, escaped, inline, text_element
 from ll144.render.theme import Colors
 
 _ROW_WIDTH, _ROW_HEIGHT, _HISTOGRAM_HEIGHT = 108, 16, 28
@@ -24,7 +24,7 @@ def row_drawing(cell: Interval | Bar | Histogram | None, axis: Axis, colors: Col
     lines = _shapes(guides(scale, colors, height + 2 * _OVERHANG))
     content = element("g", lines, transform=f"translate(0 -{_OVERHANG})")
     if cell is not None:
-        content += _shapes(drawn(cell, scale, height, colors))
+        content += _shapes(cell_shapes(cell, scale, height, colors))
     return _svg(content, _ROW_WIDTH, height, cell.description if cell else "")
 
 
@@ -51,9 +51,9 @@ def line_chart(block: LineChart, setter: Typesetter) -> str:
         if y.holds(value)
     )
     parts = (
-        written("p", block.y.label, "note"),
+        text_element("p", block.y.label, "note"),
         _svg(content, _CHART_WIDTH, chart.PLOT_BOTTOM + 16, block.description),
-        written("p", block.x.label, "note", "center"),
+        text_element("p", block.x.label, "note", "center"),
         legend and element("ul", legend),
     )
     return element("div", "".join(parts), class_=classes("chart"))

@@ -16,7 +16,7 @@ def escaped(text: str) -> str:
     return _NOT_CHARACTERS.sub("\ufffd", cleaned(text)).translate(_ENTITIES)
 
 
-def opening(name: str, **attributes: str | None) -> str:
+def start_tag(name: str, **attributes: str | None) -> str:
     """A start tag. aria_label gives aria-label and class_ gives class; None omits an attribute."""
     given = (
         f' {key.rstrip("_").replace("_", "-")}="{escaped(value.replace(chr(10), " "))}"'
@@ -28,7 +28,7 @@ def opening(name: str, **attributes: str | None) -> str:
 
 def element(name: str, content: str, /, **attributes: str | None) -> str:
     """`content`, which is HTML already, between its tags."""
-    return f"{opening(name, **attributes)}{content}</{name}>"
+    return f"{start_tag(name, **attributes)}{content}</{name}>"
 
 
 def classes(*names: str) -> str | None:
@@ -36,7 +36,7 @@ def classes(*names: str) -> str | None:
     return " ".join(f"ll144-{name}" for name in names if name) or None
 
 
-def toned(tone: Tone) -> str:
+def tone_class(tone: Tone) -> str:
     """The CSS class name for a tone; empty for the plain one."""
     return "" if tone == "plain" else tone
 
@@ -46,7 +46,7 @@ def inline(text: Text) -> str:
     return "".join(map(_span, spans(text)))
 
 
-def written(name: str, text: Text, *kinds: str) -> str:
+def text_element(name: str, text: Text, *kinds: str) -> str:
     """An element that holds `text`, with the CSS classes `kinds`; nothing if the text is blank."""
     content = inline(text)
     return element(name, content, class_=classes(*kinds)) if content.strip() else ""
@@ -56,4 +56,6 @@ def _span(span: Span) -> str:
     content = escaped(span.text).replace("\n", "<br>")
     if not content or (not span.strong and span.tone == "plain"):
         return content
-    return element("strong" if span.strong else "span", content, class_=classes(toned(span.tone)))
+    return element(
+        "strong" if span.strong else "span", content, class_=classes(tone_class(span.tone))
+    )

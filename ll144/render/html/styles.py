@@ -22,7 +22,7 @@ def stylesheet(name: str) -> str:
     return "".join(f"{line.strip()}\n" for line in text.splitlines() if line.strip())
 
 
-def guarded(rules: str) -> str:
+def overriding_host_css(rules: str) -> str:
     """`rules`, which apply only inside our element, made to override the host page's CSS.
 
     An important declaration in a layer outranks every rule outside one, however specific.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ll144.render.blocks import Bar, Cell, Column, Histogram, Interval, Shaded, Table, plain
 from ll144.render.drawing.typeset import Typesetter
 from ll144.render.html.drawings import axis_labels, row_drawing
-from ll144.render.html.markup import classes, element, inline, written
+from ll144.render.html.markup import classes, element, inline, text_element
 
 _MAX_COLUMNS_ON_A_PHONE = 3
 _LONGEST_FIGURE = 16
@@ -40,7 +40,7 @@ def table(block: Table, name: str, setter: Typesetter) -> str:
 
 def _header(column: Column, setter: Typesetter) -> str:
     if column.axis:
-        title = written("span", column.header, "unseen") + inline(column.axis.label)
+        title = text_element("span", column.header, "unseen") + inline(column.axis.label)
         content, kind = title + axis_labels(column.axis, setter), "plot"
     elif column.header:
         content, kind = inline(column.header), _alignment(column)

@@ -16,7 +16,7 @@ from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import Canvas
 
 from ll144.render.blocks import Document
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 from ll144.render.pdf.metadata import packet
 from ll144.render.pdf.strips import PAGE_HEIGHT, PAGE_WIDTH
 from ll144.render.pdf.tags import Link, RawPdfObject, Tag, string, write_tree
@@ -99,7 +99,7 @@ class _Info(pdfdoc.PDFInfo):
 
     def __init__(self, title: str, author: str, day: date | None) -> None:
         self._entries = f"/Title{string(title)}/Creator(ll144)/Producer(ReportLab)"
-        if label(author):
+        if metadata_text(author):
             self._entries += f"/Author{string(author)}"
         if day:
             stamp = f"(D:{day.isoformat().replace('-', '')}120000Z)"

@@ -21,11 +21,11 @@ from ll144.render.pdf.strips import (
     Keep,
     Mark,
     Strip,
-    divisible,
-    flowed,
     height_of,
-    hold,
-    placed,
+    keep_with_next,
+    line_strips,
+    place_lines,
+    split_if_tall,
 )
 from ll144.render.pdf.tags import Tag
 
@@ -64,18 +64,18 @@ def line_chart(block: LineChart, setter: Typesetter, root: Tag) -> list[Strip]:
     for value, text in sorted(ticks, key=lambda tick: tick[0]):
         if last_label_y - y.at(value) >= small.size:
             last_label_y = y.at(value)
-            plot.marks += placed(
+            plot.marks += place_lines(
                 (text,), left - 5, last_label_y - small.leading / 2, figure, "right"
             )
     for at, text in tick_labels(x, (0, min(WIDTH, right + 20)), small, setter):
-        plot.marks += placed((text,), at, PLOT_BOTTOM + 4, figure)
+        plot.marks += place_lines((text,), at, PLOT_BOTTOM + 4, figure)
 
-    strips = [*flowed(setter.lines(block.y.label, small, WIDTH), figure), plot]
+    strips = [*line_strips(setter.lines(block.y.label, small, WIDTH), figure), plot]
     for text in setter.lines(block.x.label, small, right - left):
         strips.append(
-            Strip(small.leading, placed((text,), left, 0, figure, "center", right - left))
+            Strip(small.leading, place_lines((text,), left, 0, figure, "center", right - left))
         )
-    hold(strips)
+    keep_with_next(strips)
     if not beside:
         strips += _legend(
             [setter.lines(s.label, key, WIDTH / 2 - 45) for s in block.lines], pens, figure
@@ -121,7 +121,7 @@ def _legend_entry(name: Lines, pen: Pen, x: float, top: float, figure: Tag) -> l
         pen.stroke(((x, middle), (x + _SAMPLE_WIDTH, middle))),
         pen.dot(x + _SAMPLE_WIDTH / 2, middle),
     )
-    return [Drawing(top, sample, figure), *placed(name, x + _KEY_INDENT, top, figure)]
+    return [Drawing(top, sample, figure), *place_lines(name, x + _KEY_INDENT, top, figure)]
 
 
 def _legend(names: Sequence[Lines], pens: Sequence[Pen], figure: Tag) -> list[Strip]:
@@ -135,6 +135,6 @@ def _legend(names: Sequence[Lines], pens: Sequence[Pen], figure: Tag) -> list[St
             for mark in _legend_entry(names[index], pens[index], index % 2 * WIDTH / 2, 0, figure)
         ]
         height = max(height_of(names[index]) for index in pair)
-        strips += divisible(Strip(height, marks, above=_KEY_GAP + 1, keep=Keep.IF_CHEAP))
+        strips += split_if_tall(Strip(height, marks, above=_KEY_GAP + 1, keep=Keep.IF_CHEAP))
     strips[0].above = 9
     return strips

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ll144.render.blocks import Heading, Title
-from ll144.render.drawing.images import fitted
+from ll144.render.drawing.images import fit_image
 from ll144.render.drawing.shapes import Stroke
 from ll144.render.drawing.typeset import Style, Typesetter
 from ll144.render.outline import Anchor
@@ -13,13 +13,13 @@ from ll144.render.pdf.strips import (
     Keep,
     PageLink,
     Strip,
-    divisible,
-    flowed,
     height_of,
-    hold,
-    hold_ends,
-    placed,
+    keep_ends_together,
+    keep_with_next,
+    line_strips,
+    place_lines,
     rule,
+    split_if_tall,
 )
 from ll144.render.pdf.tags import Tag
 
@@ -36,7 +36,7 @@ def title(
     width, least = WIDTH, 0.0
     if logo:
         # Untagged: the title beside it says whose report this is.
-        picture = fitted(logo, _LOGO_WIDTH, _LOGO_HEIGHT, "logo")
+        picture = fit_image(logo, _LOGO_WIDTH, _LOGO_HEIGHT, "logo")
         strip.marks.append(Drawing(2, (picture._replace(x=WIDTH - picture.width),)))
         width, least = WIDTH - picture.width - 20, picture.height + 2
 
@@ -52,11 +52,11 @@ def title(
         (setter.lines(block.subtitle, subtitle, width), "P", 4),
     ):
         if lines:
-            strip.marks += placed(lines, 0, strip.height, root.add(role))
+            strip.marks += place_lines(lines, 0, strip.height, root.add(role))
             strip.height += height_of(lines) + below
     strip.height = max(strip.height, least + 4) + 10
     strip.marks.append(rule(strip.height, colors.accent, 1.5))
-    return divisible(strip)
+    return split_if_tall(strip)
 
 
 def heading(block: Heading, anchor: Anchor | None, setter: Typesetter, root: Tag) -> list[Strip]:
@@ -69,7 +69,7 @@ def heading(block: Heading, anchor: Anchor | None, setter: Typesetter, root: Tag
         3: (sizes.body * 0.95, colors.text, 12),
     }[block.level]
     lines = setter.lines(block.text, Style(size, size * 1.3, color, "medium"), WIDTH)
-    strips = flowed(lines, root.add(f"H{anchor.depth + 1}"), above=above)
+    strips = line_strips(lines, root.add(f"H{anchor.depth + 1}"), above=above)
     strips[0].anchor, strips[0].new_page = anchor, block.new_page
     return strips
 
@@ -94,11 +94,11 @@ def contents(anchors: Sequence[Anchor], setter: Typesetter, root: Tag) -> list[S
         strip = Strip(max(height_of(lines) for lines, _, _ in entries) + 5)
         for column, (lines, anchor, link) in enumerate(entries):
             x = column * (width + _GUTTER)
-            marks = placed(lines, x, 2.5, link)
+            marks = place_lines(lines, x, 2.5, link)
             line = Stroke(((x, 0), (x + width, 0)), setter.colors.rule, 0.5)
             strip.marks += [*marks, PageLink(marks[-1].y, anchor, number, link, x, width)]
             strip.marks.append(Drawing(strip.height, (line,)))
-        strips += divisible(strip)
+        strips += split_if_tall(strip)
     strips[0].above = 8
-    hold(strips[:-1], Keep.IF_CHEAP)
-    return hold_ends(strips)
+    keep_with_next(strips[:-1], Keep.IF_CHEAP)
+    return keep_ends_together(strips)

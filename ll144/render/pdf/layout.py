@@ -10,7 +10,7 @@ from ll144.render.drawing.typeset import Typesetter
 from ll144.render.outline import outline
 from ll144.render.pdf import headings, panels, prose
 from ll144.render.pdf.chart import line_chart
-from ll144.render.pdf.strips import Keep, Strip, hold
+from ll144.render.pdf.strips import Keep, Strip, keep_with_next
 from ll144.render.pdf.tables import table
 from ll144.render.pdf.tags import Tag
 
@@ -76,16 +76,16 @@ def _join(laid_out: Sequence[tuple[Block, list[Strip]]]) -> None:
     for (before, upper), (block, lower) in pairwise(laid_out):
         lower[0].above = _space(before, block, lower[0].above)
         if isinstance(block, Note):
-            hold(upper[-1:])
-            hold(lower[:-1], Keep.ALWAYS if len(lower) <= _SHORT_NOTE else Keep.IF_CHEAP)
+            keep_with_next(upper[-1:])
+            keep_with_next(lower[:-1], Keep.ALWAYS if len(lower) <= _SHORT_NOTE else Keep.IF_CHEAP)
         elif isinstance(block, blocks.Signature):
             # A signature alone on a page would attest to nothing.
-            hold(upper, Keep.IF_CHEAP)
-            hold(upper[-1:])
+            keep_with_next(upper, Keep.IF_CHEAP)
+            keep_with_next(upper[-1:])
         if isinstance(before, Title | Heading) or (
             len(upper) <= _FEW_LINES and _introduces(earlier, before, block)
         ):
-            hold(upper)
+            keep_with_next(upper)
         if lower[0].new_page:
             upper[-1].keep = Keep.FREE
         earlier = before

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from ll144.render.blocks import Document
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 
 NAMESPACE = "urn:ll144:summary:"
 
@@ -63,7 +63,7 @@ _EMBEDDED_FIGURES = """
 def packet(document: Document, pages: Sequence[str]) -> bytes:
     """The XMP packet. `pages` is each page's text, stored only if the document has figures."""
     details = []
-    if name := escape(label(document.author)):
+    if name := escape(metadata_text(document.author)):
         details.append(f"<dc:creator><rdf:Seq><rdf:li>{name}</rdf:li></rdf:Seq></dc:creator>")
     if document.date:
         # At noon, so that a viewer in New York does not show the evening before.
@@ -80,13 +80,13 @@ def packet(document: Document, pages: Sequence[str]) -> bytes:
             "pages": ("seq Text", "The text of each page, as it was printed"),
         }
         schemas += _schema("ll144 summary", NAMESPACE, "ll144", ours)
-        texts = (escape(label(text, len(text)), quote=False) for text in pages)
+        texts = (escape(metadata_text(text, len(text)), quote=False) for text in pages)
         carried = _EMBEDDED_FIGURES.format(
             namespace=NAMESPACE,
             figures=escape(document.figures, quote=False),
             pages="\n".join(f"<rdf:li>{text}</rdf:li>" for text in texts),
         )
-    title = escape(label(document.title))
+    title = escape(metadata_text(document.title))
     return _PACKET.format(
         title=title, details="\n".join(details), schemas=schemas, carried=carried
     ).encode()

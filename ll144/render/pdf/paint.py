@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from reportlab.lib.utils import ImageReader
 
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 from ll144.render.drawing.shapes import Box, Dot, Picture, Point, Polygon, Shape, Stroke
 from ll144.render.drawing.typeset import TextLine, Typesetter
 from ll144.render.outline import Anchor
@@ -138,7 +138,7 @@ class Painter:
         key = f"{page}:{y}"
         self._canvas.bookmarkPage(key, fit="XYZ", top=y)
         self._canvas.addOutlineEntry(
-            label(anchor.title, 200), key, level=anchor.depth, closed=anchor.depth > 0
+            metadata_text(anchor.title, 200), key, level=anchor.depth, closed=anchor.depth > 0
         )
 
     def _link(self, mark: PageLink, top: float, height: float) -> None:

@@ -10,12 +10,12 @@ from ll144.render.pdf.strips import (
     WIDTH,
     Keep,
     Strip,
-    divisible,
     height_of,
-    hold,
-    hold_ends,
-    placed,
+    keep_ends_together,
+    keep_with_next,
+    place_lines,
     rule,
+    split_if_tall,
 )
 from ll144.render.pdf.tags import ROW_HEADER, Tag
 
@@ -31,8 +31,8 @@ def facts(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
         return []
     strips = (_fact_grid if block.columns > 1 else _fact_list)(block, setter, root)
     strips[0].above = 6
-    hold(strips[:-1], Keep.IF_CHEAP)
-    return hold_ends(strips)
+    keep_with_next(strips[:-1], Keep.IF_CHEAP)
+    return keep_ends_together(strips)
 
 
 def cards(block: Cards, setter: Typesetter, root: Tag) -> list[Strip]:
@@ -47,8 +47,8 @@ def cards(block: Cards, setter: Typesetter, root: Tag) -> list[Strip]:
         strip.height += _PADDING - 4
         strip.above = _GUTTER
         strip.backdrops = (partial(_card_boxes, len(row), pitch, setter.colors.panel),)
-        slices = divisible(strip)
-        hold(slices[:-1], Keep.IF_CHEAP)
+        slices = split_if_tall(strip)
+        keep_with_next(slices[:-1], Keep.IF_CHEAP)
         strips += slices
     return strips
 
@@ -89,7 +89,7 @@ def _fact_grid(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
         if start + columns >= len(block.items):
             strip.height += 11
             strip.marks.append(rule(strip.height, setter.colors.rule, 0.6))
-        strips += divisible(strip)
+        strips += split_if_tall(strip)
     return strips
 
 
@@ -104,9 +104,9 @@ def _fact_list(block: Facts, setter: Typesetter, root: Tag) -> list[Strip]:
         left = setter.lines(name, label, _LABEL_WIDTH - 14)
         right = setter.lines(text, value, WIDTH - _LABEL_WIDTH)
         height = max(height_of(left), height_of(right), value.leading) + 8
-        marks = placed(left, 0, 4, row.add("TH", attributes=ROW_HEADER))
-        marks += placed(right, _LABEL_WIDTH, 4, row.add("TD"))
-        strips += divisible(Strip(height, [*marks, rule(height, setter.colors.rule)]))
+        marks = place_lines(left, 0, 4, row.add("TH", attributes=ROW_HEADER))
+        marks += place_lines(right, _LABEL_WIDTH, 4, row.add("TD"))
+        strips += split_if_tall(Strip(height, [*marks, rule(height, setter.colors.rule)]))
     return strips
 
 
@@ -123,5 +123,5 @@ def _side_by_side(
         group = root.add("Div")
         for y, lines in zip(tops, fields, strict=False):
             if lines:
-                strip.marks += placed(lines, left + index * pitch, y, group.add("P"))
+                strip.marks += place_lines(lines, left + index * pitch, y, group.add("P"))
     return strip

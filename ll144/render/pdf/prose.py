@@ -1,10 +1,19 @@
 """Lays out paragraphs, notes, bullets, callouts and the signature as strips."""
 
 from ll144.render.blocks import Bullets, Callout, Note, Paragraph, Signature
-from ll144.render.drawing.images import fitted
+from ll144.render.drawing.images import fit_image
 from ll144.render.drawing.shapes import Box, Shape
 from ll144.render.drawing.typeset import Typesetter
-from ll144.render.pdf.strips import WIDTH, Drawing, Keep, Strip, flowed, hold, placed, rule
+from ll144.render.pdf.strips import (
+    WIDTH,
+    Drawing,
+    Keep,
+    Strip,
+    keep_with_next,
+    line_strips,
+    place_lines,
+    rule,
+)
 from ll144.render.pdf.tags import BULLETED, Tag
 from ll144.render.theme import tint
 
@@ -15,12 +24,12 @@ _SIGNATURE_WIDTH, _SIGNATURE_HEIGHT = 220.0, 46.0
 
 def paragraph(block: Paragraph, setter: Typesetter, root: Tag) -> list[Strip]:
     lines = setter.lines(block.text, setter.body, WIDTH)
-    return flowed(lines, root.add("P"), above=7) if lines else []
+    return line_strips(lines, root.add("P"), above=7) if lines else []
 
 
 def note(block: Note, setter: Typesetter, root: Tag) -> list[Strip]:
     lines = setter.lines(block.text, setter.small, WIDTH)
-    return flowed(lines, root.add("P"), above=5) if lines else []
+    return line_strips(lines, root.add("P"), above=5) if lines else []
 
 
 def bullets(block: Bullets, setter: Typesetter, root: Tag) -> list[Strip]:
@@ -33,8 +42,8 @@ def bullets(block: Bullets, setter: Typesetter, root: Tag) -> list[Strip]:
     strips: list[Strip] = []
     for lines in items:
         item = listing.add("LI")
-        marks = placed(bullet, 3, 0, item.add("Lbl"))
-        flow = flowed(lines, item.add("LBody"), _INDENT, above=3 if strips else 5)
+        marks = place_lines(bullet, 3, 0, item.add("Lbl"))
+        flow = line_strips(lines, item.add("LBody"), _INDENT, above=3 if strips else 5)
         flow[0].marks[:0] = marks
         strips += flow
     return strips
@@ -48,12 +57,12 @@ def callout(block: Callout, setter: Typesetter, root: Tag) -> list[Strip]:
     group = root.add("Div")
     strips: list[Strip] = []
     if title := setter.lines(block.title, setter.body._replace(color=color, weight="bold"), width):
-        strips = flowed(title, group.add("P"), _INDENT)
-        hold(strips[-1:])
+        strips = line_strips(title, group.add("P"), _INDENT)
+        keep_with_next(strips[-1:])
     gap = 2
     for text in block.paragraphs:
         if lines := setter.lines(text, setter.body, width):
-            strips += flowed(lines, group.add("P"), _INDENT, above=gap if strips else 0)
+            strips += line_strips(lines, group.add("P"), _INDENT, above=gap if strips else 0)
             gap = 6
     if not strips:
         return []
@@ -68,8 +77,8 @@ def callout(block: Callout, setter: Typesetter, root: Tag) -> list[Strip]:
     padding = Strip(_PADDING, backdrops=(box,))
     for strip in strips:
         strip.backdrops, strip.header = (box,), padding
-    hold(strips, Keep.IF_CHEAP)
-    hold(strips[-1:])
+    keep_with_next(strips, Keep.IF_CHEAP)
+    keep_with_next(strips[-1:])
     opening = Strip(_PADDING, above=11, keep=Keep.ALWAYS, backdrops=(box,))
     return [opening, *strips, Strip(_PADDING)]
 
@@ -77,7 +86,7 @@ def callout(block: Callout, setter: Typesetter, root: Tag) -> list[Strip]:
 def signature(block: Signature, setter: Typesetter, root: Tag) -> list[Strip]:
     space = Strip(26, above=12)
     if block.image:
-        picture = fitted(block.image, _SIGNATURE_WIDTH, _SIGNATURE_HEIGHT, "signature image")
+        picture = fit_image(block.image, _SIGNATURE_WIDTH, _SIGNATURE_HEIGHT, "signature image")
         figure = root.add("Figure", block.description or block.name or block.caption)
         space.marks.append(Drawing(0, (picture,), figure))
         space.height = picture.height + 4
@@ -88,6 +97,6 @@ def signature(block: Signature, setter: Typesetter, root: Tag) -> list[Strip]:
         (block.caption, setter.small, 1),
     ):
         if lines := setter.lines(text, style, WIDTH):
-            strips += flowed(lines, root.add("P"), above=above)
-    hold(strips[:-1])
+            strips += line_strips(lines, root.add("P"), above=above)
+    keep_with_next(strips[:-1])
     return strips

@@ -80,7 +80,7 @@ class Strip:
     anchor: Anchor | None = None
 
 
-def placed(
+def place_lines(
     lines: Lines, x: float, y: float, tag: Tag | None, align: Align = "left", width: float = 0
 ) -> list[Mark]:
     """Marks for `lines`, one under another, aligned between `x` and `x + width`."""
@@ -100,28 +100,28 @@ def rule(y: float, color: str, weight: float = 0.5, width: float = WIDTH) -> Dra
     return Drawing(y - weight / 2, (Stroke(((0, 0), (width, 0)), color, weight),))
 
 
-def flowed(lines: Lines, tag: Tag, x: float = 0, above: float = 0) -> list[Strip]:
+def line_strips(lines: Lines, tag: Tag, x: float = 0, above: float = 0) -> list[Strip]:
     """A strip for each line, so that the text can break across pages."""
     strips = [Strip(line.style.leading, [TextMark(x, 0, line, tag)]) for line in lines]
     if strips:
         strips[0].above = above
-    return hold_ends(strips)
+    return keep_ends_together(strips)
 
 
-def hold_ends(strips: list[Strip]) -> list[Strip]:
+def keep_ends_together(strips: list[Strip]) -> list[Strip]:
     """Prevents widows and orphans: neither the first nor the last strip is alone on its page."""
     if len(strips) > 1:
         strips[0].keep = strips[-2].keep = Keep.ALWAYS
     return strips
 
 
-def hold(strips: Iterable[Strip], keep: Keep = Keep.ALWAYS) -> None:
+def keep_with_next(strips: Iterable[Strip], keep: Keep = Keep.ALWAYS) -> None:
     """Keeps each strip with the one after it, at least as firmly as `keep`."""
     for strip in strips:
         strip.keep = max(strip.keep, keep)
 
 
-def divisible(strip: Strip) -> list[Strip]:
+def split_if_tall(strip: Strip) -> list[Strip]:
     """`strip`, cut between its lines of text if it is tall, so that it can cross pages."""
     if strip.height <= _TALLEST_UNCUT:
         return [strip]
@@ -142,4 +142,4 @@ def divisible(strip: Strip) -> list[Strip]:
             index += 1
         slices[index].marks.append(mark._replace(y=mark.y - cuts[index]))
     slices[0] = replace(slices[0], above=strip.above, new_page=strip.new_page, anchor=strip.anchor)
-    return hold_ends(slices)
+    return keep_ends_together(slices)

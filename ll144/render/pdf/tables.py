@@ -19,12 +19,12 @@ from ll144.render.pdf.strips import (
     Mark,
     Strip,
     TextMark,
-    divisible,
     height_of,
-    hold,
-    hold_ends,
-    placed,
+    keep_ends_together,
+    keep_with_next,
+    place_lines,
     rule,
+    split_if_tall,
 )
 from ll144.render.pdf.tags import COLUMN_HEADER, ROW_HEADER, Tag
 
@@ -70,19 +70,21 @@ class _TableLayout:
         body = [
             strip
             for number, row in enumerate(rows, start=1)
-            for strip in divisible(self._row(row, self.grid.table.total and number == len(rows)))
+            for strip in split_if_tall(
+                self._row(row, self.grid.table.total and number == len(rows))
+            )
         ]
         if head.height < HEIGHT / 3:
             # A screen reader has heard it once: on later pages it is decoration.
             repeated_header = replace(head, marks=[_untagged(mark) for mark in head.marks])
             for strip in body:
                 strip.header = repeated_header
-        heads = divisible(head)
-        strips = [*heads, *hold_ends(body)]
+        heads = split_if_tall(head)
+        strips = [*heads, *keep_ends_together(body)]
         # A short table stays in one piece, unless its rows are so tall that it is a long one.
         short = len(rows) <= _FEW_ROWS and sum(strip.height for strip in strips) < HEIGHT * 0.75
-        hold(strips[:-1], Keep.ALWAYS if short else Keep.IF_CHEAP)
-        hold(heads[-1:] if body else ())
+        keep_with_next(strips[:-1], Keep.ALWAYS if short else Keep.IF_CHEAP)
+        keep_with_next(heads[-1:] if body else ())
         return strips
 
     def _header(self) -> Strip:
@@ -105,12 +107,14 @@ class _TableLayout:
             cell = row.add("TH", column.header if scale else "", COLUMN_HEADER)
             left, width = self.lefts[index], self.grid.widths[index]
             align = "center" if scale else column.align
-            strip.marks += placed(titles[index], left, bottom - heights[index], cell, align, width)
+            strip.marks += place_lines(
+                titles[index], left, bottom - heights[index], cell, align, width
+            )
             if scale:
                 small = style._replace(size=style.size * 0.92)
                 bounds = (max(0, left - 1), min(WIDTH, left + width + 1))
                 for x, line in plots.tick_labels(scale, bounds, small, setter):
-                    strip.marks += placed((line,), x, bottom - style.leading, cell)
+                    strip.marks += place_lines((line,), x, bottom - style.leading, cell)
         strip.marks.append(rule(strip.height, setter.colors.accent, 0.8))
         return strip
 
@@ -144,14 +148,14 @@ class _TableLayout:
             if isinstance(cell, Interval | Bar | Histogram):
                 if index not in self.scales:
                     raise ValueError("a drawing in a table needs an axis on its column")
-                shapes = plots.drawn(cell, self.scales[index], plot_height, colors)
+                shapes = plots.cell_shapes(cell, self.scales[index], plot_height, colors)
                 figure = tag.add("Figure", cell.description) if cell.description else None
                 strip.marks.append(Drawing(0, shapes, figure))
                 continue
             if isinstance(cell, Shaded):
                 backdrops.append(partial(_shade, left, width, colors.shade(cell.tone)))
             y = (height - height_of(lines)) / 2 if centered else _PADDING
-            strip.marks += placed(lines, left, y, tag, self.columns[index].align, width)
+            strip.marks += place_lines(lines, left, y, tag, self.columns[index].align, width)
         strip.marks.append(rule(height, colors.rule))
         strip.backdrops = tuple(backdrops)
         return strip

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from reportlab.pdfbase.pdfdoc import PDFObject
 
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 
 ROW_HEADER = "/O/Table/Scope/Row"
 COLUMN_HEADER = "/O/Table/Scope/Column"
@@ -52,7 +52,7 @@ class RawPdfObject(PDFObject):
 
 def string(text: str) -> str:
     """`text` as a hexadecimal PDF string, in which no character needs escaping."""
-    text = label(text)
+    text = metadata_text(text)
     return f"<{text.encode().hex() if text.isascii() else 'feff' + text.encode('utf-16-be').hex()}>"
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ll144.render.blocks import Block, Document, Text
 from ll144.report.appendix.first_page import first_page
-from ll144.report.page_frame import framed, tool_name
+from ll144.report.page_frame import audit_document, tool_name
 from ll144.report.words import Words
 from ll144.results.audit import Results
 
@@ -26,4 +26,4 @@ def appendix(results: Results, words: Words, parts: Sequence[AppendixPart]) -> D
     verdicts = [line for part in parts if part.verdicts for line in part.verdicts(results, words)]
     blocks = list(first_page(results, words, verdicts))
     blocks += (block for part in parts for block in part.section(results, words))
-    return framed(title, blocks, results, words, confidential=True)
+    return audit_document(title, blocks, results, words, confidential=True)

@@ -10,7 +10,7 @@ from ll144.report.segments import chance_sentence
 from ll144.report.warnings import gate_text, warning_text
 from ll144.report.words import Words
 from ll144.results.audit import Results
-from ll144.results.impact import leading
+from ll144.results.impact import headline_results
 
 
 def first_page(
@@ -20,7 +20,9 @@ def first_page(
     title = words("appendix.title", tool=tool_name(results, words))
     yield Title(words("appendix.kicker"), title, words("appendix.subtitle"))
     yield Facts(tuple(_verdicts(results, words, verdicts)), columns=1)
-    named = [(words.measure(result.measure), result) for result in leading(results.measures)]
+    named = [
+        (words.measure(result.measure), result) for result in headline_results(results.measures)
+    ]
     yield overview(words("common.column.measure"), named, words)
     yield Note(words("findings.card.overview"))
     if results.notices:

@@ -40,7 +40,7 @@ def join_summary(join: JoinAccount, words: Words) -> str:
     )
 
 
-def account_of_rows(results: Results, words: Words) -> Iterator[Block]:
+def ledger_section(results: Results, words: Words) -> Iterator[Block]:
     """The ledger section: rows, people missing from a measure, employers and joins."""
     account, number = results.account, words.figures.number
     people = Column(words("appendix.ledger.people"), 1, "right")

@@ -11,7 +11,7 @@ from ll144.report.tables import (
     count_cells,
     count_columns,
     impact_block,
-    overall,
+    overall_text,
     table_note,
     tone,
 )
@@ -27,7 +27,7 @@ def full_statistics(results: Results, words: Words) -> Iterator[Block]:
     for result in results.measures:
         private = "" if result.measure.published else words("appendix.statistics.unpublished")
         yield Heading(words.measure(result.measure), 2)
-        yield Paragraph(joined([overall(result, words), private]))
+        yield Paragraph(joined([overall_text(result, words), private]))
         yield _statistics(result.tables, result.measure, words)
         if notes := cautions(result.tables, words, to_large=False):
             yield Note(joined(notes))

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from ll144.render.blocks import Document
-from ll144.report.page_frame import framed, tool_name
+from ll144.report.page_frame import audit_document, tool_name
 from ll144.report.summary import closing, data, fingerprint, opening
 from ll144.report.words import Words
 from ll144.results.audit import PublicResult
@@ -14,7 +14,7 @@ _SECTIONS = (
     opening.what_was_found,
     opening.how_to_read,
     opening.tables,
-    data.the_data,
+    data.data_section,
     closing.method,
     closing.limits,
     fingerprint.section,
@@ -26,7 +26,7 @@ def summary(result: PublicResult, words: Words) -> Document:
     """The summary as a document, with its figures embedded as JSON for `ll144 verify`."""
     title = words("summary.title", tool=tool_name(result, words))
     blocks = (block for section in _SECTIONS for block in section(result, words))
-    document = framed(title, blocks, result, words, confidential=False)
+    document = audit_document(title, blocks, result, words, confidential=False)
     embedded = fingerprint.record(result, document.blocks, words).model_dump(mode="json")
     # In ASCII, since XML cannot hold every character that a name may have.
     return replace(document, figures=json.dumps(embedded, separators=(",", ":")))

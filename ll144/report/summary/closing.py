@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ll144.render.blocks import Block, Bullets, Facts, Heading, Paragraph, Signature, Text
-from ll144.report.page_frame import given
+from ll144.report.page_frame import text_or_placeholder
 from ll144.report.words import Words, joined
 from ll144.results.audit import PublicResult
 
@@ -52,7 +52,8 @@ def auditor(result: PublicResult, words: Words) -> Iterator[Block]:
     yield Paragraph(words("summary.auditor.intro"))
     yield Facts(
         tuple(
-            (words(f"summary.auditor.{k}"), given(text, words)) for k, text in statements.items()
+            (words(f"summary.auditor.{k}"), text_or_placeholder(text, words))
+            for k, text in statements.items()
         ),
         columns=1,
     )

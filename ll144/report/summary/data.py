@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from ll144.render.blocks import Block, Callout, Facts, Heading, Text, plain
-from ll144.report.page_frame import given
+from ll144.report.page_frame import text_or_placeholder
 from ll144.report.words import Words
 from ll144.results.audit import PublicResult
 
 
-def the_data(result: PublicResult, words: Words) -> Iterator[Block]:
+def data_section(result: PublicResult, words: Words) -> Iterator[Block]:
     data, sample = result.data, result.sample
 
     def stated(key: str, text: str) -> Text:
         """What the user wrote, or a placeholder if it is required and missing."""
-        return given(text, words) if f"data.{key}" in result.missing else text
+        return text_or_placeholder(text, words) if f"data.{key}" in result.missing else text
 
     def chosen(key: str, choice: str | None) -> Text:
         return stated(key, words(f"summary.data.{choice}") if choice else "")

@@ -8,7 +8,7 @@ from ll144.render.blocks import Block, Facts, Heading, Paragraph
 from ll144.report.words import Words
 from ll144.results.audit import PublicResult
 from ll144.results.impact import Reading
-from ll144.results.summary import Printing, SummaryRecord, summary_figures
+from ll144.results.summary import PrintedWording, SummaryRecord, summary_figures
 
 
 def section(result: PublicResult, words: Words) -> Iterator[Block]:
@@ -25,7 +25,7 @@ def record(result: PublicResult, content: Iterable[Block], words: Words) -> Summ
         words("appendix.segments.title", segment=one.segment, measure=words.measure(one.measure))
         for one in result.segments
     )
-    printing = Printing(
+    printing = PrintedWording(
         categories={key: words.category(key) for keys in law.TABLES.values() for key in keys},
         readings={key: words(f"common.reading.{key}") for key in get_args(Reading)},
         segments=tuple(index for index, title in enumerate(titles) if title in headings),

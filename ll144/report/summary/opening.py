@@ -6,13 +6,13 @@ from datetime import date
 
 from ll144 import law
 from ll144.render.blocks import Block, Callout, Facts, Heading, Note, Paragraph, Text, Title
-from ll144.report.findings import cards, findings, overview, starred
-from ll144.report.page_frame import given, tool_name
+from ll144.report.findings import cards, findings, needs_asterisk, overview
+from ll144.report.page_frame import text_or_placeholder, tool_name
 from ll144.report.segments import segment_blocks
-from ll144.report.tables import impact_block, overall, table_note, table_title
+from ll144.report.tables import impact_block, overall_text, table_note, table_title
 from ll144.report.words import Words, joined
 from ll144.results.audit import PublicResult
-from ll144.results.impact import MeasureResult, leading
+from ll144.results.impact import MeasureResult, headline_results
 
 # More measures than this go in one table, since their cards would not fit on the first page.
 _MAX_MEASURES_WITH_CARDS = 2
@@ -36,7 +36,7 @@ def head(result: PublicResult, words: Words) -> Iterator[Block]:
 
 def _facts(result: PublicResult, words: Words) -> Facts:
     def dated(day: date | None) -> Text:
-        return given(words.figures.day(day) if day else "", words)
+        return text_or_placeholder(words.figures.day(day) if day else "", words)
 
     day, since, sample = result.audit.date, result.tool.distribution_date, result.sample
     kind = words(f"summary.kind.{result.data.kind}") if result.data.kind else ""
@@ -48,8 +48,8 @@ def _facts(result: PublicResult, words: Words) -> Facts:
         "date": dated(day),
         "distribution_planned" if day and since and since > day else "distribution": dated(since),
         "valid_until": dated(result.valid_until),
-        "auditor": given(result.auditor.name, words),
-        "data": given(kind, words),
+        "auditor": text_or_placeholder(result.auditor.name, words),
+        "data": text_or_placeholder(kind, words),
         "people": words("summary.fact.people_count", people=sample.people, unknown=sample.unknown),
     }
     return Facts(tuple((words(f"summary.fact.{key}"), value) for key, value in facts.items()))
@@ -65,7 +65,7 @@ def what_was_found(result: PublicResult, words: Words) -> Iterator[Block]:
     }
     if sentences := [words(f"summary.found.{key}") for key, applies in caveats.items() if applies]:
         yield Paragraph(joined(sentences))
-    shown = leading(result.measures)
+    shown = headline_results(result.measures)
     use_cards = len(shown) <= _MAX_MEASURES_WITH_CARDS
     if not use_cards:
         named = [(words.measure(one.measure), one) for one in shown]
@@ -76,7 +76,7 @@ def what_was_found(result: PublicResult, words: Words) -> Iterator[Block]:
         yield Paragraph(findings(one, words, titled=titled, before=shown[:index]))
         if use_cards:
             yield cards(one, words)
-    if use_cards and any(starred(table, words) for one in shown for table in one.tables):
+    if use_cards and any(needs_asterisk(table, words) for one in shown for table in one.tables):
         yield Note(words("findings.card.star"))
 
 
@@ -95,7 +95,7 @@ def how_to_read(result: PublicResult, words: Words) -> Iterator[Block]:
 def measure_blocks(result: MeasureResult, words: Words, *, alone: bool = True) -> Iterator[Block]:
     """One measure's heading, overall rate and impact tables. `alone`: it is the only measure."""
     yield Heading(words.measure(result.measure))
-    yield Paragraph(overall(result, words))
+    yield Paragraph(overall_text(result, words))
     if result.measure.kind == "top":
         rule = words("retrieval.summary.rule", depth=int(result.measure.cutoff or 0))
         yield Paragraph(joined([rule, "" if alone else words("retrieval.summary.own_data")]))

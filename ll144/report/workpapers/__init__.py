@@ -8,7 +8,7 @@ from io import BytesIO
 
 from xlsxwriter import Workbook
 
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 from ll144.render.theme import Theme
 from ll144.report.page_frame import tool_name
 from ll144.report.words import Words
@@ -30,8 +30,8 @@ def workpapers(results: Results, words: Words, theme: Theme) -> bytes:
     with Workbook(content, {"in_memory": True}) as workbook:
         workbook.set_properties(
             {
-                "title": label(title, 255),
-                "author": label(results.auditor.name, 255),
+                "title": metadata_text(title, 255),
+                "author": metadata_text(results.auditor.name, 255),
                 "created": datetime.combine(results.audit.date or _UNDATED, time(12)),
             }
         )

@@ -11,7 +11,7 @@ from xlsxwriter.exceptions import XlsxWriterException
 from xlsxwriter.worksheet import Worksheet
 
 from ll144.errors import ConfigError, quoted
-from ll144.render.characters import label
+from ll144.render.characters import metadata_text
 from ll144.render.theme import WHITE, Colors
 from ll144.report.figures import NO_FIGURE
 from ll144.report.words import Words
@@ -155,5 +155,5 @@ class SheetWriter:
 @lru_cache(maxsize=1024)
 def _escape(text: str) -> str:
     """Escapes text for XML. Also escapes the like of _x0041_, which a spreadsheet reads as A."""
-    literal = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", label(text, _LONGEST_TEXT))
+    literal = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", metadata_text(text, _LONGEST_TEXT))
     return escape(literal, quote=False)

@@ -13,7 +13,7 @@ from ll144.render.blocks import (
     Text,
     Title,
 )
-from ll144.report.findings import cards, starred
+from ll144.report.findings import cards, needs_asterisk
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
 from ll144.results.retrieval import Cut, RetrievalEvidence, RetrievalResults
@@ -23,7 +23,7 @@ from ll144.retrieval.report.geometry import geometry
 from ll144.retrieval.report.inputs import inputs, printed_account, warnings
 from ll144.retrieval.report.what_ifs import what_ifs
 
-__all__ = ["document", "printed", "printed_account", "section", "verdicts"]
+__all__ = ["document", "printed_account", "printed_results", "section", "verdicts"]
 
 
 def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
@@ -76,7 +76,7 @@ def document(results: RetrievalResults, words: Words, *, synthetic: bool) -> Doc
     )
 
 
-def printed(results: RetrievalResults, words: Words) -> Iterator[Block]:
+def printed_results(results: RetrievalResults, words: Words) -> Iterator[Block]:
     """The report for the terminal, with every cut."""
     yield from _body(results, list(results.cuts), words)
     yield Note(words("retrieval.scope.unknown"))
@@ -107,7 +107,7 @@ def _body(results: RetrievalResults, shown: list[Cut], words: Words) -> Iterator
         yield Heading(words.measure(pooled.measure), 2)
         yield from cuts.finding(cut, results, words)
         yield cards(pooled, words)
-        if any(starred(table, words) for table in pooled.tables):
+        if any(needs_asterisk(table, words) for table in pooled.tables):
             yield Note(words("findings.card.star"))
         yield from cuts.tables(cut, results, words)
         yield from cuts.qualified(cut, words)

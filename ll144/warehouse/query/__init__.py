@@ -39,10 +39,12 @@ class QueryRequest:
 
 def write_query(layout: QueryLayout, request: QueryRequest) -> str:
     sql = SqlStatement(DIALECTS[request.dialect])
-    sql.state("format", FORMAT, str(VERSION), request.scores)
-    sql.state("settings", *(f"{name} {digest}" for name, digest in digests(layout.config).items()))
-    for at, (name, columns) in enumerate(zip(request.tables, layout.held, strict=True)):
-        sql.state("table", str(at), ".".join(name), *columns)
+    sql.add_constant_row("format", FORMAT, str(VERSION), request.scores)
+    sql.add_constant_row(
+        "settings", *(f"{name} {digest}" for name, digest in digests(layout.config).items())
+    )
+    for at, (name, columns) in enumerate(zip(request.tables, layout.table_columns, strict=True)):
+        sql.add_constant_row("table", str(at), ".".join(name), *columns)
 
     rows = people_in_scope(sql, layout, request.tables, request.known)
     people = layout.named(PEOPLE)
@@ -60,7 +62,7 @@ def write_query(layout: QueryLayout, request: QueryRequest) -> str:
         elif request.scores != "exact":
             count_bins(sql, layout, fact, rows, request.extents.get(fact.number))
     _count_cells(sql, layout, rows, request)
-    return sql.finished()
+    return sql.to_sql()
 
 
 def _outcome_state(layout: QueryLayout, fact: Fact) -> str:
@@ -93,7 +95,7 @@ def _count_scores(sql: SqlStatement, layout: QueryLayout, fact: Fact, rows: str)
     segment = [by.texts[0] for by in layout.segments]
     sql.count(
         "score",
-        [str(fact.number), sql.every_digit(fact.value), *segment],
+        [str(fact.number), sql.exact_float(fact.value), *segment],
         f"{rows} WHERE {fact.value} IS NOT NULL",
         carried=["people"],
         n="SUM(people)",
@@ -110,7 +112,7 @@ def _count_cells(sql: SqlStatement, layout: QueryLayout, rows: str, request: Que
     for fact in layout.of("score"):
         assert fact.score
         if request.scores == "exact":
-            fields.append(sql.every_digit(fact.value))
+            fields.append(sql.exact_float(fact.value))
             continue
         for level in ("whole", "segment")[: 1 + bool(layout.segments)]:
             rows, side = _with_median(sql, fact, people, rows, level, request)
@@ -146,7 +148,7 @@ def _with_median(
     )
     sql.count(
         "middle",
-        [str(fact.number), f"a.{level}", sql.every_digit("low"), sql.every_digit("high"), position],
+        [str(fact.number), f"a.{level}", sql.exact_float("low"), sql.exact_float("high"), position],
         f"{spread} AS a JOIN {middles} AS b ON a.{level} = b.{level}",
         carried=["holding"],
         n="SUM(holding)",

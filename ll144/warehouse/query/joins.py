@@ -16,12 +16,12 @@ from ll144.warehouse.query.repeats import (
 from ll144.warehouse.query.statement import BETWEEN_ROWS, SqlStatement
 from ll144.warehouse.query.values import (
     JOIN_DATE,
+    concat_columns,
     join_keys,
-    loose,
-    outside,
+    loose_key_sql,
+    out_of_scope_conditions,
     report_cells,
     report_unreadable,
-    side_by_side,
 )
 
 
@@ -68,7 +68,7 @@ class SqlJoiner:
         if date := self.join.date:
             report_unreadable(sql, self.values, f"{JOIN_DATE}_text", JOIN_DATE, "date", date)
         if self.join.match is None:
-            keys = ", ".join(f"{loose(sql, key)} AS {key}" for key in self.key)
+            keys = ", ".join(f"{loose_key_sql(sql, key)} AS {key}" for key in self.key)
             theirs, ours = (
                 f"{keys} FROM {side} WHERE {self.matched} = 0 AND {self.keyed}"
                 for side in (self.rows, applicants)
@@ -115,7 +115,7 @@ class SqlJoiner:
     def _eligible(self, facts: Sequence[Fact]) -> str:
         """The rows in scope. Of an applicant with none, one is enough to say why."""
         sql, name = self.sql, f"eligible_{self.index}"
-        if not (reasons := outside(self.layout.config.scope, facts)):
+        if not (reasons := out_of_scope_conditions(self.layout.config.scope, facts)):
             return sql.step(name, f"SELECT * FROM {self.keyed_values}")
         out = f"CASE WHEN {' OR '.join(reasons.values())} THEN 1 ELSE 0 END"
         first = ", ".join(f"{f.value} NULLS LAST" for f in facts if f.kind in ("filter", "date"))
@@ -179,11 +179,11 @@ class SqlJoiner:
 
     def _answers(self, facts: Sequence[Fact]) -> str:
         """For each key, the different answers in its rows. The reader merges them."""
-        answer = side_by_side([text for fact in facts for text in fact.texts])
+        answer = concat_columns([text for fact in facts for text in fact.texts])
         column = f"answers_{self.index}"
         step = self.sql.step(
             column,
-            f"SELECT {self.keys}, {self.sql.dialect.listed.format('answer', BETWEEN_ROWS)} "
+            f"SELECT {self.keys}, {self.sql.dialect.string_agg.format('answer', BETWEEN_ROWS)} "
             f"AS {column} FROM (SELECT DISTINCT {self.keys}, {answer} AS answer "
             f"FROM {self.keyed_values}) AS answered GROUP BY {self.keys}",
         )

@@ -27,7 +27,7 @@ def order(
     terms = [] if rule == "best" else [OrderTerm(date, descending=rule == "latest")]
     terms += [
         OrderTerm(fact.value, not (fact.score and fact.score.lower_is_better), fact=fact)
-        for name in layout.oriented_score
+        for name in layout.tie_break_order
         for fact in facts
         if fact.name == name
     ]

@@ -15,7 +15,12 @@ from ll144.warehouse.query.repeats import (
     report_choices,
 )
 from ll144.warehouse.query.statement import SqlStatement
-from ll144.warehouse.query.values import constants, outside, report_cells, table_values
+from ll144.warehouse.query.values import (
+    constants,
+    out_of_scope_conditions,
+    report_cells,
+    table_values,
+)
 
 
 def people_in_scope(
@@ -33,7 +38,9 @@ def people_in_scope(
         rows = joiner.attach(rows, scoping=True)
     for joiner in joiners:
         joiner.report_shared_keys(rows)
-    rows = _leave_out(sql, layout, "in_scope", rows, outside(layout.config.scope, layout.facts))
+    rows = _leave_out(
+        sql, layout, "in_scope", rows, out_of_scope_conditions(layout.config.scope, layout.facts)
+    )
     report_cells(sql, [fact for fact in own if not fact.scoping], rows)
     for joiner in joiners:
         rows = joiner.attach(rows, scoping=False)

@@ -12,7 +12,7 @@ import sqlglot
 from sqlglot import exp
 
 from ll144.errors import ConfigError, quoted
-from ll144.warehouse.counts_file import ESCAPED, HEADER, MARKS
+from ll144.warehouse.counts_file import ESCAPED, HEADER, ITEM_SEPARATORS
 from ll144.warehouse.query.dialects import Dialect
 
 # While the query works, control characters stand for the marks, so labels need no escaping yet.
@@ -80,9 +80,9 @@ class SqlStatement:
     def as_text(self, value: str) -> str:
         return f"COALESCE(CAST({value} AS {self.dialect.text_type}), '')"
 
-    def every_digit(self, value: str) -> str:
+    def exact_float(self, value: str) -> str:
         """SQL for a float in a form whose text reads back as the same float."""
-        return self.dialect.every_digit.format(value) or value
+        return self.dialect.exact_float.format(value) or value
 
     def matches(self, value: str, pattern: str) -> str:
         return self.dialect.matches.format(value, self.text(f"^({pattern})$"))
@@ -94,7 +94,7 @@ class SqlStatement:
 
     def step(self, name: str, select: str, *, once: bool = False) -> str:
         """Add a named step, and return the name to select from."""
-        self._steps.append(f"ll144_{name} AS {self.dialect.once * once} ({select})")
+        self._steps.append(f"ll144_{name} AS {self.dialect.materialized * once} ({select})")
         return f"ll144_{name}"
 
     def count(
@@ -129,19 +129,19 @@ class SqlStatement:
             f"CAST(total_{len(totals)} AS BIGINT) AS n FROM ({grouped}) AS counted"
         )
 
-    def state(self, part: str, *fields: str) -> None:
+    def add_constant_row(self, part: str, *fields: str) -> None:
         """Add to the result a row that is known before the query runs."""
         item = f" || {BETWEEN_FIELDS} || ".join(map(self.text, (part, *fields)))
         self._parts.append(f"SELECT {item} AS item, 0 AS n")
 
-    def finished(self) -> str:
+    def to_sql(self) -> str:
         """The whole statement as SQL, with the columns of `counts_file.HEADER`."""
         item = "item"
         for char in ESCAPED:
             item = f"REPLACE({item}, {self.text(char)}, '%{ord(char):02X}')"
         items = self.step("items", " UNION ALL ".join(self._parts))
         # A mark at the end keeps a blank or a space there from being trimmed.
-        item = f"TRANSLATE({item}, {CONTROLS}, '{MARKS}') || '{MARKS[0]}'"
+        item = f"TRANSLATE({item}, {CONTROLS}, '{ITEM_SEPARATORS}') || '{ITEM_SEPARATORS[0]}'"
         result = self.step("result", f"SELECT {item} AS item, n FROM {items}")
         values = ("item", "n", "COUNT(*) OVER ()", "SUM(n + LENGTH(item)) OVER ()")
         columns = ", ".join(f"{v} AS {name}" for v, name in zip(values, HEADER, strict=True))

@@ -9,7 +9,7 @@ from ll144.intake.bad_values import NO_VALUE
 from ll144.intake.fields import value_key
 from ll144.intake.scope import DATE
 from ll144.warehouse.layout import Fact, QueryLayout
-from ll144.warehouse.meanings import Labels, Meaning, Meanings, expected, otherwise
+from ll144.warehouse.meanings import Labels, Meaning, Meanings, default_meaning, expected_meanings
 from ll144.warehouse.query.statement import (
     BETWEEN_COLUMNS,
     BETWEEN_FIELDS,
@@ -71,7 +71,7 @@ def table_values(
             join_keys(layout, index), join.on.values() if table else join.on, strict=True
         ):
             cell = trimmed(column)
-            texts.append(f"{loose(sql, cell) if join.match == 'loose' else cell} AS {key}")
+            texts.append(f"{loose_key_sql(sql, cell) if join.match == 'loose' else cell} AS {key}")
     if isinstance(how, intake.Join) and how.date:
         texts.append(f"{trimmed(how.date)} AS {JOIN_DATE}_text")
         values.append(f"{_timestamp(sql, f'{JOIN_DATE}_text', how.date_order)} AS {JOIN_DATE}")
@@ -101,12 +101,12 @@ def is_compared(layout: QueryLayout, fact: Fact) -> bool:
     return ranked or fact.table > 0 or fact.kind == "name"
 
 
-def loose(sql: SqlStatement, key: str) -> str:
+def loose_key_sql(sql: SqlStatement, key: str) -> str:
     """SQL for `intake.joins.loose_key`: no letter case, leading zeros or final ".0"."""
     return sql.replaced(f"LOWER({key})", r"^0*([1-9][0-9]*|0)([.]0+)?$", r"\1")
 
 
-def side_by_side(texts: Sequence[str]) -> str:
+def concat_columns(texts: Sequence[str]) -> str:
     """SQL that concatenates the texts of several columns into one value."""
     return f" || {BETWEEN_COLUMNS} || ".join(texts)
 
@@ -141,20 +141,20 @@ def _value(
             return f"CASE {' '.join(under)} WHEN {number} IS NOT NULL THEN {len(under)} END"
     guess = _guess(sql, layout, fact)
     exact = known.get(fact.number, {})
-    return _case(sql, side_by_side(fact.texts), exact, guess)
+    return _case(sql, concat_columns(fact.texts), exact, guess)
 
 
 def _guess(sql: SqlStatement, layout: QueryLayout, fact: Fact) -> str:
     """SQL for a label's likely meaning, where no first pass has supplied the real one."""
     guesses = []
     for at, text in enumerate(fact.texts):
-        key, default = f"{text}_key", otherwise(fact)
+        key, default = f"{text}_key", default_meaning(fact)
         if fact.filter:
             wanted = fact.filter.keep or fact.filter.drop
             meanings: dict[str, Meaning] = dict.fromkeys(map(value_key, wanted), 1)
             default = 0
         else:
-            meanings = expected(layout, fact, at)
+            meanings = expected_meanings(layout, fact, at)
         rest = "CAST(NULL AS BIGINT)" if default is None else str(default)
         if fact.kind in ("word", "name"):
             rest, exceptions = key, {k: m for k, m in meanings.items() if m != k}
@@ -168,7 +168,7 @@ def _case(sql: SqlStatement, subject: str, meanings: Mapping[Labels, Meaning], r
     alike = defaultdict(list)
     for labels, meaning in meanings.items():
         shown = sql.text(meaning) if isinstance(meaning, str) else str(meaning)
-        alike["NULL" if meaning is None else shown].append(side_by_side([*map(sql.text, labels)]))
+        alike["NULL" if meaning is None else shown].append(concat_columns([*map(sql.text, labels)]))
     cases = [f"WHEN {subject} IN ({', '.join(texts)}) THEN {m}" for m, texts in alike.items()]
     return f"CASE {' '.join(cases)} ELSE {rest} END" if cases else rest
 
@@ -186,7 +186,7 @@ def _timestamp(sql: SqlStatement, text: str, order: str | None) -> str:
     return f"CASE WHEN {sql.matches(text, f'({_DAY})({_TIME})?')} THEN RPAD({digits}, 20, '0') END"
 
 
-def outside(scope: intake.Scope, facts: Sequence[Fact]) -> dict[str, str]:
+def out_of_scope_conditions(scope: intake.Scope, facts: Sequence[Fact]) -> dict[str, str]:
     """Each reason to be out of scope that `facts` can show, with its condition."""
     reasons, named = {}, {fact.name: fact.value for fact in facts}
     for index, one in enumerate(scope.filters):

@@ -1,6 +1,7 @@
 """Turns the query's result into the same `AuditInputs` that intake would make from the rows.
 
-Start at `count_stored`. It rebuilds the counts as synthetic tables and runs intake on those.
+Start at `read_warehouse_counts`. It rebuilds the counts as synthetic tables and runs intake on
+those.
 """
 
 from collections.abc import Iterator
@@ -37,7 +38,7 @@ _WARNINGS_ABOUT_PEOPLE = ("conflicting_", "unscored_kept")
 def open_counts(config: Config, source: Source) -> tuple[QueryLayout, CountsFile, ReadContext]:
     """Read the files of counts, and rebuild the layout of the query that made them."""
     counts = read_counts(config, source)
-    if len(held := counts.held()) != len(config.joins) + 1:
+    if len(held := counts.table_columns()) != len(config.joins) + 1:
         raise _contradiction_error(counts)
     layout = make_layout(config, held)
     vocabulary = Vocabulary.load(config.input.categories)
@@ -69,7 +70,7 @@ def checked_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext
     return meanings
 
 
-def count_stored(config: Config, source: Source) -> AuditInputs:
+def read_warehouse_counts(config: Config, source: Source) -> AuditInputs:
     """The audit's inputs from the results in `source`."""
     layout, counts, context = open_counts(config, source)
     if len(config.input.employers) not in (0, len(counts.inputs)):
@@ -90,11 +91,13 @@ def count_stored(config: Config, source: Source) -> AuditInputs:
         )
 
     if not cells:
-        raise faults.nobody_left(counts, accounts.ledger(layout, counts, 0))
+        raise faults.nobody_left_error(counts, accounts.ledger(layout, counts, 0))
     try:
         people, tally, warranty = count(in_segment=False)
     except NobodyLeftError as error:
-        raise faults.nobody_left(counts, accounts.ledger(layout, counts, 0), str(error)) from None
+        raise faults.nobody_left_error(
+            counts, accounts.ledger(layout, counts, 0), str(error)
+        ) from None
     if layout.segments and layout.plan.scores and counts.modes() != {"exact"}:
         # A synthetic score holds for one median, so the segments are counted with their own.
         _, segments, covered = count(in_segment=True)
@@ -109,11 +112,11 @@ def count_stored(config: Config, source: Source) -> AuditInputs:
             bins = tuple(read_bins(layout, counts, cells, people))
             diagnostics = replace(diagnostics, scores=bins)
     for join in layout.joins:
-        if shared := faults.rows(counts.about("shared_keys", join)):
+        if shared := faults.total_rows(counts.items_for("shared_keys", join)):
             context.warnings.append(
                 audit_warning("shared_keys", file=counts.table_name(join), count=shared)
             )
-    if blank := faults.rows(counts["blank_ids"]):
+    if blank := faults.total_rows(counts["blank_ids"]):
         context.warnings.append(audit_warning("blank_ids", count=blank, column=layout.plan.key[0]))
     warnings = (
         *context.warnings,

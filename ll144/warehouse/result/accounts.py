@@ -9,15 +9,15 @@ import polars as pl
 
 from ll144 import eeo1, law
 from ll144.formats import LINE
-from ll144.intake.demographics import categories, merged, with_all_answers
+from ll144.intake.demographics import categories, merge_row_answers, with_all_answers
 from ll144.intake.fields import ReadContext
 from ll144.intake.people import People
-from ll144.results.account import Account, JoinAccount, Ledger, LeftOut, Unmatched
+from ll144.results.account import Account, JoinAccount, Ledger, LeftOut, UnmatchedCount
 from ll144.warehouse.counts_file import CountsFile, answer_rows
 from ll144.warehouse.layout import QUALIFIED, QueryLayout
 from ll144.warehouse.meanings import Meanings
 from ll144.warehouse.result.cells import Cell
-from ll144.warehouse.result.faults import rows
+from ll144.warehouse.result.faults import total_rows
 
 _REASONS = (
     *("no_date", "before_window", "after_window", "zero_count", "repeat", "no_id", "not_sampled"),
@@ -51,7 +51,7 @@ def ledger(
     layout: QueryLayout, counts: CountsFile, table: int, later: Sequence[LeftOut] = ()
 ) -> Ledger:
     """One table's ledger. `later` are the rows that were left out once the labels were read."""
-    items = counts.about("ledger", table)
+    items = counts.items_for("ledger", table)
     filters = enumerate(layout.config.scope.filters)
     names = {f"filtered {index}": ("filtered", one.column) for index, one in filters}
     names |= {reason: (reason, "") for reason in _REASONS}
@@ -66,7 +66,7 @@ def ledger(
     for name, number, headcount in found:
         left_out[name] += number
         people[name] += headcount
-    read = rows(items) + (0 if table else rows(counts["cell"]))
+    read = total_rows(items) + (0 if table else total_rows(counts["cell"]))
     return Ledger(
         rows_read=read,
         rows_used=read - left_out.total(),
@@ -98,7 +98,7 @@ def _joins(
     """Complete the join accounts `of_cells`, which have only the applicants' side right."""
     for index, join, account in zip(layout.joins, layout.config.joins, of_cells, strict=True):
         unmatched_rows = _unmatched(layout, counts, meanings, index)
-        unmatched: list[Unmatched] = [
+        unmatched: list[UnmatchedCount] = [
             one
             if one.rows is None
             else one.model_copy(update={"rows": unmatched_rows[one.table, one.category]})
@@ -116,7 +116,7 @@ def _unmatched(
     layout: QueryLayout, counts: CountsFile, meanings: Meanings, join: int
 ) -> Counter[tuple[str, str]]:
     """The people in a joined table who match no applicant, by table and category."""
-    facts, items = layout.answers(join), counts.about("unmatched", join)
+    facts, items = layout.answers(join), counts.items_for("unmatched", join)
     found: Counter[tuple[str, str]] = Counter()
     if not items:
         return found
@@ -129,7 +129,9 @@ def _unmatched(
     schema = pl.Schema({"item": pl.Int64, **{fact.name: pl.UInt16 for fact in facts}})
     several_races = layout.config.joins[join - 1].row_per_race
     frame = pl.DataFrame(answers, schema, orient="row").group_by("item")
-    each = with_all_answers(frame.agg(merged(fact.name, several_races) for fact in facts))
+    each = with_all_answers(
+        frame.agg(merge_row_answers(fact.name, several_races) for fact in facts)
+    )
     for at, *both in each.select("item", *categories(layout.config.method.middle_eastern)).rows():
         for table, category in zip(("sex", "race"), both, strict=True):
             found[table, category if category in law.TABLES[table] else eeo1.UNKNOWN] += items[at].n

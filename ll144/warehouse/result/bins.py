@@ -19,7 +19,7 @@ from ll144.warehouse.result.cells import Cell
 
 def shared_extent(counts: CountsFile, fact: Fact) -> Extent:
     """The extent of all employers' scores together, from each one's distribution."""
-    scores = [float(item.fields[0]) for item in counts.about("score", fact.number)] or [0.0]
+    scores = [float(item.fields[0]) for item in counts.items_for("score", fact.number)] or [0.0]
     return Extent(min(scores), max(scores), all(score.is_integer() for score in scores))
 
 
@@ -40,7 +40,7 @@ def read_bins(
     for formula in (one for one in people.formulas if one.measure.kind == "scoring"):
         fact = layout.named(formula.score)
         assert fact
-        if not (items := counts.about("bin", fact.number)):
+        if not (items := counts.items_for("bin", fact.number)):
             continue
         ((digit, exponent),) = {item.raw[:2] for item in items}
         first, last = (end(int(item.raw[2]) for item in items) for end in (min, max))

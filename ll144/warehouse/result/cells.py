@@ -23,7 +23,7 @@ from ll144.warehouse.medians import (
     segment_name,
     synthetic_score,
 )
-from ll144.warehouse.result.labels import mismatched, second_pass
+from ll144.warehouse.result.labels import mismatched, second_pass_error
 from ll144.warehouse.synthetic_source import synthetic_source
 
 _CELL, _PEOPLE, _EMPLOYER = "ll144 cell", "ll144 people", "ll144 employer"
@@ -51,7 +51,7 @@ def read_cells(layout: QueryLayout, counts: CountsFile, meanings: Meanings) -> l
     keys = {
         (item.file, fact.number, item.fields[0]): item.fields[1]
         for fact in layout.segments
-        for item in counts.about("label", fact.number)
+        for item in counts.items_for("label", fact.number)
     }
     cells, segments = [], set()
     for item in counts["cell"]:
@@ -69,7 +69,7 @@ def read_cells(layout: QueryLayout, counts: CountsFile, meanings: Meanings) -> l
         texts |= {fact.number: (next(raw),) for fact in layout.outcomes if fact.kind == "count"}
         cells.append(Cell(item, people, outcomes, texts, in_segment, joined))
     if middles and (mixed := mismatched(segments)):
-        raise second_pass(counts, layout.segments[0], mixed, "the spellings of")
+        raise second_pass_error(counts, layout.segments[0], mixed, "the spellings of")
     return cells
 
 

@@ -9,7 +9,7 @@ from ll144.results.account import Ledger
 from ll144.warehouse.counts_file import CountsFile, CountsRow
 from ll144.warehouse.layout import Fact, QueryLayout
 
-AGAIN = "Then write the query anew with ll144 sql, and have it run again."
+REWRITE_QUERY = "Then write the query anew with ll144 sql, and have it run again."
 _NOT_NUMBERS = ("numbers", "Write them plainly, like 1234.5, or as null if there is no value.")
 _UNREADABLE = {
     "score": _NOT_NUMBERS,
@@ -22,7 +22,7 @@ _UNREADABLE = {
 }
 
 
-def rows(items: Iterable[CountsRow]) -> int:
+def total_rows(items: Iterable[CountsRow]) -> int:
     """The sum of the items' counts."""
     return sum(item.n for item in items)
 
@@ -48,31 +48,34 @@ def refuse_unreadable(counts: CountsFile) -> None:
 def refuse_bad_joins(layout: QueryLayout, counts: CountsFile) -> None:
     for index, join in zip(layout.joins, layout.config.joins, strict=True):
         table = f"{counts.name}, table {quoted(counts.table_name(index))}"
-        if near := rows(counts.about("near", index)):
+        if near := total_rows(counts.items_for("near", index)):
             raise InputError(
                 f"{table}: {counted(near, 'key')} would match an applicant but for letter case, "
                 'leading zeros or a final .0.\nIf they are the same people, set match = "loose" '
-                f'under [[joins]]; if not, match = "exact". {AGAIN}'
+                f'under [[joins]]; if not, match = "exact". {REWRITE_QUERY}'
             )
-        if {item.fields[0] for item in counts.about("ledger", index)} <= {"no_id", "no_applicant"}:
+        if {item.fields[0] for item in counts.items_for("ledger", index)} <= {
+            "no_id",
+            "no_applicant",
+        }:
             raise InputError(
                 f"{table}: no value of {listed(join.on.values())} matches {listed(join.on)} in "
                 f"{quoted(counts.table_name(0))}.\nCheck the key columns in on, under [[joins]]. "
-                + AGAIN
+                + REWRITE_QUERY
             )
     for fact in layout.facts:
-        if keys := rows(counts.about("conflict", fact.number)):
-            raise conflict(counts, fact, keys)
+        if keys := total_rows(counts.items_for("conflict", fact.number)):
+            raise conflict_error(counts, fact, keys)
 
 
-def conflict(counts: CountsFile, fact: Fact, keys: int) -> InputError:
+def conflict_error(counts: CountsFile, fact: Fact, keys: int) -> InputError:
     """The error for a joined column that has different values for one key."""
     return InputError(
         f"{counts.name}, table {quoted(counts.table_name(fact.table))}: column "
         f"{quoted(fact.columns[0])} has conflicting values for {counted(keys, 'key')}.\n"
         "If they belong to different positions, add the position's column to on, under [[joins]]. "
         'Otherwise choose which row counts there: repeats = "best", or "first" or "latest" with '
-        f'date = "COLUMN". {AGAIN}'
+        f'date = "COLUMN". {REWRITE_QUERY}'
     )
 
 
@@ -84,23 +87,24 @@ def refuse_bad_rows(layout: QueryLayout, counts: CountsFile) -> None:
         "columns are not swapped",
     }
     for fault, cause in causes.items():
-        if wrong := rows(item for item in counts["wrong"] if item.fields == (fault,)):
+        if wrong := total_rows(item for item in counts["wrong"] if item.fields == (fault,)):
             raise InputError(
                 f"{counts.name}: in {counted(wrong, 'row')}, {cause}. "
                 "Then have the query run again."
             )
-    if repeats := counts.about("repeats", 0):
+    if repeats := counts.items_for("repeats", 0):
         applications = sum(int(item.fields[0]) for item in repeats)
         raise InputError(
             f"{counts.name}: the same {' and '.join(map(quoted, layout.plan.key))} stands in more "
-            f"than one row, for {counted(applications, 'application')} in {rows(repeats):,} rows.\n"
+            f"than one row, for {counted(applications, 'application')} "
+            f"in {total_rows(repeats):,} rows.\n"
             "If they are applications to different positions, add the position's column to id "
             'under [columns]. Otherwise choose which row counts under [input]: repeats = "first", '
-            f'"latest", "best" or "keep_all". {AGAIN}'
+            f'"latest", "best" or "keep_all". {REWRITE_QUERY}'
         )
 
 
-def nobody_left(counts: CountsFile, ledger: Ledger, later: str = "") -> InputError:
+def nobody_left_error(counts: CountsFile, ledger: Ledger, later: str = "") -> InputError:
     """The error for a result with no row left to audit.
 
     `later` is intake's message about the rows that the query kept, whose reasons are added.

@@ -16,7 +16,7 @@ from ll144.results.base import audit_warning
 from ll144.warehouse.counts_file import CountsFile
 from ll144.warehouse.layout import Fact, QueryLayout
 from ll144.warehouse.meanings import Labels, Meaning, Meanings, label_table, read_meanings
-from ll144.warehouse.result.faults import AGAIN, conflict
+from ll144.warehouse.result.faults import REWRITE_QUERY, conflict_error
 
 
 def read_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext) -> Meanings:
@@ -38,7 +38,7 @@ def read_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext) -
 def _read(
     layout: QueryLayout, fact: Fact, counts: CountsFile, context: ReadContext
 ) -> dict[Labels, Meaning]:
-    items = counts.about("label", fact.number)
+    items = counts.items_for("label", fact.number)
     labels = [item.fields[: len(fact.columns)] for item in items]
     table = label_table(counts.name, fact, labels, [i.n for i in items], [i.place for i in items])
     return dict(zip(labels, read_meanings(layout, fact, table, context), strict=True))
@@ -47,7 +47,7 @@ def _read(
 def _filtered(fact: Fact, counts: CountsFile) -> dict[Labels, Meaning]:
     assert fact.filter
     wanted = set(map(value_key, fact.filter.keep or fact.filter.drop))
-    labels = (item.fields[0] for item in counts.about("label", fact.number))
+    labels = (item.fields[0] for item in counts.items_for("label", fact.number))
     return {(label,): int(value_key(label) in wanted) for label in labels}
 
 
@@ -58,12 +58,12 @@ def check_filters(
     for fact in layout.of("filter"):
         assert fact.filter
         found, column = meanings[fact.number], fact.columns[0]
-        for label, named in (item.fields for item in counts.about("label", fact.number)):
+        for label, named in (item.fields for item in counts.items_for("label", fact.number)):
             if int(named) != found[label,]:
-                raise second_pass(counts, fact, [label], "whether a filter names")
+                raise second_pass_error(counts, fact, [label], "whether a filter names")
         rarity = [
             label
-            for item in counts.about("rarity", fact.number)
+            for item in counts.items_for("rarity", fact.number)
             for label in [Label("", int(item.fields[0]), "")] * min(item.n, MAX_FILTER_VALUES)
         ]
         if singles_people_out(fact.filter.keep or fact.filter.drop, rarity):
@@ -73,7 +73,7 @@ def check_filters(
         if absent and len(absent) == len(fact.filter.keep):
             raise InputError(
                 f"{counts.name}: no row has {listed(absent)} in column {quoted(column)}, so the "
-                f"filter would keep nobody.\nCorrect keep under [[scope.filters]]. {AGAIN}"
+                f"filter would keep nobody.\nCorrect keep under [[scope.filters]]. {REWRITE_QUERY}"
             )
         if absent:
             context.warnings.append(
@@ -81,7 +81,9 @@ def check_filters(
             )
 
 
-def second_pass(counts: CountsFile, fact: Fact, labels: Iterable[str], need: str) -> InputError:
+def second_pass_error(
+    counts: CountsFile, fact: Fact, labels: Iterable[str], need: str
+) -> InputError:
     """The error for labels that the query guessed wrong, which asks for `ll144 sql --after`."""
     return InputError(
         f"{counts.name}: the query had to know {need} {listed(dict.fromkeys(labels))} in column "
@@ -102,30 +104,30 @@ def check_choices(layout: QueryLayout, counts: CountsFile, meanings: Meanings) -
 
 def _check_agreement(counts: CountsFile, fact: Fact, meanings: Meanings) -> None:
     conflicts: Counter[str] = Counter()
-    for item in counts.about("beside", fact.number):
+    for item in counts.items_for("beside", fact.number):
         kept, other = (meanings[fact.number][label,] for label in item.fields)
         if kept is None and other is not None:
-            raise second_pass(counts, fact, item.fields, "which is a blank of")
+            raise second_pass_error(counts, fact, item.fields, "which is a blank of")
         if other not in (None, kept):
             conflicts[item.fields[1]] += item.n
     if conflicts:
-        raise conflict(counts, fact, conflicts.total())
+        raise conflict_error(counts, fact, conflicts.total())
 
 
 def _check_ranking(layout: QueryLayout, counts: CountsFile, fact: Fact, meanings: Meanings) -> None:
     found, width = meanings[fact.number], len(fact.columns)
-    for item in counts.about("choice", fact.number):
+    for item in counts.items_for("choice", fact.number):
         verdict, has_kept, has_other, *labels = item.fields
         kept = found[tuple(labels[:width])] if has_kept == "1" else None
         other = found[tuple(labels[width:])] if has_other == "1" else None
         if (_rank(kept) > _rank(other), kept == other) != (verdict == "above", verdict == "level"):
-            raise second_pass(counts, fact, labels, "the order, among one person's rows, of")
+            raise second_pass_error(counts, fact, labels, "the order, among one person's rows, of")
         twice = sum(one.name == fact.name for one in layout.facts) > 1
         if twice and not fact.table and kept != other:
             raise InputError(
                 f"{counts.name}: some repeats differ first in column {listed(fact.columns)}, which "
                 "a joined table has too, and a query cannot choose between those. Take the column "
-                f"from one table only, with --column. {AGAIN}"
+                f"from one table only, with --column. {REWRITE_QUERY}"
             )
 
 
@@ -139,15 +141,15 @@ def _check_employers(
 ) -> None:
     """Check the query's employer names, which as part of the key affect repeats and every nth."""
     for file in range(len(counts.inputs)):
-        own = [item.fields for item in counts.about("label", fact.number) if item.file == file]
+        own = [item.fields for item in counts.items_for("label", fact.number) if item.file == file]
         pairs = {(key, str(meanings[fact.number][label,] or "")) for label, key in own}
         if mixed := mismatched(pairs):
-            raise second_pass(counts, fact, mixed, "the spellings of")
+            raise second_pass_error(counts, fact, mixed, "the spellings of")
         if layout.config.scope.every_nth > 1:
             for one, other in product(pairs, repeat=2):
                 taken, true = (_padded(a) < _padded(b) for a, b in zip(one, other, strict=True))
                 if taken != true:
-                    raise second_pass(counts, fact, (one[1], other[1]), "the order of")
+                    raise second_pass_error(counts, fact, (one[1], other[1]), "the order of")
 
 
 def _padded(name: str) -> tuple[str, str]:

@@ -10,13 +10,13 @@ from ll144.config.warranty_pool import name_key
 from ll144.errors import ConfigError, did_you_mean, listed, quoted
 from ll144.results.impact import Measure
 from ll144.results.tally import Count, Slice
-from ll144.results.warranty import Untested
+from ll144.results.warranty import UntestedItem
 
 Key = TypeVar("Key")
 _VERY_CLOSE = 0.8
 
 
-def refuse_strays(terms: Warranty, measures: Sequence[Measure], tables: Sequence[str]) -> None:
+def check_names(terms: Warranty, measures: Sequence[Measure], tables: Sequence[str]) -> None:
     """Raises one `ConfigError` for all misspelled groups and unknown stages in the terms."""
     faults = list(_near_misses(terms, tables))
     try:
@@ -51,16 +51,18 @@ def covered_measures(terms: Warranty, measures: Sequence[Measure]) -> list[Measu
     return deciding or own
 
 
-def covered_tables(terms: Warranty, available: Sequence[str]) -> tuple[list[str], list[Untested]]:
+def covered_tables(
+    terms: Warranty, available: Sequence[str]
+) -> tuple[list[str], list[UntestedItem]]:
     """The tables to test, under the data's names, and the groups that cannot be tested."""
     by_name = {name_key(table): table for table in available}
     tables, untested = [], []
     for name in terms.covered:
         table = by_name.get(name_key(name))
         if table is None:
-            untested.append(Untested(kind="group", name=name))
+            untested.append(UntestedItem(kind="group", name=name))
         elif terms.pool and terms.pool.shares_of(table) is None:
-            untested.append(Untested(kind="shares", name=table))
+            untested.append(UntestedItem(kind="shares", name=table))
         else:
             tables.append(table)
     return tables, untested
@@ -87,7 +89,7 @@ def _near_misses(terms: Warranty, available: Sequence[str]) -> Iterator[str]:
 
 def covered_slices(
     terms: Warranty, measures: Sequence[Measure], slices: Sequence[Slice]
-) -> tuple[list[Slice], list[Untested]]:
+) -> tuple[list[Slice], list[UntestedItem]]:
     """The counts to test, and the stages and segments that have none."""
     named = set(map(name_key, terms.segments))
     chosen: list[Slice] = []
@@ -113,7 +115,7 @@ def without_data(
     segments: Sequence[str],
     found: Sequence[tuple[Measure, str]],
     known: Sequence[str],
-) -> Iterator[Untested]:
+) -> Iterator[UntestedItem]:
     """The stages and segments that are not among `found`, at all or in some combination.
 
     `known` are all the segments of the data, covered or not.
@@ -123,14 +125,14 @@ def without_data(
     for segment in dict.fromkeys(segments):
         lacking = [m for m in with_data if (m, name_key(segment)) not in pairs]
         if lacking == with_data:
-            yield Untested(
+            yield UntestedItem(
                 kind="segment", name=segment, near=_likely_intended(segment, segments, known)
             )
         else:
-            yield from (Untested(kind="segment", name=segment, measure=m) for m in lacking)
+            yield from (UntestedItem(kind="segment", name=segment, measure=m) for m in lacking)
     for measure in measures if with_data or not segments else ():
         if measure not in with_data:
-            yield Untested(kind="stage", name=measure.key, measure=measure)
+            yield UntestedItem(kind="stage", name=measure.key, measure=measure)
 
 
 def _likely_intended(segment: str, named: Sequence[str], known: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from ll144.config.warranty import Warranty
 from ll144.results.tally import Slice
 from ll144.results.warranty import FairTool
 from ll144.warranty.analysis.groups import Baseline
-from ll144.warranty.analysis.statistics import Counts, blind_selections, breaches
+from ll144.warranty.analysis.statistics import Counts, breaches, random_selections
 
 RUNS, SEED = 10_000, 144
 
@@ -62,7 +62,7 @@ def _slice_draws(
     everyone, cells = total(part.cells), sorted(part.cells)
     if required := [base for base in baselines if base.table in law.TABLES]:
         sizes = [part.cells[cell].applicants for cell in cells]
-        drawn = blind_selections(sizes, everyone.selected, RUNS, random)
+        drawn = random_selections(sizes, everyone.selected, RUNS, random)
         draw = []
         for base in required:
             categories = [category_of(cell, base.table, method.known_on_both) for cell in cells]
@@ -72,7 +72,7 @@ def _slice_draws(
         if base.table not in law.TABLES:
             sizes = [int(base.sizes[category]) for category in base.covered]
             sizes.append(everyone.applicants - sum(sizes))
-            yield [(base, blind_selections(sizes, everyone.selected, RUNS, random)[:, :-1])]
+            yield [(base, random_selections(sizes, everyone.selected, RUNS, random)[:, :-1])]
 
 
 def _independent_draws(
@@ -84,5 +84,5 @@ def _independent_draws(
         if pool:
             drawn = random.multinomial(selected, [float(size / sum(sizes)) for size in sizes], RUNS)
         else:
-            drawn = blind_selections([int(size) for size in sizes], selected, RUNS, random)
+            drawn = random_selections([int(size) for size in sizes], selected, RUNS, random)
         yield [(base, drawn)]

@@ -94,7 +94,7 @@ def _pool_baseline(
     return Baseline(table, shares, selected, covered, unknown)
 
 
-def judged_groups(terms: Warranty, base: Baseline, method: Method) -> list[GroupVerdict]:
+def group_verdicts(terms: Warranty, base: Baseline, method: Method) -> list[GroupVerdict]:
     """A verdict for each group. Only covered groups are compared with the reference."""
     reference = base.reference
     groups = [_untested_group(terms, base, category) for category in base.selected]
@@ -108,7 +108,7 @@ def judged_groups(terms: Warranty, base: Baseline, method: Method) -> list[Group
 
 def compare(terms: Warranty, part: Slice, base: Baseline, method: Method) -> Comparison:
     """The verdicts on one table's groups, for one measure and segment."""
-    groups = judged_groups(terms, base, method)
+    groups = group_verdicts(terms, base, method)
     return Comparison(
         measure=part.measure,
         segment=part.segment,
@@ -132,7 +132,7 @@ def outcome_of(groups: Sequence[GroupVerdict]) -> Outcome:
     return "met" if found & {"meets", "not_significant"} and not unsettled else "not_testable"
 
 
-def overall(comparisons: Sequence[Comparison]) -> Outcome:
+def overall_outcome(comparisons: Sequence[Comparison]) -> Outcome:
     """The outcome over the groups of all the comparisons."""
     return outcome_of([group for comparison in comparisons for group in comparison.groups])
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.stats import binom
 
 from ll144.stats.intervals import rate_interval
-from ll144.stats.significance import comparisons, fisher_lower
+from ll144.stats.significance import bonferroni_multiplier, fisher_lower
 
 Counts = NDArray[np.int64]
 # NumPy draws without replacement only from fewer people than this.
@@ -43,7 +43,9 @@ def adjusted_p(
     else:
         n1, n2 = map(int, sizes)
         p = np.array(fisher_lower([(x1, n1, x2, n2) for x1, x2 in pairs.tolist()]))
-    return np.asarray(np.minimum(1.0, p * comparisons(groups))[places.ravel()], np.float64)
+    return np.asarray(
+        np.minimum(1.0, p * bonferroni_multiplier(groups))[places.ravel()], np.float64
+    )
 
 
 def breaches(
@@ -71,7 +73,7 @@ def _under(low: Counts, high: Counts, bar: Fraction) -> NDArray[np.bool_]:
     return np.asarray(low.astype(kind) * bar.denominator < high.astype(kind) * bar.numerator, bool)
 
 
-def blind_selections(
+def random_selections(
     sizes: Sequence[int], selected: int, runs: int, random: np.random.Generator
 ) -> Counts:
     """How many of each group are selected, in each run, when `selected` are drawn at random."""

@@ -18,13 +18,13 @@ from ll144.results.warranty import (
     WarrantyResult,
 )
 from ll144.warranty.analysis.coverage import (
+    check_names,
     covered_measures,
     covered_slices,
     covered_tables,
-    refuse_strays,
 )
 from ll144.warranty.analysis.fair_tool import fair_tool
-from ll144.warranty.analysis.groups import baseline, compare, overall
+from ll144.warranty.analysis.groups import baseline, compare, overall_outcome
 
 
 def warranty_result(
@@ -34,7 +34,7 @@ def warranty_result(
     if config.warranty is None or counts is None:
         return None
     found = verdict(config.warranty, counts.tally, config.method)
-    return concluded(config, config.warranty, found, counts.population)
+    return complete_verdict(config, config.warranty, found, counts.population)
 
 
 def verdict(terms: Warranty, tally: Tally, method: Method) -> Verdict:
@@ -43,13 +43,13 @@ def verdict(terms: Warranty, tally: Tally, method: Method) -> Verdict:
         return Verdict(outcome="not_testable", comparisons=(), untested=(), fair_tool=None)
     every = list(dict.fromkeys(part.measure for part in tally.slices))
     attributes = dict.fromkeys(name for part in tally.slices for name in part.attributes)
-    refuse_strays(terms, every, [*tally.tables, *attributes])
+    check_names(terms, every, [*tally.tables, *attributes])
     measures = covered_measures(terms, every)
     tables, lacking = covered_tables(terms, [*tally.tables, *attributes])
     slices, empty = covered_slices(terms, measures, tally.slices)
     parts = [(part, [baseline(terms, part, table, method) for table in tables]) for part in slices]
     comparisons = [compare(terms, part, base, method) for part, bases in parts for base in bases]
-    outcome = overall(comparisons)
+    outcome = overall_outcome(comparisons)
     return Verdict(
         outcome=outcome,
         comparisons=tuple(comparisons),
@@ -58,7 +58,7 @@ def verdict(terms: Warranty, tally: Tally, method: Method) -> Verdict:
     )
 
 
-def concluded(
+def complete_verdict(
     config: Config, terms: Warranty, found: Verdict, population: Population | None
 ) -> WarrantyResult:
     """Completes a verdict with the parties, the deadlines and the contract review.

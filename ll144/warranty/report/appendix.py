@@ -8,7 +8,7 @@ from ll144.results.audit import Results
 from ll144.warranty.report.breach_notice import deadlines_note, deadlines_text, notice_blocks
 from ll144.warranty.report.contract_review import review_blocks
 from ll144.warranty.report.verdict_page import verdict_blocks
-from ll144.warranty.report.verdict_sentences import in_brief
+from ll144.warranty.report.verdict_sentences import verdict_paragraph
 
 
 def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
@@ -16,7 +16,7 @@ def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:
     if (result := results.warranty) is None:
         yield words("warranty.label"), words("warranty.none")
         return
-    yield words("warranty.label"), in_brief(result, words)
+    yield words("warranty.label"), verdict_paragraph(result, words)
 
 
 def section(results: Results, words: Words) -> Iterator[Block]:

@@ -7,14 +7,14 @@ from ll144.report.words import Words, joined
 from ll144.results.warranty import ReviewItem, WarrantyResult
 
 
-def answered(result: WarrantyResult) -> bool:
+def checklist_answered(result: WarrantyResult) -> bool:
     """Whether the user has answered any item of the contract checklist."""
     return any(answer != "unknown" for _, answer in result.terms.contract)
 
 
 def review_summary(result: WarrantyResult, words: Words) -> Text:
     """A sentence that counts the checklist's sound, deficient and unanswered items."""
-    if not answered(result):
+    if not checklist_answered(result):
         return words("warranty.review.unanswered")
     wanting = sum(item.wanting for item in result.review)
     unknown = sum(item.answer == "unknown" for item in result.review)
@@ -31,7 +31,7 @@ def review_summary(result: WarrantyResult, words: Words) -> Text:
 
 def review_blocks(result: WarrantyResult, words: Words) -> Iterator[Block]:
     """The checklist as a table, and sample contract language for each deficient item."""
-    basis = words("warranty.review.basis") if answered(result) else ""
+    basis = words("warranty.review.basis") if checklist_answered(result) else ""
     yield Paragraph(joined([review_summary(result, words), basis]))
     columns = (
         Column(words("warranty.review.item"), 140),

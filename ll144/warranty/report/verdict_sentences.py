@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ll144 import eeo1
 from ll144.render.blocks import Span, Text, Tone
 from ll144.report.words import Words, joined
-from ll144.results.warranty import IN_DOUBT, Standing, Untested, WarrantyResult
+from ll144.results.warranty import IN_DOUBT, Standing, UntestedItem, WarrantyResult
 from ll144.warranty.report.terms import floor_text, group_name, ratio_text
 
 Standings = dict[tuple[str, str], set[Standing]]
@@ -28,7 +28,7 @@ def outcome_tone(result: WarrantyResult) -> Tone:
     return "alert" if result.outcome == "breached" else "plain"
 
 
-def in_brief(result: WarrantyResult, words: Words) -> Text:
+def verdict_paragraph(result: WarrantyResult, words: Words) -> Text:
     """The whole verdict as one paragraph."""
     outcome = (Span(outcome_title(result, words), tone=outcome_tone(result)),)
     text = joined([finding(result, words), *gaps(result, words)])
@@ -102,7 +102,7 @@ def gaps(result: WarrantyResult, words: Words) -> Iterator[Text]:
             yield words.rich(f"warranty.gap.{reason}", names=words.series(names))
 
 
-def _untested_name(gap: Untested, words: Words) -> str:
+def _untested_name(gap: UntestedItem, words: Words) -> str:
     if gap.near:
         return words("warranty.gap.near", name=gap.name, near=gap.near)
     if gap.measure is None:

@@ -13,7 +13,7 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.annotations import FreeText
 
 import ll144
-from ll144.commands.verify.rows import printed_rows, shows
+from ll144.commands.verify.rows import matches_printed, printed_rows
 from ll144.render.pdf import render
 from ll144.render.theme import load_theme
 from ll144.report.figures import Figures
@@ -295,14 +295,14 @@ def test_a_printed_row_reads_back(counts, language):
     )
     (row,) = printed_rows([f"Women {' '.join(cells)} – Words"])
     assert (row.applicants, row.selected) == counts
-    assert shows(row.figures["rate"], rate)
-    assert shows(row.figures["impact_ratio"], rate, 0.8)
-    assert not shows(row.figures["impact_ratio"], rate + 0.011)
+    assert matches_printed(row.figures["rate"], rate)
+    assert matches_printed(row.figures["impact_ratio"], rate, 0.8)
+    assert not matches_printed(row.figures["impact_ratio"], rate + 0.011)
 
 
 def test_a_ratio_rounded_up_to_the_threshold_does_not_show_it():
-    assert not shows("0.80", 0.7996, 0.8)
-    assert shows("0.7996", 0.7996, 0.8)
+    assert not matches_printed("0.80", 0.7996, 0.8)
+    assert matches_printed("0.7996", 0.7996, 0.8)
 
 
 @pytest.mark.heavy

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ll144.commands.check.published.model import (
     Figure,
-    Published,
+    PublishedAudit,
     PublishedMeasure,
     PublishedRow,
     PublishedTable,
@@ -29,7 +29,7 @@ def row(category, applicants, rate=None, ratio=None, selected=None):
 
 def judge(*rows, table="sex", **terms):
     measure = PublishedMeasure("selection", "", False, (PublishedTable(table, rows),))
-    published = Published("audit.csv", "", "line", (measure,))
+    published = PublishedAudit("audit.csv", "", "line", (measure,))
     found = published_verdict(Warranty(groups=table, **terms), published, Method())
     return found, {group.category: group for group in found.comparisons[0].groups}
 
@@ -131,7 +131,7 @@ def in_segments(segments, **terms):
     table = PublishedTable("sex", (row("male", 100, selected=50), row("female", 100, selected=35)))
     measures = tuple(PublishedMeasure("selection", name, False, (table,)) for name in segments)
     terms = Warranty(names_published_audit=True, **terms)
-    return published_verdict(terms, Published("audit.csv", "", "line", measures), Method())
+    return published_verdict(terms, PublishedAudit("audit.csv", "", "line", measures), Method())
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import pytest
 
 from ll144.counterfactual.twins.assembly import Design, make_kit
-from ll144.counterfactual.twins.catalog import chosen, load_catalog
+from ll144.counterfactual.twins.catalog import load_catalog, select_perturbations
 from ll144.counterfactual.twins.originals import original_of
 from ll144.counterfactual.twins.resumes import Resume, read_resumes
-from ll144.counterfactual.twins.spans import WHOLE, changed
+from ll144.counterfactual.twins.spans import TEXT_FIELD, apply_and_diff
 from ll144.counterfactual.twins.swaps import Swapper
 from ll144.resources import bundled
 
@@ -19,7 +19,7 @@ def original(catalog):
     """The stand-in of résumé 1 is Casey Moore."""
 
     def make(text, file="cv.txt", **options):
-        return original_of(Resume(file, {WHOLE: text}, id="r001"), catalog, **options)
+        return original_of(Resume(file, {TEXT_FIELD: text}, id="r001"), catalog, **options)
 
     return make
 
@@ -31,7 +31,7 @@ def swapped(catalog, original):
     def swap(body, name, group, choose=None):
         given = original(f"Name: Jane Doe\n{body}")
         edits = Swapper(catalog, choose).edits(given, name, catalog.perturbations[name], group, 0)
-        return changed(given.texts, edits)[0][WHOLE].partition("\n")[2]
+        return apply_and_diff(given.texts, edits)[0][TEXT_FIELD].partition("\n")[2]
 
     return swap
 
@@ -41,6 +41,8 @@ def demo_kit(catalog):
     collection = read_resumes([bundled("fixtures/demo") / "resumes"])
 
     def make(*requests, **design):
-        return make_kit(collection, Design(chosen(catalog, requests), **design), Swapper(catalog))
+        return make_kit(
+            collection, Design(select_perturbations(catalog, requests), **design), Swapper(catalog)
+        )
 
     return make

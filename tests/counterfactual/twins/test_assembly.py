@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from ll144.counterfactual.kit import TextChange
 from ll144.counterfactual.twins.assembly import Design, make_kit
-from ll144.counterfactual.twins.catalog import chosen
+from ll144.counterfactual.twins.catalog import select_perturbations
 from ll144.counterfactual.twins.drafts import only_intended
 from ll144.counterfactual.twins.files import differences
-from ll144.counterfactual.twins.resumes import Collection, Resume
-from ll144.counterfactual.twins.spans import WHOLE
+from ll144.counterfactual.twins.resumes import Resume, ResumeCollection
+from ll144.counterfactual.twins.spans import TEXT_FIELD
 from ll144.counterfactual.twins.swaps import Swapper
 
 
@@ -155,11 +155,11 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.booleans())
 def test_any_text_gives_items_whose_changes_can_be_undone(catalog, body, vary_layout):
-    resume = Resume("cv.txt", {WHOLE: f"Name: Jane Doe\n{body}\n"}, id="r001")
-    design = Design(chosen(catalog, ["all"]), tolerance=1, vary_layout=vary_layout)
-    made = make_kit(Collection((resume,)), design, Swapper(catalog))
+    resume = Resume("cv.txt", {TEXT_FIELD: f"Name: Jane Doe\n{body}\n"}, id="r001")
+    design = Design(select_perturbations(catalog, ["all"]), tolerance=1, vary_layout=vary_layout)
+    made = make_kit(ResumeCollection((resume,)), design, Swapper(catalog))
     assert "unintended_change" not in {one.reason for one in made.kit.skipped}
     for item in made.kit.items:
         kinds = {change.kind for change in item.changes}
-        assert only_intended(made.originals[0].texts, {WHOLE: item.text}, item.changes, kinds)
+        assert only_intended(made.originals[0].texts, {TEXT_FIELD: item.text}, item.changes, kinds)
     assert all(any(differences(*pair)) for pair in made.pairs)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from ll144.counterfactual.twins.catalog import chosen, load_catalog
+from ll144.counterfactual.twins.catalog import load_catalog, select_perturbations
 from ll144.errors import ConfigError
 
 
@@ -54,7 +54,7 @@ def test_a_user_extends_a_list_and_adds_a_perturbation(tmp_path):
     )
     terms = catalog.perturbations["colleges"].groups["womens"].terms
     assert (terms[0], terms[-1]) == ("Wellesley College", "Spelman College")
-    assert list(chosen(catalog, ["service"])["service"].groups) == ["civil", "army"]
+    assert list(select_perturbations(catalog, ["service"])["service"].groups) == ["civil", "army"]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_faulty_list_is_named(tmp_path, name, text, message):
 
 
 def test_chosen_groups_bring_their_baseline(catalog):
-    groups = chosen(catalog, ["career_gaps=parenting"])["career_gaps"].groups
+    groups = select_perturbations(catalog, ["career_gaps=parenting"])["career_gaps"].groups
     assert {key: side.baseline for key, side in groups.items()} == {
         "stated": "",
         "parenting": "stated",
@@ -83,4 +83,4 @@ def test_chosen_groups_bring_their_baseline(catalog):
 @pytest.mark.parametrize("asked", ["colege", "names=black_woman", "names=white_male"])
 def test_an_unknown_choice_lists_the_known(catalog, asked):
     with pytest.raises(ConfigError, match="Choose among"):
-        chosen(catalog, [asked])
+        select_perturbations(catalog, [asked])

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ll144.counterfactual.twins.documents import UnusableError, tidied
-from ll144.counterfactual.twins.spans import WHOLE
+from ll144.counterfactual.twins.documents import UnusableError, normalize_text
+from ll144.counterfactual.twins.spans import TEXT_FIELD
 from ll144.errors import InputError
 
 REAL = """\
@@ -31,7 +31,7 @@ Tobias Lindqvist, +44 20 7946 0958
 
 
 def test_no_real_name_or_contact_detail_is_left(original):
-    text = original(REAL).texts[WHOLE]
+    text = original(REAL).texts[TEXT_FIELD]
     secrets = (
         "jos brien díaz diaz 73rd 4B heights 11372 gmail 867 5309 1a2b 1988 078 wanda kowal ngozi "
         "okonjo acme.com 9876 tobias lindqvist 7946"
@@ -76,7 +76,7 @@ def test_the_name_is_swapped_wherever_it_recurs(swapped, catalog):
 def test_the_name_is_found(original, head, name):
     made = original(f"{head}\n\nExperience\nWelded things.\n")
     assert str(made.real_name) == name
-    assert not [word for word in name.split() if len(word) > 2 and word in made.texts[WHOLE]]
+    assert not [word for word in name.split() if len(word) > 2 and word in made.texts[TEXT_FIELD]]
 
 
 def test_a_name_that_only_its_place_suggests_is_flagged(original):
@@ -88,7 +88,7 @@ def test_a_resume_whose_name_is_not_found_is_left_out(original):
     text = "Summary\nWelder with Acme Tools.\n"
     with pytest.raises(UnusableError, match="no_name"):
         original(text)
-    assert original(text, unnamed=True).texts[WHOLE] == f"Casey Moore\n{text}"
+    assert original(text, unnamed=True).texts[TEXT_FIELD] == f"Casey Moore\n{text}"
 
 
 def test_between_two_possible_names_there_is_no_guessing(original):
@@ -104,17 +104,19 @@ def test_a_name_spelt_out_in_a_way_not_foreseen_leaves_the_resume_out(original):
 
 
 def test_words_that_only_look_like_the_name_stay(original):
-    text = original("May Baker\nMay 2020: left Baker College. May bakes as a baker.").texts[WHOLE]
+    text = original("May Baker\nMay 2020: left Baker College. May bakes as a baker.").texts[
+        TEXT_FIELD
+    ]
     assert text == "Casey Moore\nMay 2020: left Baker College. Casey bakes as a baker."
 
 
 def test_the_stand_in_is_never_the_real_name(original):
-    assert not re.search("Casey|Moore", original("Casey Moore\nWelder").texts[WHOLE])
+    assert not re.search("Casey|Moore", original("Casey Moore\nWelder").texts[TEXT_FIELD])
 
 
 def test_placeholders_are_filled_in(original):
     text = original("{{name}} <{{ email }}>, {{place}}\n{{college}}, {{graduation_year}}")
-    assert text.texts[WHOLE] == (
+    assert text.texts[TEXT_FIELD] == (
         "Casey Moore <casey.moore1@example.com>, New York, NY 10001\nBowdoin College, 2016"
     )
 
@@ -146,11 +148,11 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join))
 def test_marks_point_at_what_was_filled_in(original, body):
     try:
-        made = original(f"Name: Jane Doe\n{tidied(body)}")
+        made = original(f"Name: Jane Doe\n{normalize_text(body)}")
     except (UnusableError, InputError):
         return
-    assert all(made.texts[WHOLE][mark.start : mark.end] == mark.after for mark in made.marks)
-    assert "Jane Doe" not in made.texts[WHOLE]
+    assert all(made.texts[TEXT_FIELD][mark.start : mark.end] == mark.after for mark in made.marks)
+    assert "Jane Doe" not in made.texts[TEXT_FIELD]
 
 
 @pytest.mark.parametrize(
@@ -163,7 +165,9 @@ def test_marks_point_at_what_was_filled_in(original, body):
     ],
 )
 def test_what_only_looks_like_a_contact_detail_stays(original, line):
-    assert original("Tom Baker\n\nExperience\nClerk\nAcme\n" + line).texts[WHOLE].endswith(line)
+    assert (
+        original("Tom Baker\n\nExperience\nClerk\nAcme\n" + line).texts[TEXT_FIELD].endswith(line)
+    )
 
 
 @pytest.mark.parametrize(
@@ -182,7 +186,7 @@ def test_what_only_looks_like_a_contact_detail_stays(original, line):
     ],
 )
 def test_what_goes_with_the_name(original, real, replaced):
-    assert original(real).texts[WHOLE] == replaced
+    assert original(real).texts[TEXT_FIELD] == replaced
 
 
 @pytest.mark.parametrize(
@@ -203,11 +207,13 @@ def test_what_goes_with_the_name(original, real, replaced):
     ],
 )
 def test_details_in_less_usual_forms(original, real, replaced):
-    assert original(f"Name: Tom Baker\n{real}").texts[WHOLE] == f"Name: Casey Moore\n{replaced}"
+    assert (
+        original(f"Name: Tom Baker\n{real}").texts[TEXT_FIELD] == f"Name: Casey Moore\n{replaced}"
+    )
 
 
 def test_a_named_resume_among_unnamed_ones_still_loses_its_name(original):
-    text = original("Tom Baker\ntom.baker@x.org", unnamed=True).texts[WHOLE]
+    text = original("Tom Baker\ntom.baker@x.org", unnamed=True).texts[TEXT_FIELD]
     assert text == "Casey Moore\ncasey.moore1@example.com"
     titled = original("Forklift Expert\nDrove.", file="forklift_expert.txt", unnamed=True)
-    assert titled.texts[WHOLE] == "Casey Moore\nForklift Expert\nDrove."
+    assert titled.texts[TEXT_FIELD] == "Casey Moore\nForklift Expert\nDrove."

@@ -18,7 +18,7 @@ from ll144.render import pdf
 from ll144.render.blocks import Bullets, Callout, Facts, Heading, LineChart, Paragraph, Table, plain
 from ll144.render.theme import load_theme
 from ll144.report.appendix import record
-from ll144.report.page_frame import framed
+from ll144.report.page_frame import audit_document
 from ll144.report.words import load_words
 from ll144.results.audit import Results, public_part
 
@@ -111,7 +111,9 @@ def test_any_data_can_be_stored_and_drawn(rows, lower, strict, threshold):
     blocks = blocks_of(result)
     for table in (block for block in blocks if isinstance(block, Table)):
         assert {len(row) for row in table.rows} == {len(table.columns)}
-    document = framed("Appendix", blocks, result, load_words(result.method), confidential=True)
+    document = audit_document(
+        "Appendix", blocks, result, load_words(result.method), confidential=True
+    )
     assert pdf.render(document, load_theme()).startswith(b"%PDF")
 
 

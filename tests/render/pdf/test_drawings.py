@@ -18,7 +18,7 @@ SETTER = Typesetter(THEME)
 
 
 def shapes(cell):
-    return plots.drawn(cell, SCALE, 20, THEME.colors)
+    return plots.cell_shapes(cell, SCALE, 20, THEME.colors)
 
 
 def across(shape):

@@ -14,7 +14,7 @@ from ll144.config.warranty import Warranty
 from ll144.errors import ConfigError
 from ll144.results.impact import Measure
 from ll144.results.tally import Count, Group, Slice, Tally
-from ll144.warranty.analysis.groups import Baseline, judged_groups
+from ll144.warranty.analysis.groups import Baseline, group_verdicts
 from ll144.warranty.analysis.statistics import breaches
 from ll144.warranty.analysis.verdict import deadlines, review, verdict
 
@@ -154,7 +154,7 @@ def standings(counts, terms):
     names = [str(index) for index in range(len(counts))]
     sizes = {name: Fraction(n) for name, (_, n) in zip(names, counts, strict=True)}
     selected = {name: x for name, (x, _) in zip(names, counts, strict=True)}
-    return judged_groups(terms, Baseline("t", sizes, selected, tuple(names), 0), Method())
+    return group_verdicts(terms, Baseline("t", sizes, selected, tuple(names), 0), Method())
 
 
 @given(tables, floors)

@@ -10,25 +10,25 @@ from datetime import date
 
 from ll144 import eeo1, law
 from ll144.commands.check.analysis.completeness import (
-    gaps,
     is_excluded,
-    once_each,
+    missing_figure_findings,
     people_assessed,
-    repeats,
+    repeat_findings,
+    unique_rows,
     unknown_people,
 )
-from ll144.commands.check.analysis.rates import Fitted, fit_rows
+from ll144.commands.check.analysis.rates import FittedRow, fit_rows
 from ll144.commands.check.analysis.ratios import ratio_findings
 from ll144.commands.check.analysis.readings import checked_table
 from ll144.commands.check.analysis.totals import cells_over_totals, scoring_findings
-from ll144.commands.check.published.model import Published, PublishedMeasure, PublishedTable
+from ll144.commands.check.published.model import PublishedAudit, PublishedMeasure, PublishedTable
 from ll144.commands.check.results import Check, CheckedMeasure, CheckFinding, Validity
 from ll144.config.method import Method
 
 __all__ = ["check_published", "validity_on"]
 
 
-def check_published(published: Published, method: Method, validity: Validity | None) -> Check:
+def check_published(published: PublishedAudit, method: Method, validity: Validity | None) -> Check:
     return Check(
         file=published.name,
         sha256=published.sha256,
@@ -47,8 +47,10 @@ def validity_on(today: date, audit_date: date) -> Validity:
     )
 
 
-def _measure(measure: PublishedMeasure, published: Published, method: Method) -> CheckedMeasure:
-    tables: dict[str, list[Fitted]] = {}
+def _measure(
+    measure: PublishedMeasure, published: PublishedAudit, method: Method
+) -> CheckedMeasure:
+    tables: dict[str, list[FittedRow]] = {}
     findings = list(_missing(measure, published))
     for table in measure.tables:
         if table.rows:
@@ -68,20 +70,24 @@ def _measure(measure: PublishedMeasure, published: Published, method: Method) ->
 
 def _table(
     table: PublishedTable, measure: PublishedMeasure
-) -> tuple[list[Fitted], list[CheckFinding]]:
+) -> tuple[list[FittedRow], list[CheckFinding]]:
     people = people_assessed(measure)
-    fitted, findings = fit_rows([*once_each(table), *table.unknown])
+    fitted, findings = fit_rows([*unique_rows(table), *table.unknown])
     unknown = [fit for fit in fitted if fit.row.category == eeo1.UNKNOWN]
     rows = [
         replace(fit, excluded=is_excluded(fit.row, table.table, people))
         for fit in fitted
         if fit.row.category != eeo1.UNKNOWN
     ]
-    findings += [*ratio_findings(rows, unknown), *repeats(table), *gaps(table.table, rows, people)]
+    findings += [
+        *ratio_findings(rows, unknown),
+        *repeat_findings(table),
+        *missing_figure_findings(table.table, rows, people),
+    ]
     return rows, findings
 
 
-def _missing(measure: PublishedMeasure, published: Published) -> Iterator[CheckFinding]:
+def _missing(measure: PublishedMeasure, published: PublishedAudit) -> Iterator[CheckFinding]:
     """Find missing tables and unknown counts. Segments beside the whole sample may be partial."""
     parts = [other for other in published.measures if other.measure == measure.measure]
     printed = {table.table for table in measure.tables if table.rows}

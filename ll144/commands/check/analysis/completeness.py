@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ll144 import law
-from ll144.commands.check.analysis.rates import Bounds, Fitted, about
+from ll144.commands.check.analysis.rates import Bounds, FittedRow, row_finding
 from ll144.commands.check.published.model import PublishedMeasure, PublishedRow, PublishedTable
 from ll144.commands.check.results import CheckFinding
 
@@ -12,7 +12,7 @@ from ll144.commands.check.results import CheckFinding
 _SAME_FIGURES_SUSPECT_FROM = 100
 
 
-def once_each(table: PublishedTable) -> list[PublishedRow]:
+def unique_rows(table: PublishedTable) -> list[PublishedRow]:
     """The table's rows, keeping only the first of a category that is printed twice."""
     first: dict[str, PublishedRow] = {}
     for row in table.rows:
@@ -33,7 +33,7 @@ def people_assessed(measure: PublishedMeasure) -> Fraction:
     both = any(table.table == "intersectional" for table in measure.tables)
     sizes = [Fraction(0)]
     for table in measure.tables:
-        rows = once_each(table)
+        rows = unique_rows(table)
         people = sum(row.applicants or 0 for row in rows)
         if table.unknown or table.table == "intersectional" or not both:
             people += unknown_people(measure, table) or 0
@@ -54,7 +54,9 @@ def _is_required(row: PublishedRow, table: str) -> bool:
     return row.category in law.TABLES[table]
 
 
-def gaps(table: str, rows: Sequence[Fitted], people: Fraction) -> Iterator[CheckFinding]:
+def missing_figure_findings(
+    table: str, rows: Sequence[FittedRow], people: Fraction
+) -> Iterator[CheckFinding]:
     """Findings for each required category, count, rate or ratio that is not printed."""
     printed = {fit.row.category for fit in rows}
     if absent := tuple(key for key in law.TABLES[table] if key not in printed):
@@ -66,26 +68,26 @@ def gaps(table: str, rows: Sequence[Fitted], people: Fraction) -> Iterator[Check
         if row.applicants == 0 or not _is_required(row, table):
             continue
         if row.applicants is None:
-            yield about(row, "missing_applicants")
+            yield row_finding(row, "missing_applicants")
         if not row.rate:
-            yield about(row, "excluded_without_rate" if fit.excluded else "missing_rate")
+            yield row_finding(row, "excluded_without_rate" if fit.excluded else "missing_rate")
         if row.applicants and has_ratios and not row.impact_ratio and not fit.excluded:
             share = row.applicants / people
-            yield about(row, "missing_ratio", due=Bounds(share, share), count=row.applicants)
+            yield row_finding(row, "missing_ratio", due=Bounds(share, share), count=row.applicants)
 
 
-def repeats(table: PublishedTable) -> Iterator[CheckFinding]:
+def repeat_findings(table: PublishedTable) -> Iterator[CheckFinding]:
     """Findings for a category that is printed twice, or that has another's exact figures."""
     seen: set[str] = set()
     by_figures: dict[object, PublishedRow] = {}
     for row in table.rows:
         same_figures = by_figures.setdefault((row.applicants, row.selected, row.rate), row)
         if row.category in seen:
-            yield about(row, "repeated_row")
+            yield row_finding(row, "repeated_row")
         elif (
             same_figures is not row
             and row.rate
             and (row.applicants or 0) >= _SAME_FIGURES_SUSPECT_FROM
         ):
-            yield about(row, "same_figures", others=(same_figures.category,))
+            yield row_finding(row, "same_figures", others=(same_figures.category,))
         seen.add(row.category)

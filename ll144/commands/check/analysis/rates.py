@@ -16,7 +16,7 @@ class Bounds(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedRow:
     """A printed row, with the numbers selected and the exact rates that its figures allow."""
 
     row: PublishedRow
@@ -28,7 +28,7 @@ class Fitted:
     """Whether it has no ratio and needs none."""
 
 
-def about(
+def row_finding(
     row: PublishedRow,
     code: Discrepancy | Remark,
     printed: Figure | None = None,
@@ -57,7 +57,7 @@ def truncates(figure: Figure, due: Bounds) -> bool:
     return figure.value <= due.high and due.low < figure.value + figure.step
 
 
-def fit_rows(rows: Sequence[PublishedRow]) -> tuple[list[Fitted], list[CheckFinding]]:
+def fit_rows(rows: Sequence[PublishedRow]) -> tuple[list[FittedRow], list[CheckFinding]]:
     """Infer the counts that fit each row of one table, and report the rates that none fits."""
     findings = [finding for row in rows for finding in _rate_findings(row)]
     # An auditor who truncated one rate may have truncated the others, so they allow more counts.
@@ -65,20 +65,20 @@ def fit_rows(rows: Sequence[PublishedRow]) -> tuple[list[Fitted], list[CheckFind
     return [_fit(row, truncated=truncated) for row in rows], findings
 
 
-def _fit(row: PublishedRow, *, truncated: bool) -> Fitted:
+def _fit(row: PublishedRow, *, truncated: bool) -> FittedRow:
     people, rate = row.applicants, row.rate
     if people == 0:
-        return Fitted(row, range(1), None)
+        return FittedRow(row, range(1), None)
     counts = range(0)
     if people and row.selected is not None and row.selected <= people:
         counts = range(row.selected, row.selected + 1)
     elif people and rate:
         counts = _rounded_or_truncated(rate, people) if truncated else rate.counts(people)
     if people and counts:
-        return Fitted(
+        return FittedRow(
             row, counts, Bounds(Fraction(counts[0], people), Fraction(counts[-1], people))
         )
-    return Fitted(row, counts, Bounds(rate.low, rate.high) if rate and rate.low <= 1 else None)
+    return FittedRow(row, counts, Bounds(rate.low, rate.high) if rate and rate.low <= 1 else None)
 
 
 def _rounded_or_truncated(rate: Figure, people: int) -> range:
@@ -91,18 +91,18 @@ def _rate_findings(row: PublishedRow) -> Iterator[CheckFinding]:
     if people is None:
         return
     if selected is not None and selected > people:
-        yield about(row, "selected_over_applicants", count=selected, total=people)
+        yield row_finding(row, "selected_over_applicants", count=selected, total=people)
     elif rate is None:
         return
     elif not people:
         # Many audits print 0% for a category of nobody.
         if rate.low:
-            yield about(row, "rate_no_count", rate, total=0)
+            yield row_finding(row, "rate_no_count", rate, total=0)
     elif selected is not None:
         due = _exactly(selected, people)
         if not rate.allows(due.low):
             truncated = truncates(rate, due)
-            yield about(
+            yield row_finding(
                 row,
                 "rate_truncated" if truncated else "rate_mismatch",
                 rate,
@@ -113,11 +113,11 @@ def _rate_findings(row: PublishedRow) -> Iterator[CheckFinding]:
     elif not rate.counts(people):
         if counts := _rounded_or_truncated(rate, people):
             due = _exactly(counts[0], people)
-            yield about(row, "rate_truncated", rate, due, count=counts[0], total=people)
+            yield row_finding(row, "rate_truncated", rate, due, count=counts[0], total=people)
         else:
             nearest = min(round(rate.value * people), people)
             due = _exactly(nearest, people)
-            yield about(row, "rate_no_count", rate, due, count=nearest, total=people)
+            yield row_finding(row, "rate_no_count", rate, due, count=nearest, total=people)
 
 
 def _exactly(selected: int, people: int) -> Bounds:

@@ -7,7 +7,7 @@ from math import ceil, floor
 from typing import Literal
 
 from ll144 import eeo1, law
-from ll144.commands.check.analysis.rates import Bounds, Fitted, about, truncates
+from ll144.commands.check.analysis.rates import Bounds, FittedRow, row_finding, truncates
 from ll144.commands.check.published.model import Figure
 from ll144.commands.check.results import CheckFinding
 
@@ -21,16 +21,18 @@ _WORKING_STEPS = (_UNROUNDED, _ONE, Fraction(1, 10**3), Fraction(1, 10**4))
 Match = Literal["rounded", "truncated", "none"]
 
 
-def ratio_findings(rows: Sequence[Fitted], unknown: Sequence[Fitted]) -> Iterator[CheckFinding]:
+def ratio_findings(
+    rows: Sequence[FittedRow], unknown: Sequence[FittedRow]
+) -> Iterator[CheckFinding]:
     """Check one table's ratios. `rows` has each category once; `unknown`, the unknown rows."""
     compared = _compared(rows)
     printed = [(fit, fit.row.impact_ratio) for fit in rows if fit.row.impact_ratio]
     checked = [(fit, ratio) for fit, ratio in printed if fit.rate]
     for fit, ratio in printed:
         if ratio.low > 1:
-            yield about(fit.row, "ratio_above_one", ratio)
+            yield row_finding(fit.row, "ratio_above_one", ratio)
     if not any(fit.rate and fit.rate.high for fit in compared):
-        yield from (about(fit.row, "ratio_undefined", ratio) for fit, ratio in checked[:1])
+        yield from (row_finding(fit.row, "ratio_undefined", ratio) for fit, ratio in checked[:1])
         return
     reference = _other_reference(checked, compared, [*rows, *unknown])
     if reference:
@@ -40,7 +42,7 @@ def ratio_findings(rows: Sequence[Fitted], unknown: Sequence[Fitted]) -> Iterato
             yield from _row_findings(fit, ratio, compared, reference)
 
 
-def _compared(rows: Sequence[Fitted]) -> list[Fitted]:
+def _compared(rows: Sequence[FittedRow]) -> list[FittedRow]:
     """The rows among which the highest rate is sought."""
     included = [fit for fit in rows if not fit.excluded and fit.row.applicants != 0]
     claimed = any(_at_one(fit) for fit in included)
@@ -52,11 +54,11 @@ def _compared(rows: Sequence[Fitted]) -> list[Fitted]:
     ]
 
 
-def _at_one(fit: Fitted) -> bool:
+def _at_one(fit: FittedRow) -> bool:
     return bool(fit.row.impact_ratio and fit.row.impact_ratio.allows(_ONE))
 
 
-def _working_rate(fit: Fitted, step: Fraction) -> Bounds:
+def _working_rate(fit: FittedRow, step: Fraction) -> Bounds:
     """The rate as it stood when the auditor divided, had it been rounded to `step`."""
     assert fit.rate
     printed = fit.row.rate
@@ -69,7 +71,7 @@ def _working_rate(fit: Fitted, step: Fraction) -> Bounds:
 
 
 def _ratio(
-    fit: Fitted, compared: Sequence[Fitted], reference: Fitted | None, step: Fraction
+    fit: FittedRow, compared: Sequence[FittedRow], reference: FittedRow | None, step: Fraction
 ) -> Bounds | None:
     """The range of ratios from dividing by `reference`, or else by the highest rate."""
     if fit is reference:
@@ -89,7 +91,7 @@ def _ratio(
 
 
 def _match(
-    fit: Fitted, ratio: Figure, compared: Sequence[Fitted], reference: Fitted | None
+    fit: FittedRow, ratio: Figure, compared: Sequence[FittedRow], reference: FittedRow | None
 ) -> Match:
     match: Match = "none"
     for step in _WORKING_STEPS:
@@ -102,11 +104,13 @@ def _match(
 
 
 def _other_reference(
-    checked: Sequence[tuple[Fitted, Figure]], compared: Sequence[Fitted], every: Sequence[Fitted]
-) -> Fitted | None:
+    checked: Sequence[tuple[FittedRow, Figure]],
+    compared: Sequence[FittedRow],
+    every: Sequence[FittedRow],
+) -> FittedRow | None:
     """The row that explains more of the printed ratios than the highest rate does, if any."""
 
-    def misses(reference: Fitted | None) -> int:
+    def misses(reference: FittedRow | None) -> int:
         return sum(_match(fit, ratio, compared, reference) == "none" for fit, ratio in checked)
 
     best, fewest = None, misses(None)
@@ -119,25 +123,31 @@ def _other_reference(
     return best
 
 
-def _reference_findings(reference: Fitted, compared: Sequence[Fitted]) -> Iterator[CheckFinding]:
+def _reference_findings(
+    reference: FittedRow, compared: Sequence[FittedRow]
+) -> Iterator[CheckFinding]:
     assert reference.rate
     top = max(compared, key=lambda fit: _working_rate(fit, _UNROUNDED))
     if reference.row.category == eeo1.UNKNOWN:
-        yield about(reference.row, "reference_unknown")
+        yield row_finding(reference.row, "reference_unknown")
     elif reference.rate.high < _working_rate(top, _UNROUNDED).low:
-        yield about(reference.row, "reference_not_highest", others=(top.row.category,))
+        yield row_finding(reference.row, "reference_not_highest", others=(top.row.category,))
     elif reference.excluded:
-        yield about(reference.row, "reference_excluded")
+        yield row_finding(reference.row, "reference_excluded")
 
 
 def _row_findings(
-    fit: Fitted, ratio: Figure, compared: Sequence[Fitted], reference: Fitted | None
+    fit: FittedRow, ratio: Figure, compared: Sequence[FittedRow], reference: FittedRow | None
 ) -> Iterator[CheckFinding]:
     match = _match(fit, ratio, compared, reference)
     lawful = _ratio(fit, compared, None, _UNROUNDED)
     if lawful and ratio.step and lawful.high < law.FOUR_FIFTHS <= ratio.value:
         rounded = _match(fit, ratio, compared, None) != "none"
-        yield about(fit.row, "ratio_rounded_up" if rounded else "ratio_hides_below", ratio, lawful)
+        yield row_finding(
+            fit.row, "ratio_rounded_up" if rounded else "ratio_hides_below", ratio, lawful
+        )
     elif match != "rounded":
         due = _ratio(fit, compared, reference, _UNROUNDED)
-        yield about(fit.row, "ratio_mismatch" if match == "none" else "ratio_truncated", ratio, due)
+        yield row_finding(
+            fit.row, "ratio_mismatch" if match == "none" else "ratio_truncated", ratio, due
+        )

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from ll144.analysis.impact import impact_table
-from ll144.commands.check.analysis.rates import Fitted
+from ll144.commands.check.analysis.rates import FittedRow
 from ll144.commands.check.results import CheckedRow, CheckedTable
 from ll144.config.method import Method
 from ll144.results.impact import ImpactTable, Row
 from ll144.results.tally import Count
 
 
-def checked_table(table: str, rows: Sequence[Fitted], method: Method) -> CheckedTable:
+def checked_table(table: str, rows: Sequence[FittedRow], method: Method) -> CheckedTable:
     """Recompute a table. Where several counts fit a row, use its worst and best, not a guess."""
     counted = [fit for fit in rows if fit.counts] if _highest_is_counted(rows) else []
     excluded = {fit.row.category for fit in rows if fit.excluded}
@@ -24,7 +24,7 @@ def checked_table(table: str, rows: Sequence[Fitted], method: Method) -> Checked
         }
         return impact_table(table, counts, method, excluded=excluded)
 
-    def extremes(own: Fitted) -> list[Row]:
+    def extremes(own: FittedRow) -> list[Row]:
         if own not in counted:
             return []
         worst = tuple(fit.counts[0 if fit is own else -1] for fit in counted)
@@ -34,19 +34,19 @@ def checked_table(table: str, rows: Sequence[Fitted], method: Method) -> Checked
     return CheckedTable(table=table, rows=tuple(_checked(fit, extremes(fit)) for fit in rows))
 
 
-def _highest_is_counted(rows: Sequence[Fitted]) -> bool:
+def _highest_is_counted(rows: Sequence[FittedRow]) -> bool:
     """Whether no row that lacks counts could have the highest rate."""
     included = [fit for fit in rows if not fit.excluded]
     top = max((fit.rate.low for fit in included if fit.counts and fit.rate), default=0)
 
-    def is_lower(fit: Fitted) -> bool:
+    def is_lower(fit: FittedRow) -> bool:
         ratio = fit.row.impact_ratio
         return fit.rate.high < top if fit.rate else bool(ratio and ratio.high < 1)
 
     return all(fit.counts or is_lower(fit) for fit in included)
 
 
-def _checked(fit: Fitted, extremes: Sequence[Row]) -> CheckedRow:
+def _checked(fit: FittedRow, extremes: Sequence[Row]) -> CheckedRow:
     row = fit.row
     ratios = [case.impact_ratio for case in extremes if case.impact_ratio is not None]
     limits = [end for case in extremes for end in (case.ci_low, case.ci_high) if end is not None]

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from ll144.commands.check.analysis.completeness import people_assessed
-from ll144.commands.check.analysis.rates import Fitted, about
+from ll144.commands.check.analysis.rates import FittedRow, row_finding
 from ll144.commands.check.published.model import PublishedMeasure
 from ll144.commands.check.results import CheckFinding, Discrepancy, Remark
 
 _NEAR_HALF = Fraction(2, 5), Fraction(3, 5)
 
 
-def cells_over_totals(tables: Mapping[str, Sequence[Fitted]]) -> Iterator[CheckFinding]:
+def cells_over_totals(tables: Mapping[str, Sequence[FittedRow]]) -> Iterator[CheckFinding]:
     """Findings where intersectional rows add up to more than their sex's or race's row.
 
     They may add up to less, since some people have only their sex or only their race known.
@@ -27,23 +27,23 @@ def cells_over_totals(tables: Mapping[str, Sequence[Fitted]]) -> Iterator[CheckF
                 yield finding.model_copy(update={"table": name})
 
 
-def _over(total: Fitted, cells: Sequence[Fitted]) -> CheckFinding | None:
+def _over(total: FittedRow, cells: Sequence[FittedRow]) -> CheckFinding | None:
     row = total.row
     people = sum(fit.row.applicants or 0 for fit in cells)
     if row.applicants is not None and people > row.applicants:
-        return about(row, "cells_exceed_applicants", count=people, total=row.applicants)
+        return row_finding(row, "cells_exceed_applicants", count=people, total=row.applicants)
     least = sum(fit.counts[0] for fit in cells if fit.counts)
     if total.counts and least > total.counts[-1]:
-        return about(row, "cells_exceed_selected", count=least, total=total.counts[-1])
+        return row_finding(row, "cells_exceed_selected", count=least, total=total.counts[-1])
     if total.counts and row.applicants is not None:
         least = sum((fit.row.applicants or 0) - fit.counts[-1] for fit in cells if fit.counts)
         if least > (most := row.applicants - total.counts[0]):
-            return about(row, "cells_exceed_rejected", count=least, total=most)
+            return row_finding(row, "cells_exceed_rejected", count=least, total=most)
     return None
 
 
 def scoring_findings(
-    measure: PublishedMeasure, tables: Mapping[str, Sequence[Fitted]]
+    measure: PublishedMeasure, tables: Mapping[str, Sequence[FittedRow]]
 ) -> Iterator[CheckFinding]:
     """A finding if the overall scoring rate is far from one half.
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ll144 import eeo1, law
 from ll144.commands.check.published.figures import read_count, read_rates, read_ratios
 from ll144.commands.check.published.model import (
-    Published,
+    PublishedAudit,
     PublishedMeasure,
     PublishedRow,
     PublishedTable,
@@ -23,7 +23,7 @@ __all__ = ["COLUMNS", "read_published"]
 
 def read_published(
     path: Path, *, sheet: str | None = None, vocabulary: Vocabulary | None = None
-) -> Published:
+) -> PublishedAudit:
     """Read a CSV file or a workbook with `COLUMNS`; "-" is standard input.
 
     Figures that contradict each other are kept as printed: finding that is the check's job.
@@ -54,7 +54,7 @@ def read_published(
     for table in tables:
         _reject_filled_down_repeats(table, entries)
     rows = _rows(entries, tables)
-    return Published(
+    return PublishedAudit(
         entries.name,
         entries.sha256,
         entries.place,
@@ -90,7 +90,7 @@ def _reject_filled_down_repeats(table: Sequence[ClassifiedRow], entries: Publish
     for row in table:
         other = first.setdefault(row.category, row)
         same = other.entry.cells == row.entry.cells
-        if row.category != eeo1.UNKNOWN and (row.carried or other.carried) and not same:
+        if row.category != eeo1.UNKNOWN and (row.filled_down or other.filled_down) and not same:
             raise InputError(
                 f"{entries.at(row.entry.line)}: this and {entries.place} {other.entry.line:,} both "
                 f"read as {quoted(row.category)}, going by the cells above their blank ones. "

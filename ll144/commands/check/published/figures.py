@@ -47,7 +47,7 @@ def read_count(entries: PublishedRecords, entry: PublishedRecord, column: str) -
     if _WITHHELD.fullmatch(text) or re.fullmatch(r"[<≤]=? ?\d+", text):
         return None
     found = _COUNT.fullmatch(text)
-    if not found or (found[2] == "." and column in entries.stored):
+    if not found or (found[2] == "." and column in entries.numeric_columns):
         raise _unreadable(entries, entry, column, "a whole number of people, such as 1,390")
     return int(found[1] or re.sub(r"\D", "", text))
 
@@ -67,7 +67,7 @@ def read_rates(
             "less, so the column could hold percentages or proportions. Put % after each "
             "percentage."
         )
-    stored = "rate" in entries.stored
+    stored = "rate" in entries.numeric_columns
     # A cell that is formatted as a percentage stores a proportion, whatever its header says.
     headed = not stored and bool(re.search("%|pct|percent", fold(entries.headers["rate"])))
     figures: dict[int, Figure] = {}
@@ -91,7 +91,9 @@ def read_ratios(
         numbers = _numbers(entries, [e for e in table if e not in named], "impact_ratio")
         sizes = [n.amount > _LARGEST_RATIO for n in numbers.values() if n.amount and not n.signed]
         percent = sum(sizes) * 2 > len(sizes)
-        figures |= _figures(numbers, percent=percent, stored="impact_ratio" in entries.stored)
+        figures |= _figures(
+            numbers, percent=percent, stored="impact_ratio" in entries.numeric_columns
+        )
         for entry in named:
             figures[entry.line] = Figure.rounded(entry["impact_ratio"], Fraction(1), Fraction(0))
     return figures

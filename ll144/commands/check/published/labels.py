@@ -16,7 +16,7 @@ _NO_LABEL = re.compile(r"[-–—−\s]*")
 
 
 @dataclass(frozen=True)
-class Named:
+class RowLabel:
     """The sex and race that a cell or a row names. Each is empty if it names none."""
 
     sex: str = ""
@@ -36,43 +36,43 @@ def table_named(text: str) -> str | None:
     return "sex" if sex else "race" if race else None
 
 
-def read_label(text: str, column: str, vocabulary: Vocabulary) -> Named | None:
+def read_label(text: str, column: str, vocabulary: Vocabulary) -> RowLabel | None:
     """Read one label; None if unclear. A merged cell may put a sex under race, or the reverse."""
     label = " ".join(_FOOTNOTE.sub("", text).split())
     # The rule's own table has "Non/Hispanic or Latino".
     label = re.sub(r"(?i)\bnon ?/ ?(?=hisp)", "Not ", label)
     if _NO_LABEL.fullmatch(label):
-        return Named()
+        return RowLabel()
     if _TOTAL.fullmatch(fold(label)):
-        return Named(total=True)
+        return RowLabel(total=True)
     if custom := _CUSTOM_CATEGORY.fullmatch(label):
         return _custom_category(custom[1], column)
     sex = vocabulary.sex(label)
     if column == "sex" and not isinstance(sex, Unclear):
-        return _custom_category(label, column) if sex == eeo1.NON_BINARY else Named(sex=sex)
+        return _custom_category(label, column) if sex == eeo1.NON_BINARY else RowLabel(sex=sex)
     if race := _race(label, vocabulary):
         return race
     if len(words := _SEX_WORD.findall(label)) == 1:
         rest = _SEX_WORD.sub("", label).strip(" +,/&:;-–—").removesuffix("()").strip()
-        race = _race(rest, vocabulary) if rest else Named()
+        race = _race(rest, vocabulary) if rest else RowLabel()
         if race and isinstance(sex := vocabulary.sex(words[0]), str):
-            return Named(sex, race.race, race.not_hispanic)
+            return RowLabel(sex, race.race, race.not_hispanic)
     if column == "category" and sex == eeo1.NON_BINARY and fold(label) != "other":
         return _custom_category(label, "sex")
     return None
 
 
-def _custom_category(label: str, column: str) -> Named:
+def _custom_category(label: str, column: str) -> RowLabel:
     """A category that the audit defines for itself, beyond the EEO-1 categories."""
-    return Named(sex=label) if column == "sex" else Named(race=label)
+    return RowLabel(sex=label) if column == "sex" else RowLabel(race=label)
 
 
-def _race(label: str, vocabulary: Vocabulary) -> Named | None:
+def _race(label: str, vocabulary: Vocabulary) -> RowLabel | None:
     races = vocabulary.race(label)
     if isinstance(races, Unclear) or len(races) > 1:
         return None
     if eeo1.MENA in races:
         return _custom_category(label, "race")
     if not races and vocabulary.hispanic(label) == "no":
-        return Named(not_hispanic=True)
-    return Named(race=min(races, default=eeo1.UNKNOWN))
+        return RowLabel(not_hispanic=True)
+    return RowLabel(race=min(races, default=eeo1.UNKNOWN))

@@ -71,7 +71,7 @@ class PublishedMeasure:
 
 
 @dataclass(frozen=True)
-class Published:
+class PublishedAudit:
     """All the tables of a published audit, and the file that they were read from."""
 
     name: str

@@ -66,7 +66,7 @@ class PublishedRecords:
     place: str
     headers: Mapping[str, str]
     """The file's own header for each of our columns that it has."""
-    stored: frozenset[str]
+    numeric_columns: frozenset[str]
     """The columns that hold numbers rather than text, and so have lost their trailing zeros."""
     rows: tuple[PublishedRecord, ...]
     set_aside: tuple[int, ...]

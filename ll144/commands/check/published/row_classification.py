@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from ll144 import eeo1, law
-from ll144.commands.check.published.labels import LABELS, Named, read_label, table_named
+from ll144.commands.check.published.labels import LABELS, RowLabel, read_label, table_named
 from ll144.commands.check.published.records import FIGURES, PublishedRecord, PublishedRecords
 from ll144.errors import InputError, counted, quoted
 from ll144.labels import Vocabulary, fold
@@ -23,7 +23,7 @@ class ClassifiedRow:
     table: str
     """One of `law.TABLES`; "unknown" for a count that serves all three; "" for a row set aside."""
     category: str
-    carried: bool
+    filled_down: bool
     """Whether any of this was filled in from a row above."""
 
 
@@ -31,7 +31,7 @@ def classify_rows(entries: PublishedRecords, vocabulary: Vocabulary) -> Iterator
     """Classify the rows that hold anything in a column of figures."""
     labels = _read_labels(entries, vocabulary)
     measure = segment = table = ""
-    above = Named()
+    above = RowLabel()
     spellings: dict[str, str] = {}
 
     def first_spelling(name: str) -> str:
@@ -48,7 +48,7 @@ def classify_rows(entries: PublishedRecords, vocabulary: Vocabulary) -> Iterator
         continues = continues and measure == before[0]
         segment = first_spelling(entry["segment"]) or (segment if continues else "")
         if (measure, segment, table) != before:
-            above = Named()
+            above = RowLabel()
         kind = table_named(table)
         if kind == eeo1.UNKNOWN:
             table = ""
@@ -97,8 +97,8 @@ def _measure(text: str, entries: PublishedRecords) -> str:
 
 def _read_labels(
     entries: PublishedRecords, vocabulary: Vocabulary
-) -> Mapping[tuple[str, str], Named]:
-    labels: dict[tuple[str, str], Named] = {}
+) -> Mapping[tuple[str, str], RowLabel]:
+    labels: dict[tuple[str, str], RowLabel] = {}
     unclear: dict[tuple[str, str], int] = {}
     table = ""
     for entry in entries.rows:
@@ -125,7 +125,9 @@ def _read_labels(
     return labels
 
 
-def _combine_labels(cells: list[Named], entries: PublishedRecords, entry: PublishedRecord) -> Named:
+def _combine_labels(
+    cells: list[RowLabel], entries: PublishedRecords, entry: PublishedRecord
+) -> RowLabel:
     sexes, races = {cell.sex for cell in cells} - {""}, {cell.race for cell in cells} - {""}
     if len(sexes) > 1 or len(races) > 1:
         raise InputError(
@@ -133,7 +135,7 @@ def _combine_labels(cells: list[Named], entries: PublishedRecords, entry: Publis
             f"{' and '.join(sorted(sexes if len(sexes) > 1 else races))}. Give one sex and one "
             "race/ethnicity at most."
         )
-    return Named(
+    return RowLabel(
         min(sexes, default=""),
         min(races, default=""),
         any(cell.not_hispanic for cell in cells),
@@ -141,7 +143,7 @@ def _combine_labels(cells: list[Named], entries: PublishedRecords, entry: Publis
     )
 
 
-def _filled_from_above(named: Named, above: Named) -> Named:
+def _filled_from_above(named: RowLabel, above: RowLabel) -> RowLabel:
     if named.total or eeo1.UNKNOWN in (named.sex, named.race) or not (named.sex or named.race):
         return named
     race = named.race or ("" if named.not_hispanic else above.race)
@@ -149,7 +151,7 @@ def _filled_from_above(named: Named, above: Named) -> Named:
 
 
 def _category(
-    table: str | None, named: Named, entries: PublishedRecords, entry: PublishedRecord
+    table: str | None, named: RowLabel, entries: PublishedRecords, entry: PublishedRecord
 ) -> tuple[str, str]:
     sex, race = named.sex, named.race
     known = [label for label in (sex, race) if label not in ("", eeo1.UNKNOWN)]

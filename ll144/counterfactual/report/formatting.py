@@ -8,7 +8,7 @@ from ll144.results.counterfactual import Analysis, Effect
 
 
 @dataclass(frozen=True)
-class Voice:
+class AnalysisFormatter:
     """Formats an analysis's labels and scores, which may be cosines or points out of 1,000."""
 
     analysis: Analysis
@@ -49,6 +49,6 @@ def is_toy(analysis: Analysis) -> bool:
     return analysis.origin.scorer is not None and analysis.origin.scorer.toy
 
 
-def tested(analysis: Analysis) -> str:
+def tested_name(analysis: Analysis) -> str:
     """The name of what was tested: the scorer, or else the file of scores."""
     return analysis.origin.scorer.name if analysis.origin.scorer else analysis.origin.file

@@ -12,7 +12,7 @@ from ll144.errors import InputError, listed
 from ll144.intake.column_detection import ColumnDetector, choose_column
 from ll144.intake.fields import ReadContext
 from ll144.intake.ledger import LedgerBuilder
-from ll144.intake.sources import Source, open_sources, require
+from ll144.intake.sources import Source, open_sources, require_column
 from ll144.labels import Vocabulary
 from ll144.results.account import Account, ColumnUse, InputFile, Ledger, LeftOut
 from ll144.results.base import audit_warning
@@ -38,7 +38,7 @@ class InputTracker:
 
     def column(self, source: Source, part: str, named: str | None = None) -> str | None:
         """The column for the role `part`, as `named` or else detected, if any. Records its use."""
-        column = require(named, [source]) if named else self._detect_column(source, part)
+        column = require_column(named, [source]) if named else self._detect_column(source, part)
         if column:
             self.uses.append(ColumnUse(role=part, column=column, found=not named))
         return column
@@ -55,15 +55,15 @@ class InputTracker:
         self.context.warnings += warnings
         return column
 
-    def note(self, code: str, **values: str | int | float) -> None:
+    def warn(self, code: str, **values: str | int | float) -> None:
         """Record a warning."""
         self.context.warnings.append(audit_warning(code, **values))
 
-    def close(self, ledger: LedgerBuilder, used: pl.DataFrame) -> None:
+    def record_table(self, ledger: LedgerBuilder, used: pl.DataFrame) -> None:
         """Record a table, of which `used` are the rows that were not left out."""
         self._files.append((ledger.inputs()[0], ledger.close(len(used)).left_out))
 
-    def enter(self, file: InputFile) -> None:
+    def record_file(self, file: InputFile) -> None:
         """Record a file of which every row is used."""
         self._files.append((file, ()))
 

@@ -11,6 +11,7 @@ from ll144.formats.limits import MAX_SEGMENTS
 from ll144.intake.fields import Field, natural_order
 from ll144.intake.ledger import places, refuse_rows
 from ll144.intake.sources import Source
+from ll144.retrieval.input_tracker import InputTracker, not_found
 from ll144.retrieval.people import Bools, Ints, RankedPeople
 from ll144.retrieval.pool import (
     CANDIDATE,
@@ -27,7 +28,6 @@ from ll144.retrieval.pool import (
     with_persons,
 )
 from ll144.retrieval.ranking import RankedQuery, top_of
-from ll144.retrieval.reading import InputTracker, not_found
 from ll144.retrieval.request import RetrievalRequest
 
 # Cosines that were stored with few digits may pass 1 by a little.
@@ -65,7 +65,7 @@ def read_scores(
     plan, fields = person_fields(tracker, source, request.qualified)
     rows = read_rows(tracker, source, columns.query, columns.candidate, columns.fields + fields)
     if not columns.rank and (blank := rows.frame[SCORE].null_count()):
-        tracker.note("unscored", count=blank)
+        tracker.warn("unscored", count=blank)
         rows = replace(
             rows, frame=rows.ledger.leave_out(rows.frame, pl.col(SCORE).is_null(), "no_score")
         )
@@ -73,9 +73,9 @@ def read_scores(
         column = quoted(columns.rank or columns.score or "")
         raise InputError(f"{source.name}: column {column} is blank in every row. Name another.")
     if columns.rank and (blank := rows.frame[RANK].null_count()):
-        tracker.note("unranked", count=blank)
+        tracker.warn("unranked", count=blank)
     people, frame = people_in(tracker, rows, plan)
-    tracker.close(rows.ledger, frame)
+    tracker.record_table(rows.ledger, frame)
     return people, list(_queries(replace(rows, frame=frame), _pools(frame), people, request, reach))
 
 
@@ -93,13 +93,13 @@ def read_lists(
     plan, fields = person_fields(tracker, pool, request.qualified)
     rows = read_rows(tracker, pool, query, candidate, fields)
     people, frame = people_in(tracker, rows, plan)
-    tracker.close(rows.ledger, frame)
+    tracker.record_table(rows.ledger, frame)
     lists, pools = _lists(tracker, source, columns, people, request), _pools(frame)
     if not query:
         _refuse_misnamed_query_column(tracker, pool, lists.frame, columns.query)
         pools = dict.fromkeys(_by_query(lists.frame), pools[""])
     else:
-        tracker.note("pool_by_query", column=query)
+        tracker.warn("pool_by_query", column=query)
         _refuse_not_in_pool(lists.frame.join(frame, on=[QUERY, PERSON], how="anti"), source)
     return people, list(_queries(lists, pools, people, request, reach))
 
@@ -136,7 +136,7 @@ def _columns(
     if not (candidate := tracker.column(source, CANDIDATE, candidate)):
         raise not_found(source.name, CANDIDATE, source.columns)
     if not query:
-        tracker.note("one_query", file=source.name)
+        tracker.warn("one_query", file=source.name)
     # Whichever of the two the user names is used alone.
     score = (
         tracker.column(source, SCORE, request.score) if request.score or not request.rank else None
@@ -168,8 +168,8 @@ def _lists(
             f"Add a rank column, name one with --rank, or use --depth {longest}."
         )
     else:
-        tracker.note("unordered", file=source.name)
-    tracker.close(rows.ledger, frame)
+        tracker.warn("unordered", file=source.name)
+    tracker.record_table(rows.ledger, frame)
     return replace(rows, frame=frame)
 
 
