@@ -13,6 +13,9 @@ from ll144.config.model import Report
 from ll144.errors import ConfigError, config_name, did_you_mean, quoted
 from ll144.render.blocks import Tone
 
+RENAMED_TABLES = {"colours": "colors"}
+"""Tables of theme.toml by their earlier names, which still work."""
+
 LEAST_CONTRAST = 4.5
 """For ordinary text: WCAG 2.1, success criterion 1.4.3."""
 
@@ -135,9 +138,7 @@ def load_theme(
     logo: Path | None = None,
 ) -> Theme:
     """The bundled theme, overridden by theme.toml in `override` and then by the arguments."""
-    content = resources.load(
-        "report_templates", "theme.toml", override, renamed={"colours": "colors"}
-    )
+    content = resources.load("report_templates", "theme.toml", override, renamed=RENAMED_TABLES)
     if accent is not None:
         try:
             content["colors"]["accent"] = _text_color(accent)
