@@ -61,6 +61,9 @@ _CONFIG_KEYS = {
     "final": ("report", "final"),
 }
 
+# These change only which files are written, and in what words. The results stay the same.
+_OF_THE_FILES = ("language", "list_left_out")
+
 
 def with_flags(config: Config, flags: Mapping[str, Any], files: Sequence[Path] = ()) -> Config:
     """`config`, with each flag that was given in place of the same setting."""
@@ -115,11 +118,11 @@ def as_flags(config: Config) -> Flags:
 
 
 def storable(flags: Mapping[str, Any]) -> Flags:
-    """The flags that were given, in their usual order and in the types that JSON has."""
+    """The given flags that bear on the results, in their usual order and in JSON's types."""
     given = _given(flags)
     stored: dict[str, Any] = {}
     for name, kind in Flags.__annotations__.items():
-        if name not in given:
+        if name not in given or name in _OF_THE_FILES:
             continue
         value = given[name]
         if kind in (bool, float):

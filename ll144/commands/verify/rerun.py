@@ -17,7 +17,7 @@ def audit_again(
     """The audit of `sources`, and the options that it was run with.
 
     `left_out` is whether the report lists the rows left out, and `tag` is its summary's language.
-    They overrule the recorded options, since stored results can be written again without either.
+    The files state these two, and the results the rest.
     """
     given = split_arguments(sources)
     config, known = given.config, Options()
@@ -30,13 +30,10 @@ def audit_again(
         known["sheet"] = sheet
     if stored.options is None:
         return audit_as_inferred(sources, config, stored, known)
-    recorded = Options(stored.options.flags)
+    recorded = stored.options.flags
     if not given.has_config and stored.options.without_config is not None:
-        recorded = Options(stored.options.without_config)
-    recorded.pop("list_left_out", None)
-    if language:
-        recorded.pop("language", None)
-    options = recorded | known
+        recorded = stored.options.without_config
+    options = Options(recorded) | known
     return audit(sources, **options), options
 
 
