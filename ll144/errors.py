@@ -41,6 +41,11 @@ def naming_config(path: PathLike[str] | None) -> Iterator[None]:
         _config_name.reset(token)
 
 
+def newer_format(path: PathLike[str], version: int, newest: int) -> str:
+    """The message for a stored file that a later release wrote."""
+    return f"{path}: is of version {version}, and this ll144 reads up to {newest}. Upgrade ll144."
+
+
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)

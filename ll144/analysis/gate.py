@@ -20,7 +20,7 @@ def gate(measures: Sequence[MeasureResult], method: Method) -> Gate | None:
         return None
     floor = exact(method.fail_under)
     under, unsettled = [], []
-    gated = [m for m in measures if m.measure.published and m.measure.favourable]
+    gated = [m for m in measures if m.measure.shows_disadvantage]
     for result in gated:
         for table in result.tables:
             case = GateCase(measure=result.measure.key, table=table.table)

@@ -99,5 +99,5 @@ def published_favorable_measures(results: Results) -> dict[str, MeasureResult]:
     return {
         result.measure.key: result
         for result in results.measures
-        if result.measure.published and result.measure.favourable
+        if result.measure.shows_disadvantage
     }

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 
 from ll144.config.model import CONFIG_VERSION, DEFAULT_OUT, Config
 from ll144.config.toml import read_toml
-from ll144.errors import ConfigError, counted, did_you_mean, quoted
+from ll144.errors import ConfigError, counted, did_you_mean, newer_format, quoted
 
 _EXPECTED = {
     "model_type": "must be a table, written under a [heading]",
@@ -36,10 +36,7 @@ def load_config(path: str | PathLike[str]) -> Config:
     values = read_toml(file, path_keys(Config))
     version = values.get("version", CONFIG_VERSION)
     if isinstance(version, int) and version > CONFIG_VERSION:
-        raise ConfigError(
-            f"{file}: is of version {version}, and this ll144 reads up to {CONFIG_VERSION}. "
-            "Upgrade ll144."
-        )
+        raise ConfigError(newer_format(file, version, CONFIG_VERSION))
     report = values.setdefault("report", {})
     if isinstance(report, dict) and not report.get("out"):
         report["out"] = DEFAULT_OUT

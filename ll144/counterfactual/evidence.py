@@ -72,7 +72,7 @@ def joint_reading(table: Table, effects: Sequence[Effect], results: Results) -> 
     rows = [
         row
         for result in results.measures
-        if result.measure.published and result.measure.favourable
+        if result.measure.shows_disadvantage
         for candidate in result.tables
         if candidate.table == table
         for row in candidate.rows

@@ -154,6 +154,11 @@ class Kit(Frozen):
         return next(g for g in self.groups if (g.perturbation, g.key) == (perturbation, key))
 
 
+def kit_folder(path: Path) -> Path:
+    """The folder of a kit that was named by its folder or by its kit.json."""
+    return path if path.is_dir() else path.parent
+
+
 def read_kit(folder: Path) -> Kit:
     """The kit in `folder`, which may also be the path of its kit.json."""
     path = folder / KIT_FILE if folder.is_dir() else folder

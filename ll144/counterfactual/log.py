@@ -13,7 +13,7 @@ from pydantic import PositiveInt, ValidationError, model_validator
 
 from ll144.counterfactual.kit import Kit
 from ll144.counterfactual.scorers.model import fingerprint
-from ll144.errors import InputError, OutputError, quoted
+from ll144.errors import InputError, OutputError, newer_format, quoted
 from ll144.results.base import Frozen
 from ll144.results.counterfactual import ScorerIdentity
 
@@ -170,10 +170,7 @@ def _header(path: Path, line: bytes) -> Header:
     try:
         content = json.loads(line)
         if content["format"] == "ll144-calls" and content["version"] > LOG_VERSION:
-            raise InputError(
-                f"{path}: is of version {content['version']}, and this ll144 reads up to "
-                f"{LOG_VERSION}. Upgrade ll144."
-            )
+            raise InputError(newer_format(path, content["version"], LOG_VERSION))
         return Header.model_validate(content)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(

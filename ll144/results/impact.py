@@ -40,6 +40,11 @@ class Measure(Frozen):
     ordered: bool = True
     """False for classes that nobody has said are better or worse."""
 
+    @property
+    def shows_disadvantage(self) -> bool:
+        """Whether it is the tool's own doing, and a low ratio in it is a disadvantage."""
+        return self.published and self.favourable
+
 
 class Median(Frozen):
     """The median score, and how many people have exactly that score."""

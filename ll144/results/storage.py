@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ll144.errors import InputError, quoted
+from ll144.errors import InputError, newer_format, quoted
 from ll144.results.audit import Results
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -29,9 +29,7 @@ def read_stored(path: Path, model: type[Model], what: str, fix: str) -> tuple[Mo
     if not isinstance(content, dict) or content.get("format") != name:
         raise InputError(f"{path}: does not hold {what}. {fix}")
     if isinstance(version := content.get("version"), int) and version > newest:
-        raise InputError(
-            f"{path}: is of version {version}, and this ll144 reads up to {newest}. Upgrade ll144."
-        )
+        raise InputError(newer_format(path, version, newest))
     try:
         return model.model_validate_json(json.dumps(content)), hashlib.sha256(raw).hexdigest()
     except ValidationError as error:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ll144.counterfactual.kit import read_kit
+from ll144.counterfactual.kit import kit_folder, read_kit
 from ll144.counterfactual.log import LOG_FILE
 from ll144.counterfactual.runner import RunCallbacks, RunSummary, run_kit
 from ll144.counterfactual.scorers import ScorerSettings, open_scorer
@@ -31,7 +31,7 @@ def score_kit(
     """Score the kit, skipping the calls that are already in `log` (by default, the kit's)."""
     settings.check()
     kit = read_kit(kit_path)
-    folder = kit_path if kit_path.is_dir() else kit_path.parent
+    folder = kit_folder(kit_path)
     log = log or folder / LOG_FILE
     with open_scorer(settings) as scorer:
         summary = run_kit(

@@ -19,7 +19,7 @@ from ll144.commands.simulate.pool import draw_pool, holds, score, shortlisted
 from ll144.commands.simulate.spec import BASE, ID, SCORE, SHORTLISTED, Rule, Spec
 from ll144.config.fields import exact
 from ll144.counterfactual.controls import match_kit
-from ll144.counterfactual.kit import read_kit
+from ll144.counterfactual.kit import kit_folder, read_kit
 from ll144.counterfactual.kit_scores import default_scores_path, read_kit_scores
 from ll144.counterfactual.log import LOG_FILE
 from ll144.counterfactual.matched import AnalysisSettings
@@ -133,7 +133,7 @@ def _from_kit(
 ) -> Simulation:
     kit = read_kit(folder)
     name = kits.choose_perturbation(kit, perturbation, str(folder))
-    folder = folder if folder.is_dir() else folder.parent
+    folder = kit_folder(folder)
     scores = scores or default_scores_path(folder)
     scored = read_kit_scores(kit, scores, None)
     pass_fail = scored.kind == "pass_fail"
@@ -168,7 +168,7 @@ def score_kit_by_rules(path: Path, folder: Path) -> Path:
     """Write a filled-in sheet of the scores that the spec's rules give the kit's records."""
     scores = kits.scores_by_rules(_load_spec_with_base(path), read_kit(folder), str(folder))
     sheet = csv_text(("id", "score"), scores.items()).encode()
-    folder = folder if folder.is_dir() else folder.parent
+    folder = kit_folder(folder)
     return write_together(folder, {RULES_SHEET: sheet}, f".{RULES_SHEET}.manifest")[0]
 
 

@@ -18,7 +18,7 @@ from ll144.commands.simulate.spec import (
 )
 from ll144.config.loading import describe, problems_in
 from ll144.config.toml import read_toml
-from ll144.errors import ConfigError, did_you_mean, listed, quoted
+from ll144.errors import ConfigError, did_you_mean, listed, newer_format, quoted
 from ll144.intake import headers
 from ll144.labels import Unclear, Vocabulary
 
@@ -29,10 +29,7 @@ SLOT = re.compile(r"\{([^{}\n]+)\}")
 def load_spec(path: Path) -> Spec:
     values = read_toml(path)
     if isinstance(version := values.get("version"), int) and version > SPEC_VERSION:
-        raise ConfigError(
-            f"{path}: is of version {version}, and this ll144 reads up to {SPEC_VERSION}. "
-            "Upgrade ll144."
-        )
+        raise ConfigError(newer_format(path, version, SPEC_VERSION))
     if "applicants" not in values and {"audit", "input", "columns"} & set(values):
         raise ConfigError(f"{path}: is the config of an audit. Name a simulation's file instead.")
     try:

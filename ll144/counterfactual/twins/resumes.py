@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ll144.counterfactual.kit import KIT_FILE
 from ll144.counterfactual.twins.documents import UnusableError, document_text, normalize_text
 from ll144.counterfactual.twins.spans import TEXT_FIELD, Texts
 from ll144.errors import InputError, listed
@@ -83,7 +84,7 @@ def _files(path: Path) -> list[Path]:
         raise InputError(f"{path}: there is no such file or folder. Check its name.")
     if not path.is_dir():
         return [path]
-    kits = [kit.parent for kit in path.rglob("kit.json")]
+    kits = [kit.parent for kit in path.rglob(KIT_FILE)]
     if path in kits:
         raise InputError(f"{path}: holds a kit. Name a folder of résumés, apart from the kit's.")
     return [

@@ -34,7 +34,7 @@ def file_counts(config: Config) -> DiagnosticCounts:
 def diagnostic_counts(config: Config, people: People) -> DiagnosticCounts:
     """Counts for the published, favorable measures, together with `file_counts`."""
     settings, frame = config.diagnostics, people.frame
-    formulas = [f for f in people.formulas if f.measure.published and f.measure.favourable]
+    formulas = [f for f in people.formulas if f.measure.shows_disadvantage]
     return replace(
         file_counts(config),
         scores=tuple(score_counts(frame, formulas)),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ll144.diagnostics.report.maps import marked_cell, percent_scale, steps_scale
-from ll144.diagnostics.report.measure_choice import by_measure, measure_name, result_of
+from ll144.diagnostics.report.measure_choice import by_measure, result_of
 from ll144.render.blocks import (
     Block,
     Callout,
@@ -21,6 +21,7 @@ from ll144.render.blocks import (
     Tone,
 )
 from ll144.report.figures import NO_FIGURE
+from ll144.report.warnings import measure_title
 from ll144.report.words import Words
 from ll144.results.audit import Results
 from ll144.results.diagnostics import (
@@ -48,7 +49,7 @@ def verdicts(
         )
     elif parts := [part for part in accuracy.measures if _comparable(part)]:
         part = min(parts, key=lambda part: not _significant(part))
-        name = measure_name(part.measure, results, words)
+        name = measure_title(part.measure, results, words)
         yield label, words.rich("diagnostics.in_measure", text=_lead(part, words), measure=name)
 
 

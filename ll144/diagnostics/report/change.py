@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ll144.diagnostics.report.measure_choice import by_measure, measure_name
+from ll144.diagnostics.report.measure_choice import by_measure
 from ll144.render.blocks import (
     Axis,
     Block,
@@ -19,6 +19,7 @@ from ll144.render.blocks import (
     Tone,
 )
 from ll144.report.tables import ratio_cell
+from ll144.report.warnings import measure_title
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
 from ll144.results.diagnostics import (
@@ -83,7 +84,7 @@ def _lead(change: AuditChange, results: Results, words: Words) -> Text:
         earlier=words.figures.ratio(row.earlier),
         now=words.figures.ratio(row.now),
     )
-    name = measure_name(key, results, words)
+    name = measure_title(key, results, words)
     return words.rich("diagnostics.in_measure", text=text, measure=name)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from ll144.render.blocks import Block, Heading, Note
+from ll144.report.warnings import measure_title
 from ll144.report.words import Words
 from ll144.results.audit import Results
 from ll144.results.impact import MeasureResult
@@ -23,10 +24,6 @@ def result_of(key: str, results: Results) -> MeasureResult:
     return next(result for result in results.measures if result.measure.key == key)
 
 
-def measure_name(key: str, results: Results, words: Words) -> str:
-    return words.measure(result_of(key, results).measure)
-
-
 def by_measure(
     parts: Sequence[_Part],
     notable: Callable[[_Part], bool],
@@ -38,7 +35,7 @@ def by_measure(
     chosen = [part for part in parts if notable(part)][:_MEASURES_SHOWN] or parts[:1]
     for part in chosen:
         if len(results.measures) > 1:
-            yield Heading(measure_name(part.measure, results, words), 2)
+            yield Heading(measure_title(part.measure, results, words), 2)
         yield from compose(part)
     if len(chosen) < len(parts):
         yield Note(words("diagnostics.other_measures", count=len(parts) - len(chosen)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ll144.diagnostics.report.maps import map_note, ratio_map, widest_gap
-from ll144.diagnostics.report.measure_choice import by_measure, measure_name
+from ll144.diagnostics.report.measure_choice import by_measure
 from ll144.render.blocks import (
     Block,
     Callout,
@@ -17,6 +17,7 @@ from ll144.render.blocks import (
     Tone,
 )
 from ll144.report.tables import interval_mark, ratio_axis, ratio_cell
+from ll144.report.warnings import measure_title
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
 from ll144.results.diagnostics import DiagnosticsResult, PooledRow, Pooling, SegmentMap
@@ -31,7 +32,7 @@ def verdicts(
     label = words("diagnostics.pooling.label")
     if alerts:
         part, row = alerts[0]
-        name = measure_name(part.measure, results, words)
+        name = measure_title(part.measure, results, words)
         first = words.rich("diagnostics.in_measure", text=_alert(row, words), measure=name)
         yield label, joined([first, _more(len(alerts) - 1, words)])
     elif any(row.ratio is not None for part in found.pooling for row in part.rows):

@@ -40,7 +40,7 @@ def covered_measures(terms: Warranty, measures: Sequence[Measure]) -> list[Measu
                 f"{did_you_mean(unknown[0], keys)} Choose among {listed(keys)}."
             )
         return [by_name[name_key(name)] for name in terms.stages]
-    own = [measure for measure in measures if measure.published and measure.favourable]
+    own = [measure for measure in measures if measure.shows_disadvantage]
     deciding = [measure for measure in own if measure.kind != "scoring"]
     # Among classes with no order, a low ratio in one may be no disadvantage at all.
     if not own or sum(measure.kind == "class" for measure in own) > 1:

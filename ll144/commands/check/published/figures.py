@@ -6,12 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from ll144.commands.check.published.labels import FOOTNOTE_MARKS
 from ll144.commands.check.published.model import Figure
 from ll144.commands.check.published.records import PublishedRecord, PublishedRecords
 from ll144.errors import InputError, quoted
 from ll144.labels import fold
 
-_FOOTNOTE = re.compile(r"[*†‡§¹²³⁴⁵⁶⁷⁸⁹⁰]+")
 # "<2%" is how audits mark a category that they excluded; it is not that category's rate.
 _WITHHELD = re.compile(
     r"[-–—−.\s]*|#?n[/.]?a\.?|n/?[cdr]|nan|null|none|#div/0!|(<|less than|under) ?2(\.0+)? ?%.*"
@@ -38,7 +38,7 @@ class _Number(NamedTuple):
 
 
 def _without_footnotes(text: str) -> str:
-    return " ".join(fold(_FOOTNOTE.sub("", text)).split())
+    return " ".join(fold(FOOTNOTE_MARKS.sub("", text)).split())
 
 
 def read_count(entries: PublishedRecords, entry: PublishedRecord, column: str) -> int | None:

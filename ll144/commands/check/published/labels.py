@@ -10,7 +10,7 @@ LABELS = ("ethnicity", "sex", "race", "category")
 
 _CUSTOM_CATEGORY = re.compile(r"(?i)other\s*:\s*(\S.*)", re.DOTALL)
 _TOTAL = re.compile(r"(grand |sub-?)?totals?|overall|(all|both|any)( \w+)?")
-_FOOTNOTE = re.compile(r"[*†‡§¹²³⁴⁵⁶⁷⁸⁹⁰]+")
+FOOTNOTE_MARKS = re.compile(r"[*†‡§¹²³⁴⁵⁶⁷⁸⁹⁰]+")
 _SEX_WORD = re.compile(r"(?i)(?<![a-z])(?:(?:fe)?males?|(?:wo)?m[ae]n)(?![a-z])")
 _NO_LABEL = re.compile(r"[-–—−\s]*")
 
@@ -38,7 +38,7 @@ def table_named(text: str) -> str | None:
 
 def read_label(text: str, column: str, vocabulary: Vocabulary) -> RowLabel | None:
     """Read one label; None if unclear. A merged cell may put a sex under race, or the reverse."""
-    label = " ".join(_FOOTNOTE.sub("", text).split())
+    label = " ".join(FOOTNOTE_MARKS.sub("", text).split())
     # The rule's own table has "Non/Hispanic or Latino".
     label = re.sub(r"(?i)\bnon ?/ ?(?=hisp)", "Not ", label)
     if _NO_LABEL.fullmatch(label):
