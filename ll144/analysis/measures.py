@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
-from ll144 import eeo1, law
+from ll144 import eeo1
 from ll144.analysis.categories import by_category, category_of, total, without_unknown
+from ll144.analysis.exclusion import excludable_categories
 from ll144.analysis.impact import TableRequest, impact_tables
 from ll144.config.method import Method
 from ll144.results.audit import Results, Sample, SegmentFindings
 from ll144.results.impact import MeasureResult, headline_results
-from ll144.results.tally import Count, Slice, Tally
+from ll144.results.tally import Slice, Tally
 
 # An overall scoring rate under this is far from the half that a median implies.
 _LOPSIDED = Fraction(2, 5)
@@ -58,20 +59,12 @@ def _legal_table(table: str, part: Slice, tally: Tally, method: Method) -> Table
         and category_of(group, table, method.known_on_both) == eeo1.UNKNOWN
         and (table != "race" or method.known_on_both)
     )
-    excluded = _excludable(table, without_unknown(counts), tally) if method.exclude_small else set()
+    excluded = (
+        excludable_categories(table, without_unknown(counts), tally)
+        if method.exclude_small
+        else set()
+    )
     return TableRequest(table, counts, excluded, non_binary)
-
-
-def _excludable(table: str, counts: dict[str, Count], tally: Tally) -> set[str]:
-    """Categories strictly under 2% both of this table and of the audit's whole sample."""
-    in_table = sum(count.applicants for count in counts.values())
-    overall, in_sample = by_category(tally.people, table), total(tally.people).applicants
-    return {
-        category
-        for category, count in counts.items()
-        if count.applicants < law.EXCLUDABLE_SHARE * in_table
-        and overall[category].applicants < law.EXCLUDABLE_SHARE * in_sample
-    }
 
 
 def sample(tally: Tally) -> Sample:

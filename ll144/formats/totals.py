@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ll144.errors import InputError
 from ll144.formats.model import LINE, RawRecord
-from ll144.formats.sums import Sums, whole_number
+from ll144.formats.sum_check import Sums, whole_number
 
 _TOTAL = r"(?:(?:grand?|sub|overall|report)[ -]?)?total(?:s|es)?|(?:gesamt)?summe|gesamt"
 _STATISTICS = ("average", "avg", "mean", "median", "promedio")

@@ -9,7 +9,7 @@ from ll144.config.flags import Flags, with_flags
 from ll144.config.model import Config
 from ll144.errors import naming_config
 from ll144.pipeline.arguments import FilePath, run_options, split_arguments
-from ll144.pipeline.inputs import read_inputs
+from ll144.pipeline.inputs import read_and_count
 from ll144.pipeline.preloading import preloading
 from ll144.progress import report_progress
 from ll144.report.csv_files import results_csv
@@ -39,7 +39,7 @@ def audit(
 
         # Loading the statistics libraries takes as long as reading millions of rows.
         with preloading("ll144.analysis.audit", "ll144.pipeline.outputs"):
-            inputs = read_inputs(settings, given.frame)
+            inputs = read_and_count(settings, given.frame)
         from ll144.analysis.audit import analyze
         from ll144.pipeline.features import add_features
         from ll144.pipeline.outputs import left_out_csv

@@ -16,7 +16,7 @@ from ll144.warehouse import is_counts_file, read_warehouse_counts
 from ll144.warranty.counting import baseline_counts
 
 
-def read_inputs(config: Config, frame: Any = None) -> AuditInputs:
+def read_and_count(config: Config, frame: Any = None) -> AuditInputs:
     """Count the data in `frame` or the config's files, and any ranking under `[retrieval]`."""
     if config.retrieval is None:
         return _from_table(config, frame)
@@ -60,7 +60,7 @@ def read_warranty_inputs(config: Config, terms: Warranty) -> WarrantyCounts:
             return baseline_counts(config, terms, (applicants, *open_joined(config)))
         counts = read_warehouse_counts(config, [applicants]).warranty
     else:
-        counts = read_inputs(config).warranty
+        counts = read_and_count(config).warranty
     assert counts is not None
     return counts
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ll144.config.model import Config
 from ll144.intake.ledger import LedgerBuilder
-from ll144.pipeline.features import APPENDIX
+from ll144.pipeline.appendix_sections import APPENDIX
 from ll144.render import html
 from ll144.render.pdf import render
 from ll144.render.theme import theme_of

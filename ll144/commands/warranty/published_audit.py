@@ -20,14 +20,19 @@ from ll144.config.warranty_pool import name_key
 from ll144.errors import ConfigError, InputError, quoted
 from ll144.results.impact import Measure
 from ll144.results.warranty import Comparison, GroupVerdict, Standing, UntestedItem, Verdict
-from ll144.warranty.analysis.coverage import (
+from ll144.warranty.analysis.clause_scope import (
     check_names,
     covered_measures,
     covered_tables,
     without_data,
 )
 from ll144.warranty.analysis.fair_tool import fair_tool
-from ll144.warranty.analysis.groups import Baseline, group_verdicts, outcome_of, overall_outcome
+from ll144.warranty.analysis.group_verdicts import (
+    Baseline,
+    group_verdicts,
+    outcome_of,
+    overall_outcome,
+)
 
 Rows = Mapping[str, PublishedRow]
 

@@ -1,6 +1,6 @@
 """Builds the confidential appendix. Start with `appendix`.
 
-`pipeline.features.APPENDIX` lists its parts in order.
+`pipeline.appendix_sections` lists its parts in order.
 """
 
 from collections.abc import Callable, Iterable, Sequence

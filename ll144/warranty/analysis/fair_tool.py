@@ -16,7 +16,7 @@ from ll144.config.method import Method
 from ll144.config.warranty import Warranty
 from ll144.results.tally import Slice
 from ll144.results.warranty import FairTool
-from ll144.warranty.analysis.groups import Baseline
+from ll144.warranty.analysis.group_verdicts import Baseline
 from ll144.warranty.analysis.statistics import Counts, breaches, random_selections
 
 RUNS, SEED = 10_000, 144

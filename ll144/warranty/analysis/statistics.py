@@ -35,7 +35,7 @@ def adjusted_p(
     """For each pair of counts, the one-sided p that the first group's rate is so low by chance.
 
     The test is Fisher's, or the exact binomial where `sizes` are shares of a pool. Like the
-    audit's own test, it allows for every pair among `groups`.
+    audit's own test, it allows for every pair among `group_verdicts`.
     """
     pairs, places = np.unique(np.column_stack([low, high]), axis=0, return_inverse=True)
     if pool:

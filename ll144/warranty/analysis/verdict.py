@@ -17,14 +17,14 @@ from ll144.results.warranty import (
     WarrantyCounts,
     WarrantyResult,
 )
-from ll144.warranty.analysis.coverage import (
+from ll144.warranty.analysis.clause_scope import (
     check_names,
     covered_measures,
     covered_slices,
     covered_tables,
 )
 from ll144.warranty.analysis.fair_tool import fair_tool
-from ll144.warranty.analysis.groups import baseline, compare, overall_outcome
+from ll144.warranty.analysis.group_verdicts import baseline, compare, overall_outcome
 
 
 def warranty_result(
