@@ -42,9 +42,9 @@ def load(
 
     `renamed` gives the present name of each table that the user's file may have by an older one.
     """
-    content = _parse(bundled(folder) / name)
+    content = parse_toml(bundled(folder) / name)
     if override is not None and (path := override / name).is_file():
-        changes = _parse(path)
+        changes = parse_toml(path)
         for old, new in (renamed or {}).items():
             if old in changes and new in changes:
                 raise ConfigError(f"{path}: has both [{old}] and [{new}]. Put them together.")
@@ -54,7 +54,7 @@ def load(
     return content
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def parse_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:

@@ -4,6 +4,7 @@ An entry's context is the wording's key, and its id is the English that it trans
 translation whose English has since changed is known to be stale.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from gettext import c2py
@@ -191,16 +192,21 @@ def translated(
 def _respelled(
     entries: Mapping[str, CatalogEntry], wanted: Mapping[str, Forms]
 ) -> dict[str, CatalogEntry]:
-    """The entries that translate an earlier spelling of our English, with the present one."""
-    releases = [to_translate(sentences) for sentences in earlier_spellings().values()]
-    keys = [
-        key
-        for key, entry in entries.items()
-        # The user may have kept the earlier English too, in a wording file of their own.
-        if entry.english != wanted.get(key) and any(r.get(key) == entry.english for r in releases)
-    ]
+    """The entries whose English differs from that in force only by a release's respelling.
+
+    Either side may hold the earlier spelling: a user's translation, or a user's wording file.
+    """
+    spellings: dict[str, set[Forms]] = defaultdict(set)
+    for sentences in earlier_spellings().values():
+        for key, english in to_translate(sentences).items():
+            spellings[key].add(english)
+    keys = [key for key in spellings if key in entries and entries[key].english != wanted[key]]
     ours = to_translate(load_sentences(None, None)) if keys else {}
-    return {key: replace(entries[key], english=ours[key]) for key in keys}
+    return {
+        key: replace(entries[key], english=wanted[key])
+        for key in keys
+        if {entries[key].english, wanted[key]} <= {ours[key], *spellings[key]}
+    }
 
 
 def _check_keys(catalog: Catalog, wanted: Mapping[str, Forms]) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ll144.errors import ConfigError, config_name, did_you_mean
 from ll144.render.blocks import Span, Text, spans
-from ll144.resources import bundled, load
+from ll144.resources import bundled, load, parse_toml
 
 ENGLISH = "en"
 
@@ -36,11 +36,11 @@ def load_sentences(
     earlier = earlier_spellings().get(release, {})
     for home, name, override in files:
         own = dict(_flattened(load(home, name), Path(name).stem))
-        changed = own
-        if override is not None:
-            changed = dict(_flattened(load(home, name, override), Path(name).stem))
-            _check_override(own, changed, override / name)
-        sentences |= {k: earlier.get(k, s) if s == own[k] else s for k, s in changed.items()}
+        sentences |= {key: earlier.get(key, sentence) for key, sentence in own.items()}
+        if override is not None and (path := override / name).is_file():
+            changed = dict(_flattened(load(home, name, override), path.stem))
+            _check_override(own, changed, path)
+            sentences |= _flattened(parse_toml(path), path.stem)
     return sentences
 
 

@@ -22,7 +22,6 @@ import pydantic
 
 import ll144
 from ll144.cli import main
-from ll144.render.theme import RENAMED_TABLES
 from ll144.resources import bundled
 from tests.making import audit_counts, run
 
@@ -192,8 +191,8 @@ def overridable():
     files = {f"categories/{_name(f, categories)}": f for f in sorted(categories.rglob("*.toml"))}
     found = {name: list(tomllib.loads(file.read_text("utf-8"))) for name, file in files.items()}
     found["report_templates/theme.toml"] = keys = list(sentences(templates / "theme.toml"))
-    for old, new in RENAMED_TABLES.items():
-        keys += [key.replace(new, old, 1) for key in keys if key.startswith(f"{new}.")]
+    # The report made with that release's own theme.toml shows that the earlier name still works.
+    keys += [key.replace("colors.", "colours.") for key in keys if key.startswith("colors.")]
     return found | {
         f"report_templates/{folder}": sorted(file.name for file in (templates / folder).iterdir())
         for folder in ("wording", "locale")

@@ -14,8 +14,9 @@ from tests.compatibility.surface import RELEASES, sentences, unpack_reports
 from tests.compatibility.test_stored_formats import lost
 from tests.making import csv_rows, run
 
-# The second was made with flags alone, which verify has to work out from the report.
-SOURCES = {"final": "audit.toml", "flags": "export.csv"}
+# The second was made with flags alone, which verify has to work out from the report. The
+# third is in Spanish, over the user's own copies of that release's wording and theme.
+SOURCES = {"final": "audit.toml", "flags": "export.csv", "templates": "audit.toml"}
 RESULTS, SUMMARY = Path("report/confidential/results.json"), Path("report/public/summary.pdf")
 MANIFEST = Path("report/confidential/manifest.json")
 

@@ -25,12 +25,13 @@ def test_no_sentence_is_spelled_the_british_way():
     ] == []
 
 
-def test_a_release_gets_its_own_spelling_and_a_users_wording_beats_both(tmp_path):
+@pytest.mark.parametrize("own", ["Ours", NOW])
+def test_a_release_gets_its_own_spelling_and_a_users_wording_beats_both(tmp_path, own):
     assert earlier_spellings()["0.1.0"].keys() <= load_sentences(None, None).keys()
     assert load_words(Method())(KEY) == NOW
     assert load_words(Method(), release="0.1.0")(KEY) == THEN
-    override(tmp_path, "Ours")
-    assert load_words(Method(), tmp_path, release="0.1.0")(KEY) == "Ours"
+    override(tmp_path, own)
+    assert load_words(Method(), tmp_path, release="0.1.0")(KEY) == own
 
 
 def override(folder, english):
@@ -49,3 +50,9 @@ def test_a_translation_of_the_earlier_spelling_still_holds(tmp_path, own_english
             load_words(Method(), tmp_path, language="es")
     else:
         assert load_words(Method(), tmp_path, language="es")(KEY) == "A favor"
+
+
+def test_our_translation_holds_for_a_users_copy_of_the_earlier_spelling(tmp_path):
+    override(tmp_path, THEN)
+    ours = load_words(Method(), language="es")(KEY)
+    assert load_words(Method(), tmp_path, language="es")(KEY) == ours
