@@ -129,7 +129,7 @@ def storable(flags: Mapping[str, Any]) -> Flags:
             # A blank leaves such a setting unfilled.
             if str(value).strip():
                 stored[name] = TypeAdapter(kind).validate_python(value)
-        elif isinstance(value, str) or not isinstance(value, Iterable):
+        elif isinstance(value, str | bytes) or not isinstance(value, Iterable):
             stored[name] = _text(value)
         else:
             stored[name] = list(map(_text, value))
@@ -141,6 +141,8 @@ def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, bytes):
+        return value.decode()
     return value if isinstance(value, str) else str(value)
 
 

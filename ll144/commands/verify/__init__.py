@@ -1,7 +1,7 @@
 """`ll144 verify`: a posted summary against itself, and a report against its data.
 
-posted ─▶ rows, text ─▶ summary            a PDF on its own
-flags ─▶ ll144.audit ─▶ report             a report's folder, with or without the data
+`summary` checks a PDF on its own. `report_folder` checks a folder and, given the data, has `rerun`
+audit it again.
 """
 
 from collections.abc import Iterator, Sequence

@@ -14,7 +14,7 @@ from ll144.results.audit import Results
 def audit_again(
     sources: Sequence[Path], stored: Results, sheet: str | None, *, left_out: bool, tag: str
 ) -> tuple[AuditResult, Options]:
-    """The audit of `sources`, and the options that it was run with.
+    """The audit of `sources`, and the options that the report was made with.
 
     `left_out` is whether the report lists the rows left out, and `tag` is its summary's language.
     The files state these two, and the results the rest.
@@ -26,15 +26,14 @@ def audit_again(
     language = language_tagged(tag, config.report.templates)
     if language and language.lower() != config.report.language.lower():
         known["language"] = language
-    if sheet:
-        known["sheet"] = sheet
+    given_sheet = Options(sheet=sheet) if sheet else Options()
     if stored.options is None:
-        return audit_as_inferred(sources, config, stored, known)
+        return audit_as_inferred(sources, config, stored, known | given_sheet)
     recorded = stored.options.flags
     if not given.has_config and stored.options.without_config is not None:
         recorded = stored.options.without_config
     options = Options(recorded) | known
-    return audit(sources, **options), options
+    return audit(sources, **(options | given_sheet)), options
 
 
 def as_typed(options: Options) -> str:

@@ -235,7 +235,7 @@ def test_a_run_with_options_and_no_config_verifies(people, verify, flags, record
 
 
 def test_options_are_stored_as_plain_values_and_are_no_part_of_the_figures(people):
-    flags = {"score": iter(["Score"]), "cutoff": Decimal(3), "by": "Site", "fail_under": ""}
+    flags = {"score": iter(["Score"]), "cutoff": Decimal(3), "by": b"Site", "fail_under": ""}
     result = ll144.audit(people, **flags)
     stored = json.loads(result.to_json())
     assert stored["version"] == 2
@@ -313,6 +313,8 @@ def test_the_sheet_is_recorded_and_is_given_again_only_for_version_1(tmp_path, v
     result = ll144.audit(tmp_path / "people.xlsx", sheet="Two")
     result.write(tmp_path / "out")
     assert verify(tmp_path / "people.xlsx", tmp_path / "out")[0] == 0
+    said = verify(tmp_path / "people.xlsx", tmp_path / "out", "--sheet", "One")[1]
+    assert 'applied again: --sheet "Two"' in said
     as_version_1(result).write(tmp_path / "out")
     code, said = verify(tmp_path / "people.xlsx", tmp_path / "out")
     assert code == 2
