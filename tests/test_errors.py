@@ -66,3 +66,13 @@ def test_no_message_sends_the_user_to_a_fixed_name():
         texts = (n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
         found += [text for text in texts if re.search(r"\b[Ii]n audit\.toml", str(text))]
     assert found == []
+
+
+def test_a_new_config_says_how_to_run_itself():
+    assert run("init", "people.csv", "--out", "acme 2026.toml").exit_code == 0
+    assert 'with: ll144 audit "acme 2026.toml"\n' in Path("acme 2026.toml").read_text("utf-8")
+
+
+def test_a_config_that_notepad_saved_as_text_is_not_read_as_data():
+    with pytest.raises(ll144.ConfigError, match=r"Rename it to acme\.toml\.$"):
+        ll144.audit(write(Path(), "acme.toml.txt", DATA))

@@ -29,6 +29,12 @@ def split_arguments(
 ) -> Arguments:
     given = list(source) if isinstance(source, list | tuple) else [source]
     paths = [Path(one) for one in given if isinstance(one, str | PathLike)]
+    for path in paths:
+        if path.name.lower().endswith(".toml.txt"):
+            raise ConfigError(
+                f"{path}: looks like a config that an editor saved as a text file. "
+                f"Rename it to {path.stem}."
+            )
     files = [path for path in paths if path.suffix.lower() != ".toml"]
     config_paths = [path for path in paths if path not in files]
     if isinstance(config, str | PathLike):

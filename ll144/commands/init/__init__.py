@@ -20,7 +20,7 @@ def write_config(files: Sequence[Path], out: Path, sheet: str | None) -> list[st
         raise ConfigError(f"{out}: a config's name ends in .toml. Choose such a name for --out.")
     if Path("-") in files:
         raise ConfigError("A config cannot point to standard input. Save the data as a file first.")
-    writer = ConfigWriter(files, out.parent, sheet)
+    writer = ConfigWriter(files, out, sheet)
     write_new(out, writer.text().replace("\n", os.linesep).encode())
     return [
         *dict.fromkeys(writer.tasks),

@@ -11,7 +11,7 @@ import tomlkit
 from ll144.commands.init.file_matching import group_files, propose_join
 from ll144.config.intake import Input
 from ll144.config.model import Config
-from ll144.errors import InputError, counted, listed, quoted
+from ll144.errors import InputError, counted, listed, printable, quoted, typed
 from ll144.intake.column_detection import ColumnDetector
 from ll144.intake.demographics import answers, choices, meaning
 from ll144.intake.sources import Label, Source, open_sources
@@ -30,7 +30,8 @@ class ConfigWriter:
     """Composes the config for `files`. Calling `text` also lists the user's to-dos in `tasks`."""
 
     files: Sequence[Path]
-    folder: Path
+    path: Path
+    """Where the config will be written."""
     sheet: str | None
     tasks: list[str] = field(default_factory=list)
 
@@ -51,19 +52,20 @@ class ConfigWriter:
 
     def text(self) -> str:
         parts = {
+            "name": [typed(" ".join(printable(self.path.name).split()))],
             "input": self._input(),
             "joins": self._joins(),
             "columns": self._columns(),
             "labels": self._labels(),
             "outcomes": self._outcomes(),
         }
-        template = Template(read_text(bundled("report_templates") / "starter.toml.in"))
+        template = Template(read_text(bundled("report_templates") / "init.toml.in"))
         return template.substitute({name: "\n".join(lines) for name, lines in parts.items()})
 
     def _path(self, index: int) -> str:
         try:
             return Path(
-                os.path.relpath(self.files[index].resolve(), self.folder.resolve())
+                os.path.relpath(self.files[index].resolve(), self.path.parent.resolve())
             ).as_posix()
         except ValueError:  # On Windows, another drive.
             return self.files[index].resolve().as_posix()
