@@ -84,7 +84,7 @@ def notice(config: Path | None, **facts: Any) -> None:
       ll144 notice audit.toml --audience employees
     """
     from ll144.commands import notice as command
-    from ll144.commands.notice.printout import printed_dates, printed_notes
+    from ll144.commands.notice.checklist import printed_dates, printed_notes
     from ll144.report.words import terminal_words
 
     settings = command.with_facts(command.read_settings(config), facts)

@@ -15,16 +15,16 @@ from ll144.retrieval.evidence import retrieval_evidence
 from ll144.warranty.analysis.verdict import warranty_result
 
 
-def add_features(config: Config, counts: AuditInputs, results: Results) -> Results:
+def add_features(config: Config, inputs: AuditInputs, results: Results) -> Results:
     """`results` with the signature, each feature's result and the audit record."""
     results = results.model_copy(
         update={
             "signature_png": load_signature(config.auditor.signature),
-            "diagnostics": diagnose(config, counts.tally, counts.diagnostics, results),
-            "warranty": warranty_result(config, counts.warranty, results),
+            "diagnostics": diagnose(config, inputs.tally, inputs.diagnostics, results),
+            "warranty": warranty_result(config, inputs.warranty, results),
             "counterfactual": counterfactual_evidence(config, results),
             "retrieval": retrieval_evidence(config, results),
         }
     )
-    audit = audit_record(config, counts.diagnostics.tool_files, results)
+    audit = audit_record(config, inputs.diagnostics.tool_files, results)
     return results.model_copy(update={"record": audit})

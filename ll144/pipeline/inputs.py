@@ -37,18 +37,18 @@ def read_and_count(config: Config, frame: Any = None) -> AuditInputs:
             "warranty.stages: the tool decides both in the ranking and in the other data. Say "
             f'which the warranty is about, as in stages = ["{tally.slices[0].measure.key}"].'
         )
-    counted = _from_table(config.model_copy(update={"warranty": None}) if depths else config, frame)
+    inputs = _from_table(config.model_copy(update={"warranty": None}) if depths else config, frame)
     if depths:
-        counted = replace(counted, warranty=_ranked_warranty(config, depths))
+        inputs = replace(inputs, warranty=_ranked_warranty(config, depths))
     if not config.retrieval.applicants:
-        return counted
+        return inputs
     # The cut's queries stay in the ranking's own section; they are not this table's segments.
-    slices = (*counted.tally.slices, *(part for part in tally.slices if not part.segment))
-    inputs = counted.account.inputs + account.inputs
+    slices = (*inputs.tally.slices, *(part for part in tally.slices if not part.segment))
+    files = inputs.account.inputs + account.inputs
     return replace(
-        counted,
-        tally=replace(counted.tally, slices=slices),
-        account=counted.account.model_copy(update={"inputs": inputs}),
+        inputs,
+        tally=replace(inputs.tally, slices=slices),
+        account=inputs.account.model_copy(update={"inputs": files}),
     )
 
 

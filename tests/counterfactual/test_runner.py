@@ -143,7 +143,7 @@ def test_two_scorers_or_kits_do_not_share_a_log(tmp_path):
 def test_a_scorer_that_never_worked_can_be_mended(tmp_path):
     with pytest.raises(ScorerError):
         run(tmp_path / "log", Local(lambda _: Failed("exit_1"), "broken"))
-    assert run(tmp_path / "log", Local(len, "mended")).scored == len(KIT.items)
+    assert run(tmp_path / "log", Local(len, "fixed")).scored == len(KIT.items)
 
 
 @pytest.mark.parametrize("content", [b"my notes", b"a,b\n1,2\n", b'{"format": "ll144-kit"}'])

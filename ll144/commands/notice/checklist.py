@@ -109,3 +109,15 @@ def _steps(keys: tuple[str, ...], words: Words) -> Table:
     )
     rows = ((words(f"notice.checklist.steps.{key}", **_PERIODS), _SOURCES[key], "") for key in keys)
     return Table(columns, tuple(rows))
+
+
+def printed_dates(dates: PostingDates, words: Words) -> Iterator[str]:
+    for card in date_cards(dates, words):
+        yield words("notice.printed.date", label=card.label, figure=card.figure, detail=card.detail)
+
+
+def printed_notes(dates: PostingDates, words: Words) -> Iterator[str]:
+    if dates.posted_on:
+        yield " ".join(business_days(dates, words))
+    for sentence in conflict_sentences(dates, words):
+        yield words("terminal.warning", text=sentence)
