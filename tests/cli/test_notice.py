@@ -82,7 +82,7 @@ def test_on_a_terminal_it_asks_until_it_has_an_answer():
     assert '"3/9/26" is not a possible date' in result.stderr
     assert "in assessing you for promotion" in texts("notice/notice-employees")[1]
     assert "written policy or procedure" in checklist("employees")
-    kept = tomllib.loads(re.search(r"audit\.toml:\n(.*?)The law", result.stderr, re.DOTALL)[1])
+    kept = tomllib.loads(re.search(r"config file:\n(.*?)The law", result.stderr, re.DOTALL)[1])
     assert (kept["tool"], kept["notice"]["assesses"]) == ({"name": "Ranker"}, ["Sales", "Tenure"])
 
 

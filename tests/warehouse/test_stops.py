@@ -118,7 +118,7 @@ def test_a_filter_that_names_people_is_flagged_and_returns_no_other_id(duck, tmp
     table = {"ID": [f"person-{n}" for n in range(20)], "Sex": ["Male"] * 20, "Passed": [1, 0] * 10}
     scope = {"scope": {"filters": [{"column": "ID", "drop": "person-3"}]}}
     counted = assert_same(Case(SELECTION | scope, {"applicants": table}), duck, tmp_path)
-    assert "personal_filter" in [notice.code for notice in counted.notices]
+    assert "personal_filter" in [notice.code for notice in counted.warnings]
     assert (tmp_path / "counts 0.csv").read_text(encoding="utf-8").count("person-") == 1
 
 
