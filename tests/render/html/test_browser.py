@@ -4,6 +4,7 @@ import os
 import shutil
 from io import BytesIO
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from pypdf import PdfReader
@@ -140,5 +141,7 @@ def test_a_loud_host_leaves_the_fragment_alone(visit, width):
 def test_in_print_each_row_is_one_line_of_a_table(visit):
     printed = PdfReader(BytesIO(visit("demo", 360).pdf(format="Letter")))
     text = " ".join(" ".join(page.extract_text() for page in printed.pages).split())
+    # The machine's font may set "fi" as one character.
+    text = normalize("NFKC", text)
     assert "3,845 1,429 37.2% 1.00" in text
     assert "Fingerprint of the figures" in text
