@@ -62,7 +62,7 @@ _CONFIG_KEYS = {
 }
 
 # These change only which files are written, and in what words. The results stay the same.
-_OF_THE_FILES = ("language", "list_left_out")
+_OUTPUT_ONLY = ("language", "list_left_out")
 
 
 def with_flags(config: Config, flags: Mapping[str, Any], files: Sequence[Path] = ()) -> Config:
@@ -122,7 +122,7 @@ def storable(flags: Mapping[str, Any]) -> Flags:
     given = _given(flags)
     stored: dict[str, Any] = {}
     for name, kind in Flags.__annotations__.items():
-        if name not in given or name in _OF_THE_FILES:
+        if name not in given or name in _OUTPUT_ONLY:
             continue
         value = given[name]
         if kind in (bool, float):

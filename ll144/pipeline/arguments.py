@@ -24,6 +24,10 @@ class Arguments(NamedTuple):
     flags: dict[str, Any]
 
 
+def is_config(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
 def split_arguments(
     source: Any, config: Config | FilePath | None = None, /, **flags: Any
 ) -> Arguments:
@@ -35,8 +39,8 @@ def split_arguments(
                 f"{path}: looks like a config that an editor saved as a text file. "
                 f"Rename it to {path.stem}."
             )
-    files = [path for path in paths if path.suffix.lower() != ".toml"]
-    config_paths = [path for path in paths if path not in files]
+    files = [path for path in paths if not is_config(path)]
+    config_paths = [path for path in paths if is_config(path)]
     if isinstance(config, str | PathLike):
         config_paths.append(Path(config))
     configs = [one for one in (*given, config) if isinstance(one, Config)]

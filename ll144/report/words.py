@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from babel import Locale
@@ -130,6 +130,7 @@ def load_words(
     return Words(*translated(load_sentences(templates, categories), language, templates), method)
 
 
+@cache
 def default_words() -> Words:
     """The bundled English under the default method, for a command that has no config."""
     return load_words(Method())

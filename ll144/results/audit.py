@@ -89,6 +89,10 @@ class RunOptions(Frozen):
     without_config: Flags | None = None
     """If it had a config too: the flags that come nearest to both together."""
 
+    @property
+    def had_config(self) -> bool:
+        return self.without_config is not None
+
 
 class Results(CommonResults, Stored):
     """Everything that an audit found, as `results.json` stores it."""

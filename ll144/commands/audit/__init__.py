@@ -16,7 +16,6 @@ class WrittenAudit:
 
     result: AuditResult
     config: Config
-    has_config_file: bool
     folder: Path
     files: tuple[Path, ...]
 
@@ -28,5 +27,4 @@ def run_audit(
     result = audit(files, **flags)
     config = config_of(result)
     folder = out or config.report.out
-    configured = any(file.suffix.lower() == ".toml" for file in files)
-    return WrittenAudit(result, config, configured, folder, tuple(result.write(folder)))
+    return WrittenAudit(result, config, folder, tuple(result.write(folder)))

@@ -98,14 +98,14 @@ def printed_status(written: WrittenAudit, words: Words) -> Iterator[str]:
     if written.config.report.language.lower() != "en":
         yield words("terminal.translated")
     if not result.final:
-        yield _draft_line(written, words)
+        yield _draft_line(result, words)
     if result.gate:
         yield words("terminal.gate", text=gate_text(result.gate, result, words))
 
 
-def _draft_line(written: WrittenAudit, words: Words) -> str:
-    if not (missing := written.result.missing):
+def _draft_line(result: Results, words: Words) -> str:
+    if not (missing := result.missing):
         return words("terminal.draft_complete")
-    if not written.has_config_file:
+    if not (result.options and result.options.had_config):
         return words("terminal.draft_init")
     return words("terminal.draft", count=len(missing), keys=", ".join(missing))

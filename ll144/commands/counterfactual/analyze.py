@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.effects import analyze_effects
-from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, read_kit
+from ll144.counterfactual.kit import KIT_FILE, SHEET_FILE, kit_folder, read_kit
 from ll144.counterfactual.kit_scores import default_scores_path, read_kit_scores
 from ll144.counterfactual.log import LOG_FILE, is_log
 from ll144.counterfactual.matched import AnalysisSettings
@@ -51,8 +51,8 @@ def _analysis(
     given: Sequence[Path], columns: TableColumns, settings: AnalysisSettings
 ) -> tuple[Analysis, Path]:
     """The analysis of a kit, a kit and its scores, or a table; and where it is kept by default."""
-    kit_folder, path = _kit_and_scores(given)
-    if kit_folder is None:
+    folder, path = _kit_and_scores(given)
+    if folder is None:
         stem = "scores" if path == Path("-") else path.stem
         analysis = analyze_effects(read_score_table(path, columns, settings), settings)
         return analysis, Path(f"{stem}.{ANALYSIS_FILE}")
@@ -62,7 +62,7 @@ def _analysis(
                 f"--{field.name} is for a table of scores. A kit knows its résumés, groups and "
                 "baselines: leave the flag out."
             )
-    kit = read_kit(kit_folder)
+    kit = read_kit(folder)
     try:
         scored = read_kit_scores(kit, path, settings.kind)
     except InputError as error:
@@ -72,14 +72,14 @@ def _analysis(
             f"{error}\nThe sheet was read because the kit has no {LOG_FILE}, which "
             "ll144 counterfactual run writes."
         ) from None
-    usual = path in (kit_folder / LOG_FILE, kit_folder / SHEET_FILE)
+    usual = path in (folder / LOG_FILE, folder / SHEET_FILE)
     name = ANALYSIS_FILE if usual else f"{path.stem}.{ANALYSIS_FILE}"
-    return analyze_effects(match_kit(scored, settings), settings), kit_folder / name
+    return analyze_effects(match_kit(scored, settings), settings), folder / name
 
 
 def _kit_and_scores(given: Sequence[Path]) -> tuple[Path | None, Path]:
     """The kit's folder, if there is one, and the file of scores."""
-    kits = [p if p.is_dir() else p.parent for p in given if p.is_dir() or p.name == KIT_FILE]
+    kits = [kit_folder(p) for p in given if p.is_dir() or p.name == KIT_FILE]
     files = [p for p in given if not p.is_dir() and p.name != KIT_FILE]
     if len(kits) > 1 or len(files) > 1:
         raise ConfigError("Name one table of scores, or one kit, or a kit and its log or sheet.")

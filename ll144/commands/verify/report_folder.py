@@ -9,7 +9,7 @@ from ll144.commands.verify.differences import differences
 from ll144.commands.verify.file_comparison import same_content
 from ll144.commands.verify.findings import VerifyFinding, finding, problems_or_agreement
 from ll144.commands.verify.posted_pdf import read_posted
-from ll144.commands.verify.rerun import as_typed, audit_again
+from ll144.commands.verify.rerun import as_typed, audit_again, lacks_its_config
 from ll144.commands.verify.summary import check_summary
 from ll144.errors import Error, InputError, OutputError
 from ll144.pipeline.arguments import split_arguments
@@ -72,14 +72,14 @@ def _check(
     except Error as error:
         changed = list(_changed_on_disk(sources, stored))
         if not changed and all(one.kind != "differs" for one in findings):
-            if _lacks_its_config(stored, sources):
+            if lacks_its_config(stored, sources):
                 raise InputError(f"{folder}: {default_words()('verify.note.no_config')}") from None
             raise
         return [*changed, *findings, finding("unchecked.recompute", "", reason=str(error))], stored
     if options:
         findings.append(finding("note.flags", "", flags=as_typed(options)))
     figures = list(_figures(stored, result))
-    if figures and _lacks_its_config(stored, sources):
+    if figures and lacks_its_config(stored, sources):
         findings.append(finding("note.no_config", ""))
     findings = [
         *_inputs(stored, result),
@@ -128,11 +128,6 @@ def _summary(folder: Path, stored: Results) -> Iterator[VerifyFinding]:
     if posted.record:
         for one in differences(posted.record.figures, summary_figures(public_part(stored))):
             yield finding("differs.not_results", SUMMARY, **one._asdict())
-
-
-def _lacks_its_config(stored: Results, sources: Sequence[Path]) -> bool:
-    had_one = stored.options is not None and stored.options.without_config is not None
-    return had_one and not split_arguments(sources).has_config
 
 
 def _language_tag(folder: Path) -> str:

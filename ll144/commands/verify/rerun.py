@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ll144.commands.verify.inferred_options import Options, audit_as_inferred
 from ll144.errors import quoted
-from ll144.pipeline.arguments import split_arguments
+from ll144.pipeline.arguments import is_config, split_arguments
 from ll144.pipeline.audit import AuditResult, audit
 from ll144.report.catalog import language_tagged
 from ll144.results.audit import Results
@@ -19,8 +19,7 @@ def audit_again(
     `left_out` is whether the report lists the rows left out, and `tag` is its summary's language.
     The files state these two, and the results the rest.
     """
-    given = split_arguments(sources)
-    config, known = given.config, Options()
+    config, known = split_arguments(sources).config, Options()
     if left_out and not config.report.list_left_out:
         known["list_left_out"] = True
     language = language_tagged(tag, config.report.templates)
@@ -29,11 +28,16 @@ def audit_again(
     given_sheet = Options(sheet=sheet) if sheet else Options()
     if stored.options is None:
         return audit_as_inferred(sources, config, stored, known | given_sheet)
-    recorded = stored.options.flags
-    if not given.has_config and stored.options.without_config is not None:
-        recorded = stored.options.without_config
-    options = Options(recorded) | known
+    lacking = lacks_its_config(stored, sources)
+    recorded = stored.options.without_config if lacking else stored.options.flags
+    options = Options(recorded or {}) | known
     return audit(sources, **(options | given_sheet)), options
+
+
+def lacks_its_config(stored: Results, sources: Sequence[Path]) -> bool:
+    """Whether the report is known to have been made with a config, and `sources` name none."""
+    had_one = stored.options is not None and stored.options.had_config
+    return had_one and not any(map(is_config, sources))
 
 
 def as_typed(options: Options) -> str:

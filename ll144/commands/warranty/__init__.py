@@ -18,7 +18,7 @@ from ll144.pipeline.inputs import read_warranty_inputs
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.appendix.ledger import ledger_sum, reason_text
 from ll144.report.output_folder import write_together
-from ll144.report.words import Words, document_words, terminal_words
+from ll144.report.words import Words, default_words, document_words, terminal_words
 from ll144.resources import bundled, read_text
 from ll144.results.warranty import WarrantyCounts, WarrantyResult
 from ll144.warranty.analysis.verdict import complete_verdict, verdict
@@ -184,4 +184,4 @@ def append_terms_template(path: Path) -> str:
         raise OutputError(
             f"{path}: cannot be written ({error.strerror}). Check the name and the folder."
         ) from None
-    return terminal_words(Config())("warranty.terminal.started", file=str(path))
+    return default_words()("warranty.terminal.started", file=str(path))
