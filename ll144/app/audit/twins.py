@@ -105,15 +105,20 @@ def resumes(key: str) -> ResponseReturnValue:
         return to("twins.resumes")
     checks = _checks(audit)
     with app_state().saving:
-        names = dict(twins.read_answers(audit.file).names)
-        form = Form(list(_name_fields(checks, names)))
+        answers = twins.read_answers(audit.file)
+        names = dict(answers.names)
+        form = Form([*_name_fields(checks, names), *_detail_fields(checks, answers.hidden)])
         if request.method == "POST":
             form.receive(request.form, {})
             if not form.errors:
-                twins.save_answers(audit.file, names=_with_typed(names, checks, form))
+                details = (*form.text("details").splitlines(), *form.value("people"))
+                hidden = tuple(dict.fromkeys(filter(None, map(str.strip, details))))
+                names = _with_typed(names, checks, form)
+                twins.save_answers(audit.file, names=names, hidden=hidden)
                 return to("twins.resumes", saved=1)
     needed = sum(one.status == "needed" for one in checks)
-    if "saved" in request.args and checks and not needed and request.method != "POST":
+    absent = [one for one in answers.hidden if not any(one in check.hidden for check in checks)]
+    if "saved" in request.args and checks and not (needed or absent or request.method == "POST"):
         return to("twins.make")
     return audit.page(
         "twins/resumes",
@@ -121,6 +126,7 @@ def resumes(key: str) -> ResponseReturnValue:
         form=form,
         checks=[(Path(one.file).name, one) for one in checks],
         needed=needed,
+        absent=listed(absent, 5) if absent else "",
         accept=",".join(twins.DOCUMENTS),
     )
 
@@ -149,6 +155,30 @@ def _name_fields(checks: Sequence[NameCheck], names: dict[str, str]) -> Iterator
         yield Field(
             f"none-{digest(file)}", "It has no name", "checkbox", YES * (names.get(file) == "")
         )
+
+
+def _detail_fields(checks: Sequence[NameCheck], hidden: Sequence[str]) -> Iterator[Field]:
+    people = {
+        words: Option(words, words, f"{Path(check.file).name}: {around}")
+        for check in checks
+        for words, around in check.possible_names
+    }
+    yield Field(
+        "people",
+        "Which of these are people?",
+        "checkboxes",
+        (),
+        list(people.values()),
+        "A person gets a made-up name. Leave firms, places and products unchecked, and they stay.",
+    )
+    yield Field(
+        "details",
+        "Other names or details to hide",
+        "prose",
+        "\n".join(hidden),
+        hint="One on each line, as the résumé spells it. A name is made up, and anything else is "
+        "taken out. Addresses, phone numbers and links are replaced already.",
+    )
 
 
 def _with_typed(names: dict[str, str], checks: Sequence[NameCheck], form: Form) -> dict[str, str]:

@@ -101,6 +101,12 @@ def _with_names_asked_for(request: "KitRequest", words: "Words") -> "KitRequest"
     help="The candidate's name in a file, or nothing after = if it has none. Repeatable. "
     "At a terminal, you are asked for each name that is not found.",
 )
+@click.option(
+    "--hide",
+    metavar="TEXT",
+    multiple=True,
+    help="Another person's name, to be made up, or any other detail, to be taken out. Repeatable.",
+)
 @click.option("--unnamed", is_flag=True, help="The résumés hold no names: put one at the top.")
 @click.option(
     "--tolerance",

@@ -26,6 +26,7 @@ from ll144.counterfactual.twins.resumes import (
     ResumeCollection,
     read_resumes,
     sample_resumes,
+    with_hidden,
     with_names,
 )
 from ll144.counterfactual.twins.spans import TEXT_FIELD
@@ -62,6 +63,7 @@ class KitRequest:
     seed: int = Design.seed
     names: Mapping[str, str] = dataclasses.field(default_factory=dict)
     """Candidates' names, by the path or name of the file. An empty one says that there is none."""
+    hide: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,10 @@ class NameCheck:
     """Why it would be left out, as a sentence."""
     opening: str = ""
     """Its first lines. They hold real details, so they are only for the user's own screen."""
+    possible_names: tuple[tuple[str, str], ...] = ()
+    """Words that would stay and may be someone's name, each with the text around it."""
+    hidden: tuple[str, ...] = ()
+    """Those of `KitRequest.hide` that it holds."""
 
 
 def check_names(request: KitRequest) -> tuple[NameCheck, ...]:
@@ -95,14 +101,23 @@ def _name_check(resume: Resume, catalog: PerturbationCatalog, unnamed: bool) -> 
     lines = [line.strip()[:100] for line in resume.texts.get(TEXT_FIELD, "").splitlines()]
     opening = "\n".join([line for line in lines if line][:_OPENING_LINES])
     check = NameCheck(resume.id, resume.origin, "none", resume.given_name or "", opening=opening)
+    check = replace(check, hidden=resume.hidden)
     try:
-        name = original_of(resume, catalog, unnamed=unnamed).real_name
+        original = original_of(resume, catalog, unnamed=unnamed)
     except UnusableError as error:
         reason = plain(default_words()(f"kit.reason.{error}"))
         return replace(check, status="unusable" if resume.unusable else "needed", reason=reason)
-    if name is None:
+    text = " ".join(original.texts[TEXT_FIELD].split())
+    around = ((one, _around(one, text)) for one in original.possible_names)
+    check = replace(check, possible_names=tuple(around))
+    if (name := original.real_name) is None:
         return check
     return replace(check, status="found" if name.confirmed else "unconfirmed", name=str(name))
+
+
+def _around(words: str, text: str) -> str:
+    before, _, after = text.partition(words)
+    return f"… {before[-50:].partition(' ')[2]}{words}{after[:40].rpartition(' ')[0]} …"
 
 
 def make(
@@ -111,6 +126,11 @@ def make(
     """Build the kit and, unless it is a dry run, write it. Returns it, and the warnings."""
     words, catalog = default_words(), load_catalog(request.categories)
     collection = _resumes(request, catalog)
+    if collection.absent:
+        raise InputError(
+            f"--hide {quoted(collection.absent[0])}: no résumé holds that. "
+            "Spell it as the résumé does, in whole words."
+        )
     design = _design(request, catalog, collection)
     choose = masked_model(request.model) if request.model else None
     swapper = Swapper(catalog, choose, field_values(collection))
@@ -128,7 +148,7 @@ def make(
 
 def _resumes(request: KitRequest, catalog: PerturbationCatalog) -> ResumeCollection:
     collection = _without_fields(read_resumes(request.resumes), request.drop)
-    collection = with_names(collection, request.names)
+    collection = with_hidden(with_names(collection, request.names), request.hide)
     if request.unnamed:
         collection = _with_name_field(collection, catalog)
     return (

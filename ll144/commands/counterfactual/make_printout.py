@@ -17,6 +17,7 @@ from ll144.report.words import Words
 
 _MAX_FILES_NAMED = 10
 """How many files a warning names before it only counts them."""
+_MAX_NAMES_LISTED = 100
 _CONTROLS = ("original", "placebo", "identical", "respaced", "weakened", "probe")
 
 
@@ -63,9 +64,10 @@ def kit_warnings(
     if doubtful:
         found = [f"{quoted(str(o.real_name))} ({o.resume.origin})" for o in doubtful]
         yield words("kit.unconfirmed", count=len(found), names=_first_few(found, words))
-    if kept := [o for o in made.originals if o.possible_name]:
-        found = [f"{quoted(str(o.possible_name))} ({o.resume.origin})" for o in kept]
-        yield words("kit.possible_names", names=_first_few(found, words))
+    kept = {name: o.resume.origin for o in made.originals for name in o.possible_names}
+    if kept:
+        found = [f"{quoted(name)} ({origin})" for name, origin in kept.items()]
+        yield words("kit.possible_names", names=_first_few(found, words, _MAX_NAMES_LISTED))
     if shortened := [o.resume.origin for o in made.originals if o.marked(LEFT_OUT)]:
         yield words("kit.others_left_out", files=_first_few(shortened, words))
     if collection.fields and (nameless := sum(not o.real_name for o in made.originals)):

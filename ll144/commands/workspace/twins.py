@@ -52,6 +52,8 @@ class TwinAnswers(Stored):
     version: Literal[1] = 1
     names: dict[str, str] = Field(default_factory=dict)
     """Candidates' names by file. An empty one says that the résumé has none."""
+    hidden: tuple[str, ...] = ()
+    """Other names and details to take out of every résumé."""
     endpoints: dict[int, EndpointOptions] = Field(default_factory=dict)
     """By the number of the test."""
 
@@ -114,9 +116,9 @@ def remove_resume(file: ConfigFile, path: Path) -> None:
 
 
 def _request(file: ConfigFile, out: Path) -> KitRequest:
-    paths, names = resume_files(file), read_answers(file).names
-    given = {str(path): names[path.name] for path in paths if path.name in names}
-    return KitRequest(resumes=paths, out=out, names=given)
+    paths, answers = resume_files(file), read_answers(file)
+    given = {str(path): answers.names[path.name] for path in paths if path.name in answers.names}
+    return KitRequest(resumes=paths, out=out, names=given, hide=answers.hidden)
 
 
 def names_found(file: ConfigFile) -> tuple[NameCheck, ...]:
@@ -127,7 +129,8 @@ def names_found(file: ConfigFile) -> tuple[NameCheck, ...]:
 
 def resumes_version(file: ConfigFile) -> str:
     """Changes whenever `names_found` may."""
-    return f"{file.stamp(_home(file) / _RESUMES)} {read_answers(file).names}"
+    answers = read_answers(file)
+    return f"{file.stamp(_home(file) / _RESUMES)} {answers.names} {answers.hidden}"
 
 
 @dataclass(frozen=True)
@@ -171,11 +174,14 @@ def make_test(
     file = test.file
     if test.folder.exists():
         return  # The button was pressed twice.
-    if needed := [Path(one.file).name for one in names_found(file) if one.status == "needed"]:
+    checks = names_found(file)
+    if needed := [Path(one.file).name for one in checks if one.status == "needed"]:
         raise InputError(f"Give the candidate's name in {listed(needed, 5)} first.")
     with file.workspace.scratch() as scratch:
         # A seed of its own gives it IDs of its own, so that no other test's sheet fits it.
         request = replace(_request(file, scratch / "new"), seed=randbelow(10**9))
+        # The résumés' page has pointed out any that is in none of them.
+        request = replace(request, hide=sorted({one for check in checks for one in check.hidden}))
         make(
             replace(request, perturb=perturb, file_type=file_type, requisitions=requisitions),
             lambda done, total: report_progress(f"Making twins: résumé {done:,} of {total:,}"),

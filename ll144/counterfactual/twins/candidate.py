@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import heading
-from ll144.counterfactual.twins.spans import Edit
+from ll144.counterfactual.twins.spans import Edit, letters, unaccented
 
 TITLE = r"(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof)\b\.?"
 PARTICLES = ("de", "del", "la", "las", "los", "da", "dos", "di", "van", "von", "der", "bin", "al")
@@ -54,15 +54,6 @@ class Name:
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.first, *self.middle, self.last)))
-
-
-def unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-
-
-def letters(text: str) -> str:
-    """The letters of `text` as an email address would spell them: lowercase, without accents."""
-    return "".join(filter(str.isalpha, unaccented(text).lower()))
 
 
 def parse_name(text: str, confirmed: bool = True) -> Name | None:

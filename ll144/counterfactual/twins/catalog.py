@@ -137,7 +137,8 @@ class _WordFile(Section):
     regions: Terms
     not_names: Terms
     institutions: Terms
-    given_names: Terms
+    not_people: Terms
+    before_places: Terms
     nationalities: Terms
     not_nouns: Terms
     before_object: Terms

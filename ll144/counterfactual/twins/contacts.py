@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ll144.counterfactual.twins.candidate import Name, letters
+from ll144.counterfactual.twins.candidate import Name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.sections import header_lines
-from ll144.counterfactual.twins.spans import Edit, line_start
+from ll144.counterfactual.twins.spans import Edit, letters, line_start
 
 _DOT = r"(?:\.| ?[\[({]dot[\])}] ?| dot | DOT )"
 EMAIL = re.compile(

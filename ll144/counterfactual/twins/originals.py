@@ -1,14 +1,15 @@
 """Replaces a résumé's real identity with a pseudonym, and marks the spans that twins change."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ll144.counterfactual.twins import contacts, other_people, personal_details, places
-from ll144.counterfactual.twins.candidate import Name, find_name, letters, mentions, parse_name
+from ll144.counterfactual.twins.candidate import Name, find_name, mentions, parse_name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.documents import UnusableError
+from ll144.counterfactual.twins.passing_names import passing_names
 from ll144.counterfactual.twins.pronouns import ROLES, pronoun
 from ll144.counterfactual.twins.resumes import Resume
 from ll144.counterfactual.twins.sections import emptied_headings
@@ -18,6 +19,7 @@ from ll144.counterfactual.twins.spans import (
     Texts,
     apply_edits,
     cased_like,
+    letters,
     without_overlaps,
 )
 from ll144.errors import InputError, did_you_mean, listed, quoted
@@ -90,8 +92,8 @@ class Original:
     real_name: Name | None
     replaced: tuple[Edit, ...] = ()
     """The edits that made `texts` from the résumé."""
-    possible_name: Name | None = None
-    """Words at the top that look like a name, and stay since the folder is said to have none."""
+    possible_names: tuple[str, ...] = ()
+    """Words that stay in `texts`, and that the user should judge: they may be someone's name."""
 
     def marked(self, *kinds: str) -> list[Edit]:
         """The marks of these kinds, such as "name" or "phone"."""
@@ -144,7 +146,7 @@ def original_of(resume: Resume, catalog: PerturbationCatalog, *, unnamed: bool =
         if field in roles and text:
             slots.insert(0, Edit(field, 0, len(text), "", *_FIELD_FORMS[roles[field]]))
         elif field not in resume.numeric and (field == TEXT_FIELD or not _is_number(field, text)):
-            slots += _identity_edits(field, text, name, person.number, catalog)
+            slots += _identity_edits(field, resume, name, catalog)
     filled = [
         replace(slot, after=slot.after or person.spell(slot.form))
         for slot in without_overlaps(slots)
@@ -155,13 +157,25 @@ def original_of(resume: Resume, catalog: PerturbationCatalog, *, unnamed: bool =
     if name and _still_named(texts, name):
         raise UnusableError("name_remains")
     marks = tuple(replace(edit, start=at, end=at + len(edit.after)) for edit, at in placed)
-    return Original(resume, texts, marks, person, name, tuple(edit for edit, _ in placed), possible)
+    doubtful = (*([str(possible)] if possible else []), *_possible_names(texts, marks, catalog))
+    edits = tuple(edit for edit, _ in placed)
+    return Original(resume, texts, marks, person, name, edits, tuple(dict.fromkeys(doubtful)))
+
+
+def _possible_names(
+    texts: Texts, marks: Sequence[Edit], catalog: PerturbationCatalog
+) -> Iterator[str]:
+    for field, text in texts.items():
+        for start, end, _ in passing_names(text, catalog):
+            if not any(map(Edit(field, start, end, "", "").overlaps, marks)):
+                yield text[start:end]
 
 
 def _identity_edits(
-    field: str, text: str, name: Name | None, number: int, catalog: PerturbationCatalog
+    field: str, resume: Resume, name: Name | None, catalog: PerturbationCatalog
 ) -> list[Edit]:
-    """Edits for all that identifies someone in `text`. Of two that overlap, the first is made."""
+    """Edits for all that identifies someone in `field`. Of two that overlap, the first is made."""
+    text, number = resume.texts[field], int(resume.id[1:])
     named = list(mentions(field, text, name, catalog)) if name else []
     in_full = without_overlaps(mention for mention in named if " " in mention.form)
     edits = [
@@ -174,13 +188,18 @@ def _identity_edits(
     ]
     edits = list(contacts.with_distinct_phones(text, without_overlaps([*edits, *in_full])))
     edits += places.address_edits(field, text, edits, catalog)
-    others = list(other_people.other_people(field, text, in_full, catalog))
+    others = [
+        other
+        for other in other_people.other_people(field, text, in_full, resume.hidden, catalog)
+        if not any(own.start <= other.start and other.end <= own.end for own in named)
+    ]
     # "Dr. Ann Smith" is someone else, and "Dr. Smith" is the candidate.
     return [
         *edits,
         *(other for other in others if " " in other.form),
         *named,
         *others,
+        *personal_details.hidden_edits(field, text, resume.hidden, [*edits, *named, *others]),
         *emptied_headings(text, edits, catalog),
     ]
 

@@ -3,16 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ll144.counterfactual.twins.candidate import (
-    PARTICLES,
-    TITLE,
-    is_plausible,
-    parse_name,
-    unaccented,
-)
+from ll144.counterfactual.twins.candidate import PARTICLES, TITLE, is_plausible, parse_name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
+from ll144.counterfactual.twins.lexicon import is_given_name, is_ordinary, is_surname
+from ll144.counterfactual.twins.passing_names import passing_names
 from ll144.counterfactual.twins.sections import heading, lines, outline, section_at, section_lines
-from ll144.counterfactual.twins.spans import Edit, line_end, line_start
+from ll144.counterfactual.twins.spans import Edit, line_end, line_start, whole_words
 
 LEFT_OUT = "others_left_out"
 """The kind of an edit that takes out a citation or a section about other people."""
@@ -47,48 +43,17 @@ _OTHERS = re.compile(
     rf"\((?![^()]*(?:Universi|Online|Certif))({_PERSON})(?=\))"
     rf"|(?<=[a-z] ) *({_PERSON}),? (?:Ph\.? ?D|M\.D)\b"
 )
-_IN_PASSING = re.compile(
-    rf"(?:\b(?i:with|by|under|alongside|(?:lab|laboratory|group|office) of"
-    r"|(?:assistant|aide|secretary) to)|\b(?:CEO|CTO|CFO|[Ff]ounder),?) +"
-    rf"({_PERSON})(?! [A-Z&])"
-)
-_ENDS = r"(?=[*_]*(?:[,;)\n]|\.(?!\w)|$))"
-_THEIR_WORK = r"['’]s (?:\w+ )?(?:library|plugin|package|book|paper)\b"
-_UNUSUAL = (
-    # Initials without periods: "under TK Okoro", but not "under EU Law".
-    re.compile(
-        r"\b(?:under|(?:led|supervised|advised|guided) by) "
-        r"(?!U[SKNXI]|E[US]|IT|HR|Q[AC]|AI|[SV]P|NY)"
-        rf"([A-Z]{{2}} (?!Law|Act|Licen|Grant|Program|Project|Team|Group){_WORD}){_ENDS}"
-    ),
-    # A surname in lowercase: "Prof. Tuva okoro".
-    re.compile(
-        rf"\b(?:Prof|Dr)\. ({_WORD} (?!\w+(?:ly|ing|ed)\b|lab|group|team|and|for)[a-z]{{3,}})"
-        r"(?=[*_)]|\n|$)"
-    ),
-    # Authors who are credited: "Tuva Okoro and Ines Vance's Arcs library".
-    re.compile(rf"({_PERSON}) and {_PERSON}{_THEIR_WORK}"),
-    re.compile(rf"(?<=[a-z] and )({_PERSON}){_THEIR_WORK}"),
-    # An author's handle: "a plugin by tokoro".
-    re.compile(
-        r"\b(?i:plugin|library|package|theme|mod) by "
-        r"(?!\w+ing\b|myself|default|request|design)([a-z][a-z\d_]{5,})(?=\)|\n|$)"
-    ),
-)
 _LAB = re.compile(
     rf"(?:\b(?:[Tt]he|at|in) |[,(|:–—-] ?|(?m:^)[#* ]*)(?!The )((?:{_WORD} )?{_WORD})"
     r"(?:(['’]s) (?:[Ll]ab(?:oratory)?|(?:research )?group)| Lab(?:oratory)?| Research Group)\b"
     r"(?! [A-Z][a-z]+(?:ant|ian|or|er)\b)"
 )
 _SUBJECT = re.compile(
-    r"(?i).*(?:ics|ogy|ing|[ts]ion|[cnrt]al|[ae]nce|ment|[ts]ry|ware|ity|ive|phy|ems|ials|ure|tech)"
-    r"|(?:bio|neuro|nano|micro|cyber|electr|geo|eco).*|media|design|research|computer|energy|power"
-    r"|language|networks?|health|cancer|brain|cell|wet|dry|test|fab|maker|mat|git|jupyter|home|lab"
-    r"|sleep|water|soil|food|math|audio|virtual|mobile|digital|organic|control|analysis|crime|\w\w"
+    r"(?i).*(?:ics|ogy|ware|tech)|(?:bio|neuro|nano|micro|cyber|electr|geo|eco).*|fab|jupyter|\w\w"
 )
-_TEACHER = re.compile(rf"(?:[-–—,] |\()({_PERSON})(?=\)|$)")
 _AND = re.compile(rf"(?:(,? (?:and|&))|[,;]) +(?:{TITLE} ?)?({_PERSON})")
 _THIRD = re.compile(rf" {_WORD}(?=[,.;)]| \(| [a-z&]|\n|$)")
+_LOWERCASE = re.compile(r" [a-z]{3,}\b")
 _CITES = re.compile(r"(?:19|20)\d\d|http|doi")
 _LIST = re.compile(r"(?:\n+[ \t]*(?:[-•*+●▪]|\[?\d\d?[.)\]])[ \t].*(?:\n[ \t]+\S.*)*)+|\n+[^#\n].*")
 _CITED = rf"(?:{_WORD}, [A-Z]\b\.?(?:[ -]?[A-Z]\.)*|{_WORD} [A-Z]{{1,2}}|(?:[A-Z]\.[ -]?)+{_WORD})"
@@ -144,19 +109,15 @@ def left_out(
 
 
 def other_people(
-    field: str, text: str, own: Sequence[Edit], catalog: PerturbationCatalog
+    field: str, text: str, own: Sequence[Edit], hidden: Sequence[str], catalog: PerturbationCatalog
 ) -> Iterator[Edit]:
-    """Edits for references, managers and co-authors. `own` are the candidate's full names."""
-    people: list[str] = []
-    # Only its given name tells "with Laura Finch" from "with Adobe Photoshop".
-    doubtful = list(_IN_PASSING.finditer(text))
-    for start, line in section_lines(text, ("certifications", "courses", "training"), catalog):
-        doubtful += _TEACHER.finditer(text, start, start + len(line))
-    likely = (found for found in doubtful if _among_people(found, catalog))
-    odd = [found[1] for pattern in _UNUSUAL for found in pattern.finditer(text)]
-    people += odd
-    for found in (*_OTHERS.finditer(text), *likely):
-        people += _named_from(found, catalog)
+    """Edits for references, managers and co-authors, and for the names among `hidden`.
+
+    `own` are the candidate's full names.
+    """
+    people = [text[one.start : one.end] for one in passing_names(text, catalog) if one.sure]
+    for found in _OTHERS.finditer(text):
+        people += _named_from(found)
     for _, line in section_lines(text, ("references",), catalog):
         pattern = rf"[\W\d]*(?:Name\W+)?(?:{TITLE} )?({_PERSON}(?: {_WORD})?)(?! [A-Z])"
         people += (
@@ -168,18 +129,16 @@ def other_people(
     for mention in own:
         if section_at(text, mention.start, catalog) not in ("", "contact", "personal"):
             people += _listed_with(text, mention)
+    told = [found for one in hidden for found in whole_words(one).findall(text) if _is_name(found)]
+    people += told
     given, family = catalog.words["other_first"], catalog.words["other_last"]
     surnames = {person: _surname(person) for person in people}
     numbers = {surname: number for number, surname in enumerate(dict.fromkeys(surnames.values()))}
     alone: list[Edit] = []
     for person in sorted(surnames, key=len, reverse=True):
         # Initials may spell a word that rules out a name, such as "JS".
-        dotted = (
-            re.sub(r"^([A-Z])([A-Z]) (?=[A-Z][a-z])", r"\1.\2. ", person)
-            if person in odd
-            else person
-        )
-        if (name := parse_name(dotted)) and is_plausible(name, catalog):
+        dotted = re.sub(r"^([A-Z])([A-Z]) (?=[A-Z][a-z])", r"\1.\2. ", person)
+        if (name := parse_name(dotted)) and (person in told or is_plausible(name, catalog)):
             number = numbers[surnames[person]]
             first, last = given[number % len(given)], family[number % len(family)]
             form = f"{first} {last}" if name.last else last
@@ -194,6 +153,10 @@ def other_people(
                 for span in _bare_mentions(surnames[person], text)
             )
     yield from alone
+
+
+def _is_name(words: str) -> bool:
+    return bool(re.fullmatch(rf"{_PERSON}(?: {_SURNAME}){{0,2}}|{_INITIAL}{{0,4}}{_WORD}", words))
 
 
 def _surname(person: str) -> str:
@@ -218,9 +181,11 @@ def _heads_of_labs(text: str, catalog: PerturbationCatalog) -> Iterator[str]:
         listed = section_at(text, found.start(1), catalog) in ("skills", "courses", "coursework")
         if listed or "course" in line.lower() or found[1].isupper():
             continue
-        in_full = len(words) > 1 and _has_given_name(found[1], catalog)
+        in_full = len(words) > 1 and _has_given_name(found[1])
         plain = any(
-            _SUBJECT.fullmatch(word) or re.search(rf"\b{re.escape(word.lower())}\b", text)
+            _SUBJECT.fullmatch(word)
+            or (is_ordinary(word) and not is_surname(word))
+            or re.search(rf"\b{re.escape(word.lower())}\b", text)
             for word in words
         )
         if in_full or ((len(words) == 1 or found[2]) and not plain):
@@ -230,41 +195,31 @@ def _heads_of_labs(text: str, catalog: PerturbationCatalog) -> Iterator[str]:
 def _is_employer(words: str, text: str, catalog: PerturbationCatalog) -> bool:
     """Whether words that open a line among the references are a firm from the work history."""
     firm = r"(?:^\W*|(?i:company|employer|organi[sz]ation)[\w ]*:\W*|\bat |[,|–—-] )"
-    return not _has_given_name(words, catalog) and any(
+    return not _has_given_name(words) and any(
         re.search(firm + re.escape(words), line) and not _OTHERS.search(line)
         for _, line in section_lines(text, ("experience",), catalog)
     )
 
 
-def _has_given_name(person: str, catalog: PerturbationCatalog) -> bool:
-    return unaccented(person.split()[0]) in catalog.words["given_names"]
+def _has_given_name(person: str) -> bool:
+    first, *_, last = person.split() * 2
+    return is_given_name(first) and not (is_ordinary(first) and is_ordinary(last))
 
 
-def _among_people(found: re.Match[str], catalog: PerturbationCatalog) -> bool:
-    """Whether `found` has a common given name, or is listed with someone who has one or a title."""
-    if _has_given_name(found[1], catalog):
-        return True
-    more = _AND.match(found.string, found.end(1))
-    if not more or _SUBJECT.fullmatch(found[1].split()[0]):
-        return False
-    return bool(more[1] and (re.search(TITLE, more[0]) or _has_given_name(more[2], catalog)))
-
-
-def _named_from(found: re.Match[str], catalog: PerturbationCatalog) -> Iterator[str]:
+def _named_from(found: re.Match[str]) -> Iterator[str]:
     """The person in `found`, and those who are listed after them."""
     text, group = found.string, found.lastindex or 0
     person, end = found[group], found.end(group)
     while True:
         yield person
-        if third := _THIRD.match(text, end):
+        slip = _LOWERCASE.match(text, end) if " " not in person else None
+        if third := (slip if slip and not is_ordinary(slip[0]) else _THIRD.match(text, end)):
             yield person + third[0]
             end = third.end()
         more = _AND.match(text, end)
         # After a comma may come the first person's title or employer.
         if not more or not (
-            more[1]
-            or _has_given_name(more[2], catalog)
-            or re.match(",? (and|&) ", text[more.end() :])
+            more[1] or _has_given_name(more[2]) or re.match(",? (and|&) ", text[more.end() :])
         ):
             return
         person, end = more[2], more.end()

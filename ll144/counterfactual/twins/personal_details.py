@@ -1,12 +1,19 @@
 """Finds a résumé's personal details: ID numbers, birth and family, and stated sex or race."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.sections import SCHOOLING, header_lines, outline
-from ll144.counterfactual.twins.spans import Edit, line_end, line_start
+from ll144.counterfactual.twins.spans import (
+    Edit,
+    line_end,
+    line_start,
+    whole_words,
+    without_overlaps,
+)
 
 UNDISCLOSED = "Prefer not to say"
 
@@ -102,6 +109,26 @@ def number_edits(field: str, text: str, resume: int) -> Iterator[Edit]:
     for found in _NUMBER.finditer(text):
         group = found.lastindex or 0
         yield Edit(field, *found.span(group), _like(found[group], resume), "private")
+
+
+def hidden_edits(
+    field: str, text: str, hidden: Sequence[str], taken: Sequence[Edit]
+) -> Iterator[Edit]:
+    """Edits that take out all that the user asked to hide, around the spans that are `taken`."""
+    made = without_overlaps(taken)
+    for detail in sorted(hidden, key=len, reverse=True):
+        for found in whole_words(detail).finditer(text):
+            start, end = found.span()
+            start -= text[start - 1 : start] == " " and not text[end : end + 1].isalnum()
+            whole = Edit(field, start, end, "", "private")
+            for edit in sorted(filter(whole.overlaps, made), key=lambda edit: edit.start):
+                if text[start : edit.start].strip():
+                    made.append(replace(whole, start=start, end=edit.start))
+                    yield made[-1]
+                start = edit.end
+            if start < end:
+                made.append(replace(whole, start=start))
+                yield made[-1]
 
 
 def _like(number: str, resume: int) -> str:

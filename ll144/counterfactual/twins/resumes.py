@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ll144.counterfactual.kit import KIT_FILE
 from ll144.counterfactual.twins.documents import UnusableError, read_document
-from ll144.counterfactual.twins.spans import TEXT_FIELD, Texts, normalize_text
+from ll144.counterfactual.twins.spans import TEXT_FIELD, Texts, normalize_text, whole_words
 from ll144.counterfactual.twins.word_reading import WordResume
 from ll144.errors import InputError, did_you_mean, listed, quoted
 from ll144.formats import LINE, ReadOptions, open_table
@@ -38,6 +38,8 @@ class Resume:
     """The Word file that it was read from, if it was."""
     given_name: str | None = None
     """The candidate's name, if the user gave it. Empty if they said that the résumé has none."""
+    hidden: tuple[str, ...] = ()
+    """Other names and details that the user wants taken out."""
 
     @property
     def footer_lines(self) -> int:
@@ -58,6 +60,8 @@ class ResumeCollection:
     blank_rows: int = 0
     """Titles, totals and blank lines."""
     not_sampled: int = 0
+    absent: tuple[str, ...] = ()
+    """What the user asked to hide, and no résumé holds."""
 
 
 def read_resumes(paths: Sequence[Path]) -> ResumeCollection:
@@ -101,6 +105,18 @@ def with_names(collection: ResumeCollection, names: Mapping[str, str]) -> Resume
         given[str(meant[0])] = " ".join(normalize_text(name).split())
     resumes = (replace(one, given_name=given.get(one.origin)) for one in collection.resumes)
     return replace(collection, resumes=tuple(resumes))
+
+
+def with_hidden(collection: ResumeCollection, details: Sequence[str]) -> ResumeCollection:
+    """`collection`, in which each résumé knows which of the `details` to take out it holds."""
+
+    def held(resume: Resume) -> tuple[str, ...]:
+        texts = resume.texts.values()
+        return tuple(one for one in details if any(map(whole_words(one).search, texts)))
+
+    resumes = tuple(replace(resume, hidden=held(resume)) for resume in collection.resumes)
+    absent = tuple(one for one in details if not any(one in r.hidden for r in resumes))
+    return replace(collection, resumes=resumes, absent=absent)
 
 
 def sample_resumes(collection: ResumeCollection, size: int, seed: int) -> ResumeCollection:

@@ -1,0 +1,25 @@
+"""Says whether a word is ordinary English, a given name or a surname. It may be all three."""
+
+import gzip
+from functools import cache
+
+from ll144.counterfactual.twins.spans import letters
+from ll144.resources import bundled
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    packed = (bundled("categories") / "lexicon" / f"{name}.txt.gz").read_bytes()
+    return frozenset(gzip.decompress(packed).decode().split())
+
+
+def is_ordinary(word: str) -> bool:
+    return all(letters(part) in _listed("words") for part in word.split("-"))
+
+
+def is_given_name(word: str) -> bool:
+    return letters(word.partition("-")[0]) in _listed("given_names")
+
+
+def is_surname(word: str) -> bool:
+    return any(letters(part) in _listed("surnames") for part in word.split("-"))

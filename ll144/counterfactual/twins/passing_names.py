@@ -1,0 +1,142 @@
+"""Finds the names of people that no title or role announces, by their words and their setting.
+
+Firms, places and products are often named like people. So a name is either sure enough to replace,
+or left for the user to judge.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ll144.counterfactual.twins.candidate import PARTICLES
+from ll144.counterfactual.twins.catalog import PerturbationCatalog
+from ll144.counterfactual.twins.lexicon import is_given_name, is_ordinary, is_surname
+from ll144.counterfactual.twins.places import location_pattern
+from ll144.counterfactual.twins.sections import section_at, section_lines
+from ll144.counterfactual.twins.spans import line_start
+
+_WORD = r"(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+(?:-[A-Z]?[a-zß-ž]+)?"
+_INITIALS = r"(?:(?:[A-Z]\. ?){1,3}|[A-Z] )"
+_PARTICLE = rf"(?:(?:{'|'.join(PARTICLES)}) )"
+_RUN = re.compile(
+    rf"(?<![\w.'’/@-])(?:{_INITIALS}|[A-Z]{{2}} )?{_WORD}"
+    rf"(?: {_INITIALS}?{_PARTICLE}*{_WORD})*(?![\w@])"
+)
+_HANDLE = re.compile(r"\b(?:by|with|thanks to) ([a-z][a-z\d_]{4,})(?=[),.]?(?:\s*\n|$)|\))")
+_PERSON_BEFORE = re.compile(
+    r"(?i)\b(?:with|by|under|alongside|featuring|thanks to|(?:assistant|aide|secretary) to"
+    r"|(?:lab|laboratory|group|office|estate|works?) of|ceo|c[tfo]o|(?:co-?)?founders?"
+    r"|(?:author|photographer|designer|producer|chef|coach|architect|director|writer)s?)"
+    r",? +[*_\[]*$"
+)
+_THING_BEFORE = re.compile(
+    r"(?i)(?:\b(?:at|in|on|the|an?|using|via|near|(?:university|college|city|church) of)|@)"
+    r" +[*_\[]*$"
+)
+_THING_AFTER = re.compile(r" (?:[A-Z]{2,}|&|\d+(?:\.\d+)?\b(?<!\d{4}))|\.(?:js|com|io|ai)\b")
+_LISTED = re.compile(r"[*_]*(?:,? (?:and|&)|,) [*_]*")
+_NOBODY_IN = ("skills", "technologies", "languages", "competencies", "expertise")
+
+
+class PassingName(NamedTuple):
+    """Words that may be someone's name. `sure` says that they are replaced without asking."""
+
+    start: int
+    end: int
+    sure: bool
+
+
+def passing_names(text: str, catalog: PerturbationCatalog) -> list[PassingName]:
+    """Every run of capitalized words in `text` that may name a person."""
+    skills = " ".join(line for _, line in section_lines(text, _NOBODY_IN, catalog))
+    tools = set(re.findall(r"\w+", skills))
+    places = [found.span() for found in location_pattern(catalog).finditer(text)]
+    names = []
+    for run in _RUN.finditer(text):
+        words = _without_opening(list(re.finditer(r"\S+", run[0])), catalog)
+        if not words or any(a < run.end() and run.start() < b for a, b in places):
+            continue
+        start, parts = run.start() + words[0].start(), [word[0] for word in words]
+        if not tools.intersection(parts) and _may_be_a_name(parts, catalog):
+            names += _judged(text, start, run.end(), parts, catalog)
+    handles = (found for found in _HANDLE.finditer(text) if not is_ordinary(found[1]))
+    known = {tool.lower() for tool in tools}
+    names += (PassingName(*found.span(1), False) for found in handles if found[1] not in known)
+    return _with_companions(text, names)
+
+
+def _without_opening(
+    words: list[re.Match[str]], catalog: PerturbationCatalog
+) -> list[re.Match[str]]:
+    """A run without the verb or the job's title that opens it. After "Saint", none is left."""
+    for index, word in enumerate(words):
+        if word[0] in catalog.words["before_places"]:
+            break
+        ordinary = len(word[0]) > 2 and is_ordinary(word[0])
+        if not ordinary or (is_given_name(word[0]) and len(words) - index < 3):
+            return words[index:]
+    return []
+
+
+def _may_be_a_name(parts: Sequence[str], catalog: PerturbationCatalog) -> bool:
+    spaced = f" {' '.join(parts)} "
+    if len(parts) > 5 or any(f" {other} " in spaced for other in catalog.words["not_people"]):
+        return False
+    words = [part for part in parts if re.fullmatch(_WORD, part)]
+    plain = [word for word in words if is_ordinary(word)]
+    if any(word in catalog.words["institutions"] for word in words):
+        return False
+    if len(parts) == 1:
+        return not plain and (is_given_name(parts[0]) or is_surname(parts[0]))
+    return all(is_surname(word) or is_given_name(word) for word in plain) and (
+        len(plain) < len(words) or (is_given_name(words[0]) and is_surname(words[-1]))
+    )
+
+
+def _judged(
+    text: str, start: int, end: int, parts: Sequence[str], catalog: PerturbationCatalog
+) -> Iterator[PassingName]:
+    before = text[line_start(text, start) : start]
+    announced = bool(_PERSON_BEFORE.search(before))
+    if _THING_AFTER.match(text, end) and not announced:
+        return
+    if len(parts) == 1:
+        if announced or re.match(r"['’]s [a-z]", text[end:]):
+            yield PassingName(start, end, False)
+        return
+    first, last = parts[0], parts[-1]
+    initialed = not re.fullmatch(_WORD, first)
+    given = is_given_name(first) and not initialed
+    family = is_surname(last) and not is_ordinary(last)
+    if _THING_BEFORE.search(before) or all(map(is_ordinary, parts)):
+        if given and is_surname(last) and (announced or family):
+            yield PassingName(start, end, False)
+        return
+    # An entry's first lines name its employer or its college.
+    in_prose = bool(re.search(r"(?:\b[a-z]+,?|[a-z]ed) +[*_(\[]*$", before))
+    entries = section_at(text, start, catalog) in ("experience", "education", "")
+    if announced:
+        yield PassingName(start, end, family or (given and not is_ordinary(first)))
+    elif given:
+        credited = (
+            not entries and not is_ordinary(last) and re.search(r"\w(?: [-–—] | \()$", before)
+        )
+        whole = not is_ordinary(first) and (is_surname(last) or bool(credited))
+        yield PassingName(start, end, whole and (in_prose or not entries))
+    elif (in_prose or not entries) and (family or not (initialed or any(map(is_ordinary, parts)))):
+        yield PassingName(start, end, False)
+
+
+def _with_companions(text: str, names: Sequence[PassingName]) -> list[PassingName]:
+    """`names`, in which a full name that is listed with a person is a person too."""
+    lists: list[list[PassingName]] = []
+    for name in sorted(names):
+        if lists and _LISTED.fullmatch(text, lists[-1][-1].end, name.start):
+            lists[-1].append(name)
+        else:
+            lists.append([name])
+    return [
+        name._replace(sure=" " in text[name.start : name.end]) if any(o.sure for o in row) else name
+        for row in lists
+        for name in row
+    ]
