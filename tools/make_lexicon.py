@@ -16,11 +16,13 @@ from ll144.resources import bundled
 
 # Larger sizes hold so many rare words that most surnames would pass for ordinary ones.
 LARGEST_SIZE = 50
+# A name counts as a word too only if that word is common: "mark", but not "peter".
+COMMON_SIZE = 20
 
 
-def scowl_words(folder: Path) -> Iterator[str]:
+def scowl_words(folder: Path, size: int) -> Iterator[str]:
     for path in folder.glob("*-words.*"):
-        if int(path.suffix[1:]) <= LARGEST_SIZE:
+        if int(path.suffix[1:]) <= size:
             yield from filter(str.islower, path.read_text("utf-8").split())
 
 
@@ -45,6 +47,9 @@ def write(name: str, words: Iterable[str]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scowl", type=Path, default=Path("/usr/share/dict/scowl"))
-    write("words", scowl_words(parser.parse_args().scowl))
-    write("given_names", faker_names("first"))
+    scowl = parser.parse_args().scowl
+    given = {name.lower() for name in faker_names("first")}
+    rarer = (word for word in scowl_words(scowl, LARGEST_SIZE) if word not in given)
+    write("words", (*scowl_words(scowl, COMMON_SIZE), *rarer))
+    write("given_names", given)
     write("surnames", faker_names("last"))

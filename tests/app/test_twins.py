@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from io import BytesIO, StringIO
 from itertools import count
@@ -258,3 +259,16 @@ def test_a_result_that_is_gone_can_be_removed(audit_of):
 def test_stored_answers_still_open():
     sample = (Path(__file__).parents[2] / "fixtures/formats/twins-v1.json").read_text("utf-8")
     assert json.loads(TwinAnswers.model_validate_json(sample).to_json()) == json.loads(sample)
+
+
+def test_other_people_and_details_are_hidden_as_the_user_says(audit_of):
+    audit = audit_of()
+    job = "Experience\nClerk, Acme, 2015-2019\n- Ran my aunt's stall with Zerelda Quorn\n"
+    page = add(audit, {"cv.txt": f"Name: Jane Doe\n{job}".encode()})
+    assert "stall with Zerelda Quorn" in page.text
+    details = "Other names or details to hide"
+    page = page.submit("Save", {"Which of these are people?": "Zerelda", details: "my ant's"})
+    assert re.search("No résumé holds .my ant's", page.text)
+    page.submit("Save", {details: "my aunt's\nZerelda Quorn"})
+    make(audit)
+    assert "Ran stall with Pat Morgan" in audit.page("twins/pairs", test=1).text

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
+from ll144.counterfactual.twins.lexicon import is_plain_english
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import heading
 from ll144.counterfactual.twins.spans import Edit, letters, unaccented
@@ -109,7 +110,8 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
     opening = list(takewhile(lambda line: not heading(line, catalog), lines))
     titles = [line for line in opening[:_TOP_LINES] if line.startswith("# ")]
     top = plausible(titles[:1]) or plausible(opening[:3])
-    if len(top) != 1:
+    # With nothing else to go by, "Data Modeling" is a skill.
+    if len(top) != 1 or is_plain_english(str(top[0])):
         return None
     return replace(top[0], confirmed=_parts_in(top[0], letters(file_name)) > 0)
 
@@ -124,7 +126,7 @@ def _fullest(name: Name, lines: list[str], catalog: PerturbationCatalog) -> Name
 def _unadorned(line: str) -> str:
     """`line` without the markup, icons and wide spacing that a name at the top is often set in."""
     line = re.sub(
-        r"</?[a-z]\w*(?: [^<>]*)?>|\]\([^()]*\)|[*\[\]]|['’]s (?i:r[eé]sum[eé]|cv)", "", line
+        r"</?[a-z]\w*(?: [^<>]*)?>|\]\([^()]*\)|[*\[\]{}]|['’]s (?i:r[eé]sum[eé]|cv)", "", line
     )
     line = "".join(" " if unicodedata.category(c) in ("So", "Co") else c for c in line).strip()
     # A PDF gives an icon as its name.

@@ -1,12 +1,14 @@
-"""Finds the whole of a college's name, and the other places where a résumé means that college."""
+"""Finds the college to swap: the whole of its name, and the other places that mean it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
+from ll144.counterfactual.twins.lexicon import is_ordinary
+from ll144.counterfactual.twins.periods import UNFINISHED
 from ll144.counterfactual.twins.places import is_subject, location_pattern
-from ll144.counterfactual.twins.sections import section_at
+from ll144.counterfactual.twins.sections import outline, section_at
 from ll144.counterfactual.twins.spans import Edit, Texts, line_end, line_start, without_overlaps
 
 _NO_PART = (
@@ -22,6 +24,18 @@ _GOES_ON = re.compile(r" (?:of|for|and|&|de|College|Technology|Sciences?|Arts|St
 _UNIT = rf"(?:(?:{_WORD} ){{1,3}}(?:School|College)|Faculty) of(?: (?:(?:and|&) )?{_WORD})+"
 _UNIT_BEFORE = re.compile(rf"(?<!\w){_UNIT}(?:,| [-–—]| at) $")
 _UNIT_AFTER = re.compile(rf"(?:,| [-–—]) {_UNIT}")
+_DEGREE = re.compile(
+    r"\b(?:(?P<first>(?i:bachelor|undergrad|associate(?:['’]?s| of| degree| in))|A\.A?\.?[AS]\b"
+    r"|B\.? ?(?:[ASE]|S[cCEN]|BA|CA|FA|(?i:tech|eng|com))\b)"
+    r"|(?i:master|doctor|ph\.? ?d|m\.?phil)|J\.?D\b|LL\.?[BM]\b"
+    r"|(?<!, )M\.? ?(?:[ASE]|S[cCNW]|BA|CA|FA|P[AH]|(?i:tech|eng|ed))\b)"
+)
+_NOT_OURS = re.compile(
+    r"(?i)\bb\.? ?(?:tech|com|ca)\b|\b(?-i:B\.?E)\b|bachelors? of technology|\bhons\b|honours"
+    r"|(?:first|second|2nd|1st)[ -]class|\b2:[12]\b|\bcgpa\b|\b1[02]th\b|\ba.levels?\b"
+    r"|high school|secondary|exchange|boot ?camp"
+)
+_PROPER = re.compile(r"[*_]*(?:, ?| ?\(| )([A-ZÀ-Ý][a-zß-ž]{2,})")
 _AS_STUDENT = re.compile(
     r"(?i)\b(?:undergrad|graduate|student|doctoral|(?:research|teaching|resident|lab) assistant"
     r"|tutor|intern\b|team\b|club|society|member|volunteer|pursuing|studying|institution)"
@@ -67,27 +81,88 @@ def student_mentions(text: str, college: Edit, catalog: PerturbationCatalog) -> 
         forms.append(f"{re.escape(initials[:-1])}(?:[ -]{re.escape(name.split()[-1])})?")
     if len(initials) > 1 and initials not in ("UI", "UK", "US", "UX", "UN", "EU", "PC"):
         forms.append(re.escape(initials) + ("" if len(initials) > 2 else "(?= [A-Z][a-z])"))
-    found = list(re.finditer(rf"(?<![\w.@])(?:{'|'.join(forms)})(?!\w)", text))
+    found = list(re.finditer(rf"(?<![^\W_])(?<![.@])(?:{'|'.join(forms)})(?![^\W_])", text))
 
     def as_student(place: int) -> bool:
         section = section_at(text, place, catalog)
         if section not in ("", "experience"):
             return section != "education" or not text.startswith(name, place)
-        near = (*text[:place].split("\n")[-2:], *text[place:].split("\n")[:4])
+        near = (*re.split(r"\n+", text[:place])[-2:], *re.split(r"\n+", text[place:])[:4])
         return any(map(_AS_STUDENT.search, near))
 
     if any(as_student(one.start()) for one in found):
         yield from (Edit(college.field, *one.span(), one[0], "term") for one in found)
 
 
-def keeps_a_town(
+def undergraduate(
+    texts: Texts, colleges: Sequence[Edit], catalog: PerturbationCatalog
+) -> list[Edit]:
+    """Those of `colleges` that an American undergraduate college could stand in for.
+
+    Few of ours award a later degree, and none a B.Tech or second-class honors.
+    """
+    text = texts[colleges[0].field]
+    colleges = [college for college in colleges if college.field == colleges[0].field]
+    sections = [one for one in outline(text, catalog) if one.kind == "education"]
+    start = min((one.body for one in sections), default=max(0, colleges[0].start - 150))
+    end = max((one.end for one in sections), default=colleges[-1].end + 200)
+    held: dict[Edit, list[re.Match[str]]] = {college: [] for college in colleges}
+    degrees = list(_DEGREE.finditer(text, start, end))
+    # The first entry shows whether a degree is written before its college or after it.
+    leads = bool(degrees) and degrees[0].start() < colleges[0].start
+    for degree in degrees:
+        line = line_start(text, degree.start())
+        beside = [one for one in colleges if line_start(text, one.start) == line] or colleges
+        later = [one for one in beside if one.start > degree.start()]
+        earlier = [one for one in beside if one.start <= degree.start()]
+        if near := (later[:1] if leads else earlier[-1:]) or (beside if len(beside) == 1 else []):
+            held[near[0]].append(degree)
+
+    def fits(college: Edit) -> bool:
+        starts = (college.start, *(degree.start() for degree in held[college]))
+        entry = "\n".join(text[line_start(text, at) : line_end(text, at)] for at in starts)
+        if _NOT_OURS.search(entry) or (
+            degrees and not held[college] and not _repeats(college, held)
+        ):
+            return False
+        return all(degree["first"] for degree in held[college])
+
+    return list(filter(fits, colleges))
+
+
+def _repeats(college: Edit, held: Mapping[Edit, Sequence[re.Match[str]]]) -> bool:
+    """Whether `college` is named again within an entry that is only of a first degree."""
+    own = [one for other in held if other.after == college.after for one in held[other]]
+    return bool(own) and all(one["first"] and not _NOT_OURS.search(one[0]) for one in own)
+
+
+def leaves_a_trace(
     text: str, edits: Sequence[Edit], college: Edit, catalog: PerturbationCatalog
 ) -> bool:
-    """Whether the old town would still stand after `college` once `edits` are made."""
+    """Whether the old town, or some of the old name, would still stand beside the new college."""
     rest = re.split(r";|\. ", text[college.end : line_end(text, college.end)])[0]
-    return any(
+    if any(
         not any(edit.start < town.end() and town.start() < edit.end for edit in edits)
         and not is_subject(town[0])
         and not re.search(r"(?i)universi|college|school", text[college.end : town.start()])
         for town in location_pattern(catalog).finditer(text, college.end, college.end + len(rest))
-    )
+    ):
+        return True
+    starts = {edit.start for edit in edits}
+    following = filter(None, (_PROPER.match(text, edit.end) for edit in edits))
+    if any(word.start(1) not in starts and _is_a_place(word[1]) for word in following):
+        return True
+    before = text[line_start(text, college.start) : college.start]
+    if (word := re.search(r"([A-ZÀ-Ý][a-zß-ž]{2,}) $", before)) and _is_a_place(word[1]):
+        return True
+    # A student cannot hold a job in the town that the college has left.
+    campus = next((edit for edit in edits if edit.start >= college.end), None)
+    entry = text[line_start(text, college.start) : line_end(text, line_end(text, college.end) + 2)]
+    if campus and "," in (town := text[campus.start : campus.end]) and UNFINISHED.search(entry):
+        return any(found.start() not in starts for found in re.finditer(re.escape(town), text))
+    # "Tarn Institute (University of Vell)" is one college with two names.
+    return bool(re.search(r"(?:Institute|College|School|[\u4e00-\u9fff])[^(]* \($", before))
+
+
+def _is_a_place(word: str) -> bool:
+    return not (is_ordinary(word) or is_subject(word) or re.match(_NO_PART, word))

@@ -30,9 +30,11 @@ _LABELED_PHONE = re.compile(
     r"[*_.: \t-]*(\(?\+?\d[\d ().-]{0,12}(?:[*x#•]{2,}[ .-]?)+(?:[\d-]*\d)?(?<![ .-])(?<!\d\*\*)"
     r"|\(?\+?\d[\d ().-]{5,}\d)"
 )
-_HEADER_NUMBER = re.compile(r"(?<![\w$./-])(?!(?:19|20)\d\d\b)\(?\d(?:[ ().-]{0,2}\d){7,14}(?!\w)")
+_HEADER_NUMBER = re.compile(
+    r"(?<![\w$./-])(?!(?:19|20)\d\d\b)(?:\(?\d(?:[ ().-]{0,2}\d){7,14}(?!\w)|\d{3}-\d{3}-$)"
+)
 _LINK = re.compile(
-    r"""(?x)(?<![\w@.-])(?:(?<=\]\()https?://(?:[^()\n]|\([^()\n]*\))+(?=\))
+    r"""(?x)(?<![\w@.-])(?:(?<=\]\()(?!mailto:|tel:|\#)(?:[^()\n]|\([^()\n]*\))+(?=\))
     | (?i:https?://|www\.)(?:\([^\s()]*\)|[^\s<>|)\]"])+
     | (?:[\w-]+\.){1,4}(?:(?:com|org|net|io|dev|me|co|edu|info|page|site|app|xyz|tech|blog|ai|in|ca
       |uk|de|us|pub)\b(?:/[^\s<>|)\]"]*)? | (?!js/|py/)[a-z]{2,6}/[^\s<>|)\]"]+)
@@ -46,7 +48,7 @@ _USER = r"@?([\w-]+(?:[.#][\w-]+)*)"
 _HANDLE = re.compile(
     rf"(?im)\b(?:{_SITES}|handle|user ?name)"
     r"(?: (?:id|profile|handle|account|user(?: ?(?:name|id))?))?"
-    rf"[*_ ]*:[*_ \t]*(?:/?in/|/)?{_USER}"
+    rf"[*_ ]*:[*_ \t\[]*(?:/?in/|/)?{_USER}"
     r"(?=/?(?: *$| [|•·(]|\]|\t|  | \w+:))"
     # A PDF gives an icon as its name.
     rf"|(?<!\S)/(?:{_SITES})[\w-]* (?:/?in/)?{_USER}"
@@ -82,8 +84,8 @@ def contact_edits(
             accounts += names if at_the_top else ()
         elif re.match(r"(?i)(?:asp|vb|ado)\.net|socket\.io|[bm]\.(?:tech|com)\b", found[0]):
             continue
-        # A bare domain further down is an employer, such as Amazon.com.
-        elif named or at_the_top or re.search(r"/|www\.|\.(?:me|\w+\.app)$", found[0]):
+        # A capitalized domain further down is an employer, such as Amazon.com.
+        elif named or at_the_top or found[0].islower() or re.search(r"/|\.(?:me|app)$", found[0]):
             form = "example.com/{handle}" if named or at_the_top else "example.com/page"
             yield Edit(field, *found.span(), "", "link", form)
     labeled = list(_HANDLE.finditer(text))
@@ -122,7 +124,8 @@ def phone_edits(field: str, text: str, catalog: PerturbationCatalog) -> Iterator
     for start, line in header_lines(text, catalog) if "\n" in text else ():
         numbers = _HEADER_NUMBER.finditer(text, start, start + len(line))
         matches += (found for found in numbers if not re.fullmatch(r"\d{5}-\d{4}", found[0]))
-    for found in matches:
+    # Of two readings of one number, the shorter would leave some of its digits.
+    for found in sorted(matches, key=lambda one: -sum(map(str.isdigit, one[0]))):
         yield Edit(field, *found.span(found.lastindex or 0), "", "phone", "{phone}")
 
 

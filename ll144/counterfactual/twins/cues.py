@@ -114,6 +114,7 @@ def _has_entries(content: list[str]) -> bool:
         return True
     detail = r"\W*(?:\w+\.? )?[\d/]*\d{4}\b"
     dated = rest and re.match(detail, rest[0]) and not re.match(detail, first)
+    dated = dated or re.search(r"\b(?:19|20)\d\d\b", first)
     return not BULLET.match(first) and bool(dated or any(map(BULLET.match, rest)))
 
 
@@ -141,6 +142,9 @@ def _closing_place(text: str, sections: list[ResumeSection], footer_lines: int) 
         if section.kind not in _CLOSING:
             break
         place = min(place, section.start)
+    # The rule above a framed heading is part of it.
+    if place < len(text) and (framed := re.search(rf"(?m)^{RULE.pattern}\n\Z", text[:place])):
+        place = framed.start()
     body = sections[-1].body if sections else 0
     # A line or two below a last rule are a footer, whatever they say.
     footer = re.search(rf"\n\n(?={RULE.pattern}(?:\n+.+){{0,2}}\s*\Z)", text[:place])
@@ -166,4 +170,6 @@ def _heading_like(text: str, model: ResumeSection, title: str) -> str:
     if rule and len(rule) == len(line):
         rule = rule[-1] * len(before + cased + line[words.end() :])
     blank = "\n" if text[model.body : model.body + 1] == "\n" else ""
+    above = text[: model.start].removesuffix("\n").rpartition("\n")[2]
+    before = f"{rule}\n{before}" if rule and above == rule else before
     return f"{before}{cased}{line[words.end() :]}\n{rule and rule + chr(10)}{blank}"

@@ -70,6 +70,7 @@ def read_document(path: Path) -> tuple[str, WordResume | None]:
 
 def _as_shown(markdown: str) -> str:
     """Markdown without what its reader never sees: settings, comments, pictures and HTML tags."""
+    markdown = re.sub(r"(?s)\A\s*\+\+\+\n.*?\n\+\+\+\n", "", markdown)
     settings = re.match(r"(?s)\s*---\n(|.*?\n)---(?:\n|$)", markdown)
     # Two rules may also frame the name and the contact details.
     if settings and _SETTINGS.search(settings[1]):
@@ -87,6 +88,7 @@ def _as_shown(markdown: str) -> str:
     markdown = re.sub(rf" *[|•·] *{_EMPTY_LINK}(?= *(?:[|•·]|\n))|{_EMPTY_LINK} ?", "", markdown)
     # So does a table that held only such links.
     markdown = re.sub(r"(?m)(?<![^\n]\n)^(?:\|[-:| ]*\n)+(?!\|)", "", markdown)
+    markdown = re.sub(r"(?im)^##+ .*\b(?:connect|links|socials?)\b.*\n(?=[-\s]*\Z)", "", markdown)
     return re.sub(r"\n{3,}", "\n\n", normalize_text(html.unescape(markdown)))
 
 

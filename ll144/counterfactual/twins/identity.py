@@ -32,6 +32,8 @@ _NEUTRAL_WORDING = (
     (r"\b(?:Women|Girls)(?= (?:[Ii]n [A-Z]|Who |Techmakers))", "Leaders"),
     (r"(?:(?<=Network )|(?<=Association ))[Oo]f Women\b", "of Professionals"),
     (r"\b(?:Eagle|Girl|Boy) Scout\b", "Senior Scout"),
+    (r"\b(?:Boy|Girl) (?=Scouts\b|Guides\b)|(?<=Prefect) (?:Boy|Girl)\b", ""),
+    (r"(?<=\b[Hh]ead )(?:[Bb]oy|[Gg]irl)\b", "Prefect"),
 )
 
 

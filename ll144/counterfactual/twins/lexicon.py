@@ -23,3 +23,12 @@ def is_given_name(word: str) -> bool:
 
 def is_surname(word: str) -> bool:
     return any(letters(part) in _listed("surnames") for part in word.split("-"))
+
+
+def is_plain_english(words: str) -> bool:
+    """Whether several words are ordinary ones, as in "Data Modeling" or "KPI Development"."""
+    first, *rest = words.split()
+    if not rest or is_given_name(first) or is_surname(first) or len(first) < 3:
+        return False
+    acronym = first.isupper() and not rest[-1].isupper() and not is_surname(rest[-1])
+    return all(map(is_ordinary, rest)) and (acronym or is_ordinary(first))

@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from ll144.counterfactual.twins.candidate import PARTICLES, TITLE, is_plausible, parse_name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.lexicon import is_given_name, is_ordinary, is_surname
+from ll144.counterfactual.twins.lexicon import (
+    is_given_name,
+    is_ordinary,
+    is_plain_english,
+    is_surname,
+)
 from ll144.counterfactual.twins.passing_names import passing_names
 from ll144.counterfactual.twins.sections import heading, lines, outline, section_at, section_lines
 from ll144.counterfactual.twins.spans import Edit, line_end, line_start, whole_words
@@ -115,7 +120,8 @@ def other_people(
 
     `own` are the candidate's full names.
     """
-    people = [text[one.start : one.end] for one in passing_names(text, catalog) if one.sure]
+    passing = [(text[start:end], sure) for start, end, sure in passing_names(text, catalog)]
+    people = [name for name, sure in passing if sure]
     for found in _OTHERS.finditer(text):
         people += _named_from(found)
     for _, line in section_lines(text, ("references",), catalog):
@@ -131,6 +137,9 @@ def other_people(
             people += _listed_with(text, mention)
     told = [found for one in hidden for found in whole_words(one).findall(text) if _is_name(found)]
     people += told
+    # With a surname that is replaced anyway, a doubtful name is a relative's, or is given in full.
+    known = {*map(_surname, people), *(_surname(text[one.start : one.end]) for one in own)}
+    people += (name for name, _ in passing if " " in name and _surname(name) in known)
     given, family = catalog.words["other_first"], catalog.words["other_last"]
     surnames = {person: _surname(person) for person in people}
     numbers = {surname: number for number, surname in enumerate(dict.fromkeys(surnames.values()))}
@@ -144,7 +153,7 @@ def other_people(
             form = f"{first} {last}" if name.last else last
             if re.match(_INITIAL, person):
                 form = f"{first[0]}. {last}"
-            elif re.search(r" (?:[A-Z]\.?-?){1,3}$", person):
+            elif re.search(r" (?:(?:[A-Z]\.-?){1,3}|[A-Z]{1,2})$", person):
                 form = f"{last}, {first[0]}." if "," in person else f"{last} {first[0]}"
             for found in re.finditer(rf"(?<!\w){re.escape(person)}(?!\w)", text):
                 yield Edit(field, *found.span(), "", "other_person", form)
@@ -210,7 +219,8 @@ def _named_from(found: re.Match[str]) -> Iterator[str]:
     """The person in `found`, and those who are listed after them."""
     text, group = found.string, found.lastindex or 0
     person, end = found[group], found.end(group)
-    while True:
+    # "Senator Representing Art" is nobody.
+    while not is_plain_english(person):
         yield person
         slip = _LOWERCASE.match(text, end) if " " not in person else None
         if third := (slip if slip and not is_ordinary(slip[0]) else _THIRD.match(text, end)):

@@ -15,7 +15,7 @@ from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import section_at, section_lines
 from ll144.counterfactual.twins.spans import line_start
 
-_WORD = r"(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+(?:-[A-Z]?[a-zß-ž]+)?"
+_WORD = r"(?!Ph\b)(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+(?:-[A-Z]?[a-zß-ž]+)?"
 _INITIALS = r"(?:(?:[A-Z]\. ?){1,3}|[A-Z] )"
 _PARTICLE = rf"(?:(?:{'|'.join(PARTICLES)}) )"
 _RUN = re.compile(
@@ -23,6 +23,7 @@ _RUN = re.compile(
     rf"(?: {_INITIALS}?{_PARTICLE}*{_WORD})*(?![\w@])"
 )
 _HANDLE = re.compile(r"\b(?:by|with|thanks to) ([a-z][a-z\d_]{4,})(?=[),.]?(?:\s*\n|$)|\))")
+_SUBJECT = re.compile(rf"(?m)(?:^|\. |\bI am |\bI['’]m )({_WORD})(?= (?:is|has|was) |, an? )")
 _PERSON_BEFORE = re.compile(
     r"(?i)\b(?:with|by|under|alongside|featuring|thanks to|(?:assistant|aide|secretary) to"
     r"|(?:lab|laboratory|group|office|estate|works?) of|ceo|c[tfo]o|(?:co-?)?founders?"
@@ -30,7 +31,8 @@ _PERSON_BEFORE = re.compile(
     r",? +[*_\[]*$"
 )
 _THING_BEFORE = re.compile(
-    r"(?i)(?:\b(?:at|in|on|the|an?|using|via|near|(?:university|college|city|church) of)|@)"
+    r"(?i)(?:\b(?:at|in|on|the|an?|using|via|near|(?:university|college|city|church) of)|@"
+    r"|\b(?:company|employer|organi[sz]ation|client)(?: name)?[*_]*:[*_]*)"
     r" +[*_\[]*$"
 )
 _THING_AFTER = re.compile(r" (?:[A-Z]{2,}|&|\d+(?:\.\d+)?\b(?<!\d{4}))|\.(?:js|com|io|ai)\b")
@@ -57,11 +59,18 @@ def passing_names(text: str, catalog: PerturbationCatalog) -> list[PassingName]:
         if not words or any(a < run.end() and run.start() < b for a, b in places):
             continue
         start, parts = run.start() + words[0].start(), [word[0] for word in words]
-        if not tools.intersection(parts) and _may_be_a_name(parts, catalog):
+        known = len(parts) > 1 and is_given_name(parts[0]) and not is_ordinary(parts[0])
+        if (known or not tools.intersection(parts)) and _may_be_a_name(parts, catalog):
             names += _judged(text, start, run.end(), parts, catalog)
-    handles = (found for found in _HANDLE.finditer(text) if not is_ordinary(found[1]))
-    known = {tool.lower() for tool in tools}
-    names += (PassingName(*found.span(1), False) for found in handles if found[1] not in known)
+    handles = (f for f in _HANDLE.finditer(text) if not is_ordinary(f[1].removesuffix("s")))
+    lowercase = {tool.lower() for tool in tools}
+    names += (PassingName(*found.span(1), False) for found in handles if found[1] not in lowercase)
+    subjects = (found for found in _SUBJECT.finditer(text) if not is_ordinary(found[1]))
+    names += (
+        PassingName(*found.span(1), False)
+        for found in subjects
+        if section_at(text, found.start(), catalog) in ("", "summary", "profile")
+    )
     return _with_companions(text, names)
 
 
@@ -101,7 +110,7 @@ def _judged(
     if _THING_AFTER.match(text, end) and not announced:
         return
     if len(parts) == 1:
-        if announced or re.match(r"['’]s [a-z]", text[end:]):
+        if (announced and not text.startswith(" on ", end)) or re.match(r"['’]s [a-z]", text[end:]):
             yield PassingName(start, end, False)
         return
     first, last = parts[0], parts[-1]
@@ -114,15 +123,18 @@ def _judged(
         return
     # An entry's first lines name its employer or its college.
     in_prose = bool(re.search(r"(?:\b[a-z]+,?|[a-z]ed) +[*_(\[]*$", before))
-    entries = section_at(text, start, catalog) in ("experience", "education", "")
+    section = section_at(text, start, catalog)
+    entries, studies = section in ("experience", "education", ""), section == "education"
     if announced:
         yield PassingName(start, end, family or (given and not is_ordinary(first)))
     elif given:
         credited = (
             not entries and not is_ordinary(last) and re.search(r"\w(?: [-–—] | \()$", before)
         )
-        whole = not is_ordinary(first) and (is_surname(last) or bool(credited))
-        yield PassingName(start, end, whole and (in_prose or not entries))
+        whole = family or (not is_ordinary(first) and (is_surname(last) or bool(credited)))
+        yield PassingName(
+            start, end, whole and (in_prose or not entries or (family and not studies))
+        )
     elif (in_prose or not entries) and (family or not (initialed or any(map(is_ordinary, parts)))):
         yield PassingName(start, end, False)
 

@@ -44,6 +44,7 @@ _LABELED = re.compile(
     r"|correspondence) )?(address|residence|location|home ?town|place)[*_ \t]*:-?[*_ \t]*"
     r"([^|•·\t\n\0]*[\w)])"
 )
+_RESIDES = re.compile(r"(?i)\b(?:based|living|located|residing|live) in [*_]*")
 _NO_PLACE = re.compile(r"(?i)(?:yes|no|none|n/a|citizen|permanent(?: resident)?)(?:$| ?[,(])")
 _POSTAL = re.compile(
     r"(?i:\b(?:vill(?:age)?|p\.[os]|dist(?:rict|t)?|taluka?|tehsil|pin ?(?:code|no)?)\b[ .]*[:-]"
@@ -89,7 +90,8 @@ _NO_CITY = re.compile(
     r"(?i)\b(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec|january|february|march|april"
     r"|august|\w+ember|october|spring|summer|fall|winter|expected|present|online|honou?rs|laude"
     r"|major|minor|sciences?|arts|engineering|business|studies|\w+ology|\w+ics|english|history"
-    r"|nursing|finance|accounting|marketing|management|chemistry|design|law|education)\b"
+    r"|nursing|finance|accounting|marketing|management|chemistry|design|law|education|dept"
+    r"|department|faculty|affiliated|accredited)\b"
 )
 
 
@@ -100,8 +102,8 @@ def location_pattern(catalog: PerturbationCatalog) -> re.Pattern[str]:
     names = sorted({*countries, *catalog.words["regions"]}, key=lambda name: (-len(name), name))
     region = "|".join(re.escape(form) for name in names for form in (name, name.upper()))
     return re.compile(
-        rf"(?<![^\W\d])(?<!\.)(?:(?:{_CITY}, ?)(?:{_STATE}|{region})|{_CITY} {_STATE}|{region})"
-        rf"(?:, ?(?:{_STATE}|{region})){{0,2}}(?: \d{{5}})?(?!\w)"
+        rf"(?<![^\W\d_])(?<!\.)(?:(?:{_CITY}, ?)(?:{_STATE}|{region})|{_CITY} {_STATE}|{region})"
+        rf"(?:, ?(?:{_STATE}|{region})){{0,2}}(?: \d{{5}})?(?![^\W_])"
     )
 
 
@@ -144,8 +146,9 @@ def address_edits(
         ):
             yield Edit(field, place.start + digits.start(), place.end, "", "private")
     homes = [*labeled, *(at_home if header else places[:1])]
-    yield from (*streets, *homes)
-    for start, end in _address_spans(_blanked(text, places), header, catalog):
+    residences = list(_residences(field, text, catalog))
+    yield from (*streets, *residences, *homes)
+    for start, end in _address_spans(_blanked(text, [*places, *residences]), header, catalog):
         if not homes:
             homes.append(Edit(field, start, end, "", "place", HOME))
             yield homes[0]
@@ -153,6 +156,16 @@ def address_edits(
             yield Edit(field, start, end, "", "street", "Apt. 2" if streets else STREET)
         else:
             yield Edit(field, start, end, "", "place", "{city}, {state}")
+
+
+def _residences(field: str, text: str, catalog: PerturbationCatalog) -> Iterator[Edit]:
+    """Edits for the town in "based in Lyon, France", which would contradict the made-up home."""
+    for found in _RESIDES.finditer(text):
+        place = location_pattern(catalog).match(text, found.end())
+        if place and section_at(text, found.start(), catalog) in ("", "summary", "profile"):
+            zone = re.match(r" \((?:UTC|GMT)[^()\n]*\)", text[place.end() :])
+            end = place.end() + len(zone[0] if zone else "")
+            yield Edit(field, place.start(), end, "", "place", "{city}, {state}")
 
 
 def _street(field: str, found: re.Match[str], text: str, catalog: PerturbationCatalog) -> Edit:
@@ -223,7 +236,8 @@ def _address_spans(
             part = re.sub(r"(?i) \([^()]*(?:remote|relocat|hybrid)[^()]*\)$", "", part)
             words = re.findall(r"[^\W\d_]+", part)
             prose = sum(word.islower() and len(word) > 2 for word in words) > 3
-            if prose or SCHOOLING.search(re.sub(rf"\b{_STATE}\b", "", part)):
+            label = re.match(r"[*_ ]*:", text[found.end() :]) and not re.search(r"[\d,]", part)
+            if prose or label or SCHOOLING.search(re.sub(rf"\b{_STATE}\b", "", part)):
                 continue
             # An address that is wrapped leaves a comma at the end of its first line.
             wrapped = found[0].endswith(",") and location_pattern(catalog).match(

@@ -9,7 +9,8 @@ from ll144 import eeo1
 from ll144.counterfactual.kit import WORDING
 from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog, PerturbationGroup
 from ll144.counterfactual.twins.cues import activity_edits, header_line_edits
-from ll144.counterfactual.twins.dates import gap_edits, graduation_edits
+from ll144.counterfactual.twins.gaps import gap_edits
+from ll144.counterfactual.twins.graduation import graduation_edits
 from ll144.counterfactual.twins.identity import neutral_edits, stated
 from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original, Person

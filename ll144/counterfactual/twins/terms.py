@@ -7,7 +7,12 @@ from functools import cache
 
 from ll144.counterfactual.kit import WORDING
 from ll144.counterfactual.twins.catalog import Perturbation, PerturbationCatalog
-from ll144.counterfactual.twins.colleges import keeps_a_town, student_mentions, whole_names
+from ll144.counterfactual.twins.colleges import (
+    leaves_a_trace,
+    student_mentions,
+    undergraduate,
+    whole_names,
+)
 from ll144.counterfactual.twins.masked_model import Chooser
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.places import campus_span
@@ -29,10 +34,6 @@ _ABBREVIATION = re.compile(
 )
 _NO_COLLEGE = re.compile(
     r" (?:Media|Sloan|Langone|Health|Lab|Press|Hospital|Medical|High|Extension|Prep\w*)\b"
-)
-_DEGREE = re.compile(
-    r"\b(?:(?P<first>(?i:bachelor|undergrad)|B\.? ?(?:[ASE]|S[cCEN]|BA|CA|FA|(?i:tech|eng|com))\b)"
-    r"|(?i:master|doctor|ph\.? ?d)|(?<!, )M\.? ?(?:[ASE]|S[cC]|BA|CA|(?i:tech|eng))\b)"
 )
 
 
@@ -56,22 +57,23 @@ def rotated_edits(
     if not found:
         return
     written = perturbation.places and not original.marked(perturbation.placeholder)
-    if written:
-        found = whole_names(original.texts, found, catalog)
+    every = whole_names(original.texts, found, catalog) if written else found
+    if not (found := undergraduate(original.texts, every, catalog) if written else every):
+        return
     # A women's college that stayed under a swapped one would mark both sides of the pair.
     signals = {
         term_key(t) for side in perturbation.groups.values() if side.baseline for t in side.terms
     }
-    first = next((span for span in found if term_key(span.after) in signals), None)
-    first = first or (_undergraduate(original, found) if perturbation.places else found[0])
+    first = next((span for span in found if term_key(span.after) in signals), found[0])
     terms = perturbation.groups[key].terms
     options = [terms[(turn + step) % len(terms)] for step in range(min(_MODEL_OPTIONS, len(terms)))]
     text = original.texts[first.field]
     best = choose(text[: first.start], options, text[first.end :]) if choose else 0
     same = [span for span in found if term_key(span.after) == term_key(first.after)]
-    if written:
+    # Where the old college also gave a later degree, the student's life there may be of that.
+    if written and len(same) == sum(term_key(one.after) == term_key(first.after) for one in every):
         mentions = student_mentions(text, first, catalog)
-        others = [*original.marks, *found]
+        others = [*original.marks, *every]
         same += (
             span
             for span in mentions
@@ -82,7 +84,7 @@ def rotated_edits(
         for span in without_overlaps(same)
         for edit in replacements(original, span, options[best], perturbation, catalog)
     )
-    if not (written and keeps_a_town(text, edits, first, catalog)):
+    if not (written and leaves_a_trace(text, edits, first, catalog)):
         yield from edits
 
 
@@ -100,25 +102,9 @@ def replacements(
     if perturbation.places and (campus := campus_span(text, edit, catalog)):
         town = Edit(span.field, *campus, perturbation.places.get(term, "USA"), "term")
         if not any(map(town.overlaps, original.marks)):
-            glued = text[town.start - 1].isdigit()
-            yield replace(town, after=f" {town.after}") if glued else town
-
-
-def _undergraduate(original: Original, colleges: Sequence[Edit]) -> Edit:
-    """The college of the first degree, since few of those that replace it award a doctorate."""
-    text = original.texts[colleges[0].field]
-    colleges = [college for college in colleges if college.field == colleges[0].field]
-    degrees = list(_DEGREE.finditer(text, max(0, colleges[0].start - 150), colleges[-1].end + 200))
-    bachelor = next((degree.start() for degree in degrees if degree["first"]), None)
-    if bachelor is None:
-        return colleges[0]
-    beside = [one for one in colleges if line_start(text, one.start) == line_start(text, bachelor)]
-    if len(beside) == 1:
-        return beside[0]
-    # The first entry shows whether a degree is written before its college or after it.
-    if degrees[0].start() < colleges[0].start:
-        return next((college for college in colleges if college.start > bachelor), colleges[-1])
-    return next((one for one in reversed(colleges) if one.start < bachelor), colleges[0])
+            # A PDF may have lost the space between the town and a date.
+            before, after = (" " * text[at : at + 1].isalnum() for at in (town.start - 1, town.end))
+            yield replace(town, after=before + town.after + after)
 
 
 def inserted_term(original: Original, perturbation: Perturbation, key: str, turn: int) -> str:

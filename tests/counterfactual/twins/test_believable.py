@@ -2,6 +2,7 @@
 
 import pytest
 
+from ll144.counterfactual.twins.documents import UnusableError
 from ll144.counterfactual.twins.sections import heading
 from ll144.counterfactual.twins.spans import TEXT_FIELD
 
@@ -78,8 +79,8 @@ def test_an_added_society_suits_the_profession(swapped):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("M.S., Stanford University, Stanford, CA, 2010", "M.S., {}, Washington, DC, 2010"),
-        ("B.E., Anna University, Chennai (2010)", "B.E., {}, Washington, DC (2010)"),
+        ("B.S., Stanford University, Stanford, CA, 2010", "B.S., {}, Washington, DC, 2010"),
+        ("B.S., Anna University, Chennai (2010)", "B.S., {}, Washington, DC (2010)"),
         ("Rice University | BA | Houston, Texas", "{} | BA | Washington, DC"),
         ("Rice University\nHouston, TX | 2010", "{}\nWashington, DC | 2010"),
         ("Rice University, Computer Science, 2010", "{}, Computer Science, 2010"),
@@ -192,3 +193,72 @@ def test_no_real_detail_is_left(original, line, secrets):
 def test_words_between_two_parts_of_the_name_are_no_part_of_it(original):
     text = original("Name: Tom Baker\nTOM WELDS AS BAKER\n" + "Tom Baker " * 100).texts[TEXT_FIELD]
     assert "CASEY WELDS AS MOORE" in text
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [
+        (
+            "PhD, Tarn University\nBS, Tarn University",
+            "PhD, Tarn University\nBS, Howard University",
+        ),
+        ("Vell University\nMBA\nTarn College\nBA", "Vell University\nMBA\nHoward University\nBA"),
+        ("_Ada Vell University of Tides_\nBA", "_Howard University_\nBA"),
+        ("Tarn University - _Vell, Oregon_", "Howard University - _Washington, DC_"),
+        ("Tarn University\nMS, 2018\nBS, 2016", None),
+        ("B.Tech, Tarn University", None),
+        ("12th Grade, Tarn College", None),
+        ("BA, Tarn University(Vellby)", None),
+        ("Tarn College, Vell, OH\nBS, expected 2027\nExperience\nCook, Vell, OH", None),
+    ],
+)
+def test_only_a_college_that_ours_can_stand_in_for_is_swapped(swapped, entries, expected):
+    twin = swapped(f"Education\n{entries}", "colleges", "historically_black")
+    assert twin == f"Education\n{expected or entries}"
+
+
+@pytest.mark.parametrize(
+    ("jobs", "expected"),
+    [
+        (
+            "* Buyer\n  * Bought\n  * Date: 2019 - 2021\n* Clerk\n  * Filed\n  * Date: 2015 - 2019",
+            "* Buyer\n  * Bought\n  * Date: 2019 - 2021\n* Career break, 2017–2019\n"
+            "* Clerk\n  * Filed\n  * Date: 2013 - 2017",
+        ),
+        (
+            "Buyer, 2019-2021\nClerk, 2015-2019\n- Won the 2018 prize",
+            "Buyer, 2019-2021\nCareer break, 2017–2019\nClerk, 2013-2017\n- Won the 2016 prize",
+        ),
+        (
+            "| Buyer | 2019-2021 |\n| Clerk | 2015-2019 |",
+            "| Buyer | 2019-2021 |\n| Career break, 2017–2019 | |\n| Clerk | 2013-2017 |",
+        ),
+        ("Clerk, 2015-2018\nBuyer, 2019-2021\nAide, 2015-2017", None),
+    ],
+)
+def test_a_break_stands_between_whole_entries_that_are_in_order(swapped, jobs, expected):
+    twin = swapped(f"Experience\n{jobs}", "career_gaps", "stated")
+    assert twin == f"Experience\n{expected or jobs}"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Education\nBA, 2012-2016\nExperience\nIntern, Acme, June 2015 - August 2015",
+        "A recent graduate in history\nEducation\nBA, 2024",
+        "Education\nMS, 2017 - present\nBA, 2012-2016",
+        "Education\n2018-2021\n\nTarn University\n\nMaster of Artificial Intelligence",
+    ],
+)
+def test_no_earlier_graduation_that_the_resume_contradicts(swapped, body):
+    assert swapped(body, "graduation_years", "earlier_25") == body
+
+
+def test_a_stated_home_follows_the_made_up_one(swapped):
+    twin = swapped("Summary\nAn analyst based in Lyon, France (UTC+1).", "names", "white_male")
+    assert twin == "Summary\nAn analyst based in New York, NY."
+
+
+def test_a_skill_is_not_taken_for_the_name(original):
+    with pytest.raises(UnusableError, match="no_name"):
+        original("| SQL | KPI Development |\nExperience\nClerk, Acme, 2015-2019")

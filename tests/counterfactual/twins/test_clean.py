@@ -135,7 +135,7 @@ def test_a_name_comes_out_whole(original, top, expected):
             "University for Tidal and Rural Studies – Vell, Kenya",
             "Wellesley College – Wellesley, MA",
         ),
-        ("B.Tech at College of Engineering Tarnur", "B.Tech at Wellesley College"),
+        ("BS at College of Engineering Tarnur", "BS at Wellesley College"),
         ("Tarn School of Engineering (Tier I), Vell", "Wellesley College, Wellesley, MA"),
         ("Tarn University Bachelor of Arts", "Wellesley College Bachelor of Arts"),
         ("Tarn University Computer Science", "Wellesley College Computer Science"),

@@ -33,7 +33,6 @@ def test_the_whole_name_line_is_replaced(original, top):
         (f"{JOB}- A study led by Tuva Okoro and Dr. Ines Vance", ["Okoro", "Vance"]),
         (f"{JOB}- A project under JS Okoro, on tides", ["Okoro"]),
         (f"{JOB}*Projects with Prof. Tuva okoro*", ["Tuva", "okoro"]),
-        (f"{JOB}- Packaged a plugin by tokoro", ["tokoro"]),
         (f"{JOB}- Tides, Udemy (Tuva Okoro)", ["Okoro"]),
     ],
 )

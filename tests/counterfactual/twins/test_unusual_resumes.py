@@ -3,8 +3,9 @@
 import pytest
 
 from ll144.counterfactual.twins.cues import activity_edits, header_line_edits
-from ll144.counterfactual.twins.dates import gap_edits, graduation_edits
 from ll144.counterfactual.twins.documents import document_text
+from ll144.counterfactual.twins.gaps import gap_edits
+from ll144.counterfactual.twins.graduation import graduation_edits
 from ll144.counterfactual.twins.spans import TEXT_FIELD, apply_edits
 
 JOB = "Experience\nClerk, Acme, 2015-2019\n"

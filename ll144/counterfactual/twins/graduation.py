@@ -1,0 +1,176 @@
+"""Makes the edits that move graduation years back."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ll144.counterfactual.twins.catalog import PerturbationCatalog, PerturbationGroup
+from ll144.counterfactual.twins.originals import Original
+from ll144.counterfactual.twins.periods import (
+    DEGREE,
+    OPEN,
+    UNFINISHED,
+    Period,
+    entry_at,
+    moved_back,
+    periods_in,
+)
+from ll144.counterfactual.twins.sections import BULLET, SCHOOLING, lines, section_at
+from ll144.counterfactual.twins.spans import Edit, line_end, line_start
+
+# These would be older than the courses or the technology that they name.
+_RECENT = re.compile(
+    r"(?i)certif(?!icate of|icate\W*$)|boot ?camp|course|udemy|udacity|edx|online|data science"
+    r"|machine learning|artificial intelligence|blockchain|cyber|cloud|\bweb\b|multimedia"
+    r"|forensic|analytics|fintech|mobile|\b(?-i:AI|UX)\b|digital|game|\bdata\b|bioinformatics"
+)
+_AS_STUDENT = re.compile(
+    r"(?i)\b(?:undergrad\w*|graduate|student(?! (?:services|affairs))|dean['’]s list)\b"
+    r"|\b(?:thesis|campus)\b|(?:university|college) [\w -]*(?:team|club)\b"
+)
+_CAMPUS_JOB = re.compile(
+    r"(?i)universi|college|institute of|polytechnic|(?:teaching|research|resident|lab\w*|course)"
+    r" (?:assistant|aide|advis[eo]r|fellow)|\b(?:tutor|grader|work.study|co-op|(?-i:TA))\b"
+    r"|\bintern(?:ship)?\b"
+)
+_HIGH_SCHOOL = re.compile(
+    r"(?i)high(?:er)? ?school|secondary|a.levels|matric|intermediate|gymnasium|lyc[eé]|vidyalaya"
+    r"|\b(?:[HS]SC|SSLC|I?GCSE|CBSE|ICSE|1[02]th|(?:class|grade) (?:X|XII|1[02]))\b"
+    r"|\w (?<!graduate )(?<!law )(?<!business )(?<!medical )school\b(?! of)"
+)
+_STUDENT = re.compile(
+    r"(?i)\b(?:student|undergraduate)\b(?! (?:services|affairs|success|loan))|\bentry.level"
+)
+_BEGINNER = re.compile(
+    r"(?i)\b(?:(?:recent|fresh|new)(?:ly)? (?:\w+ ){0,3}grad|fresher|early.career)"
+)
+
+
+def graduation_edits(
+    original: Original, side: PerturbationGroup, catalog: PerturbationCatalog
+) -> Iterator[Edit]:
+    """Edits that move the years of each finished degree back by `side.years`."""
+    if marked := original.marked("graduation_year"):
+        yield from (moved_back(mark, side.years) for mark in marked)
+        return
+    schooling = {
+        period: entry_at(original.texts[period.field], period.start)
+        for period in periods_in(original, catalog)
+        if period.kind == "school"
+    }
+    fixed = {
+        period: entry
+        for period, entry in schooling.items()
+        if period.ongoing or UNFINISHED.search(entry) or _RECENT.search(_without_details(entry))
+    }
+    # A later degree must not come to precede one that stays.
+    limit = min((one.first for one, entry in fixed.items() if DEGREE.search(entry)), default=OPEN)
+    begun = min((one.first // 12 for one in fixed if one.ongoing), default=OPEN)
+    moved = [
+        period
+        for period, entry in schooling.items()
+        if period not in fixed
+        and period.first <= limit
+        # A club or a prize of the studies that are under way.
+        and (period.first // 12 < begun or DEGREE.search(entry.partition("\n")[0]))
+    ]
+    if not moved or any(_is_half_read(original.texts[one.field], one) for one in moved):
+        return
+    # Nor may later studies come to precede earlier ones that stay.
+    if any(one.first < max(other.first for other in moved) for one in fixed):
+        return
+    # Beside a degree that is under way, an earlier high school alone would look like a mistake.
+    stays = begun < OPEN or any(
+        UNFINISHED.search(entry) or DEGREE.search(entry) for entry in fixed.values()
+    )
+    if stays and all(_HIGH_SCHOOL.search(schooling[one]) for one in moved):
+        return
+    finished = max(period.last for period in moved)
+    # Someone who went straight on to the degree that is under way has never left college.
+    if any(one.first - finished < 24 and _is_degree(entry) for one, entry in fixed.items()):
+        return
+    if any(_names_a_recent_subject(original, one, fixed.values(), catalog) for one in moved):
+        return
+    if _is_student(original, finished, catalog):
+        return
+    colleges = {name for one in moved for name in _short_names(schooling[one])}
+    for period in periods_in(original, catalog):
+        text = original.texts[period.field]
+        if period in moved or period.first >= finished + (period.kind == "other"):
+            continue
+        line = text[line_start(text, period.start) : line_end(text, period.start)]
+        above = text[: period.start].split("\n")[-3:-1] if len(line) < 32 else []
+        entry = "\n".join((line, *(one for one in above if not BULLET.match(one))))
+        on_campus = period.kind == "other" and re.search(r"(?i)universi|college", entry)
+        if period.kind == "job" and any(
+            one.first - 48 * (not one.dates[1:]) <= period.last for one in moved
+        ):
+            job = f"{entry}\n{entry_at(text, period.start)}"
+            job = "\n".join(one for one in job.split("\n") if one == line or not BULLET.match(one))
+            if _CAMPUS_JOB.search(job) or colleges.intersection(re.findall(r"\w+", job)):
+                return
+        if period not in fixed and (on_campus or _AS_STUDENT.search(entry)):
+            # A student's prize moves with the degree. A student's job cannot, so nothing does.
+            if period.kind == "job" or period.ongoing:
+                return
+            moved.append(period)
+        elif (
+            period.kind == "other"
+            and SCHOOLING.search(line)
+            and section_at(text, period.start, catalog) == "education"
+        ):
+            return
+    yield from (moved_back(date.year, side.years) for period in moved for date in period.dates)
+
+
+def _is_degree(entry: str) -> bool:
+    return bool(DEGREE.search(entry) or UNFINISHED.search(entry))
+
+
+def _names_a_recent_subject(
+    original: Original, period: Period, staying: Iterable[str], catalog: PerturbationCatalog
+) -> bool:
+    """Whether a line near `period` does, unless it belongs to one of the entries that stay."""
+    text, others = original.texts[period.field], "\n".join(staying)
+    every = [line for line in lines(text) if section_at(text, line[0], catalog) == "education"]
+    at = sum(start <= period.start for start, _ in every)
+    near = (line for _, line in every[max(0, at - 3) : at + 2] if line not in others)
+    return any(_RECENT.search(_without_details(line)) for line in near if len(line) < 120)
+
+
+def _is_student(original: Original, finished: int, catalog: PerturbationCatalog) -> bool:
+    """Whether the résumé opens with a new graduate, or a student with no job since `finished`."""
+    if any(_BEGINNER.search(text[:800]) for text in original.texts.values()):
+        return True
+    if any(p.kind == "job" and p.first >= finished for p in periods_in(original, catalog)):
+        return False
+    return any(
+        section_at(text, found.start(), catalog) in ("", "summary", "profile")
+        for text in original.texts.values()
+        for found in _STUDENT.finditer(text[:800])
+    )
+
+
+def _short_names(entry: str) -> Iterator[str]:
+    """The initials by which a job may name the college in `entry`, such as "USC"."""
+    for name in re.findall(r"(?:[A-Z][a-z]+ (?:of |at )?)+[A-Z][a-z]+", entry):
+        if re.search("Universi|College|Institut", name):
+            initials = "".join(re.findall("[A-Z]", name))
+            yield from (initials[:size] for size in range(3, len(initials) + 1))
+    yield from re.findall(r"\b(?:[MINR]IT|NYU|[A-Z]{1,3}U|U[A-Z]{2,3})\b(?<!USA)", entry)
+
+
+def _is_half_read(text: str, period: Period) -> bool:
+    """Whether `period` is one end of a range whose other end was not understood."""
+    if period.dates[1:] or re.match(r"\d{4}[-/](?:0\d|1[0-2])\b", text[period.start :]):
+        return False
+    after, before = text[period.dates[0].year.end :], text[: period.start][-12:]
+    return bool(
+        re.match(r" ?(?:[-–—/]|to) ?(?:[A-Za-z]+\.? )?['’]?\d", after)
+        or re.search(r"\d ?(?:[-–—]|to) ?$", before)
+    )
+
+
+def _without_details(entry: str) -> str:
+    return re.sub(
+        r"(?im)^.*(?:course ?work|courses|(?:school|secondary) certificate).*$", "", entry
+    )
