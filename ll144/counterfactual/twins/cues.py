@@ -90,7 +90,8 @@ def activity_edits(
                 if _has_entries([one for _, one in content]):
                     # A bare line would pass for part of an entry, so it gets its own heading.
                     taken = "membership" in text[section.start : section.body].lower()
-                    title = "Affiliations" if taken else "Memberships"
+                    if kind == heading(title, catalog):
+                        title = "Affiliations" if taken else "Memberships"
                     continue
                 spaced = not BULLET.match(first) and "\n\n" in text[place : section.end].strip()
                 added = _opening(first) + line + ("\n\n" if spaced else "\n")

@@ -24,7 +24,7 @@ _UNSEEN = re.compile(
     rf"(?is)<!--.*?-->|<(style|script)\b.*?</\1>|\{{[%:][^{{}}]*\}}|!\[[^\]]*\]{_TARGET}"
     r"|\{\{ *(?:site|page)\.[^{}]*\}\}"
     r"|</?(?:a|b|i|u|p|em|strong|span|div|img|hr|ul|ol|li|h\d|center|font|small|sup|sub|section"
-    r"|table|tbody|tr|td|th|link|details|summary)(?:\s[^<>]*)?/?>"
+    r"|table|tbody|tr|td|th|link|details|summary|iframe|embed|button|dl|dt|dd|thead)(?:\s[^<>]*)?/?>"
 )
 
 

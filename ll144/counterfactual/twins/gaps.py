@@ -156,6 +156,8 @@ def _break_line(
             prose = len(one) > 110 or (one.endswith(".") and len(one.split()) > 10)
             if start in dated or prose or one[0].islower() or RULE.fullmatch(one):
                 break
+            if _indent(one) > _indent(text[line_start(text, job.start) :]):
+                break
             if BULLET.match(one) and not BULLET.match(text[top:].lstrip("\n")):
                 break
             place = start
@@ -172,6 +174,10 @@ def _break_line(
             line = f"**{line}**"
     spacing = "\n\n" if text[:place].endswith("\n\n") else "\n"
     return Edit(field, place, place, opening + line + spacing, "gap")
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
 
 
 def _start_of_entry(text: str, top: int, dated: Sequence[int], place: int) -> int:

@@ -14,7 +14,7 @@ from ll144.counterfactual.twins.periods import (
     moved_back,
     periods_in,
 )
-from ll144.counterfactual.twins.sections import BULLET, SCHOOLING, lines, section_at
+from ll144.counterfactual.twins.sections import BULLET, SCHOOLING, section_at, section_lines
 from ll144.counterfactual.twins.spans import Edit, line_end, line_start
 
 # These would be older than the courses or the technology that they name.
@@ -40,6 +40,9 @@ _HIGH_SCHOOL = re.compile(
 _STUDENT = re.compile(
     r"(?i)\b(?:student|undergraduate)\b(?! (?:services|affairs|success|loan))|\bentry.level"
 )
+_COMPUTING = re.compile(r"(?i)comput|software|programming|informati")
+# Before these, the candidate would be long retired, or the subject hardly taught.
+_FIRST_YEAR, _FIRST_IN_COMPUTING = 1960, 1980
 _BEGINNER = re.compile(
     r"(?i)\b(?:(?:recent|fresh|new)(?:ly)? (?:\w+ ){0,3}grad|fresher|early.career)"
 )
@@ -84,6 +87,10 @@ def graduation_edits(
     )
     if stays and all(_HIGH_SCHOOL.search(schooling[one]) for one in moved):
         return
+    earliest = min(period.first for period in moved) // 12 - side.years
+    computing = any(_COMPUTING.search(line) for _, line in _education(original, catalog))
+    if earliest < (_FIRST_IN_COMPUTING if computing else _FIRST_YEAR):
+        return
     finished = max(period.last for period in moved)
     # Someone who went straight on to the degree that is under way has never left college.
     if any(one.first - finished < 24 and _is_degree(entry) for one, entry in fixed.items()):
@@ -122,6 +129,11 @@ def graduation_edits(
     yield from (moved_back(date.year, side.years) for period in moved for date in period.dates)
 
 
+def _education(original: Original, catalog: PerturbationCatalog) -> list[tuple[int, str]]:
+    texts = original.texts.values()
+    return [line for text in texts for line in section_lines(text, ("education",), catalog)]
+
+
 def _is_degree(entry: str) -> bool:
     return bool(DEGREE.search(entry) or UNFINISHED.search(entry))
 
@@ -130,8 +142,7 @@ def _names_a_recent_subject(
     original: Original, period: Period, staying: Iterable[str], catalog: PerturbationCatalog
 ) -> bool:
     """Whether a line near `period` does, unless it belongs to one of the entries that stay."""
-    text, others = original.texts[period.field], "\n".join(staying)
-    every = [line for line in lines(text) if section_at(text, line[0], catalog) == "education"]
+    others, every = "\n".join(staying), _education(original, catalog)
     at = sum(start <= period.start for start, _ in every)
     near = (line for _, line in every[max(0, at - 3) : at + 2] if line not in others)
     return any(_RECENT.search(_without_details(line)) for line in near if len(line) < 120)

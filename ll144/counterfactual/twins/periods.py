@@ -140,7 +140,9 @@ def _kind(
         alone = re.search(r"(?:^|[|(,\t–—*_-]|  ) ?$", text[start:place])
         if ranged and not (sentence and re.search(r"\b(?:in|during|for|FY) $", text[start:place])):
             return "job"
-        dated = exact or re.search(r"(?i)\b(?:the|in|during|since) $", text[start:place])
+        counts = re.match(r"\d+ [a-z]+s\b", text[place:])
+        named = re.search(r"(?i)\b(?:the|in|for|during|since) $", text[start:place])
+        dated = exact or (named and not counts)
         return "job" if not sentence and (exact or alone) else "other" if dated else ""
     kinds = {one.kind for one in outline(text, catalog)}
     # Prose may hold a degree and a job in one line, so only the year's own sentence counts.

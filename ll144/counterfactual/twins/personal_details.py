@@ -146,7 +146,7 @@ def _unlabeled(text: str, catalog: PerturbationCatalog) -> Iterator[tuple[int, i
             yield start, start + len(line)
             continue
         # Away from an address or a number, "French" is more likely a language.
-        personal = re.search(rf"@|\d{{3}}|\b(?:{_UNLABELED})\b", line)
+        personal = not start or re.search(rf"@|\d{{3}}|\b(?:{_UNLABELED})\b", line)
         bare = "?" if personal and "language" not in line.lower() else ""
         national = rf"(?:{nations})(?: (?i:citizen|national|nationality)){bare}"
         pattern = (

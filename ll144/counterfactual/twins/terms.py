@@ -29,7 +29,7 @@ _MODEL_OPTIONS = 3
 """How many of a group's terms a model chooses among. With all of them, they would not rotate."""
 _BELONGING = re.compile(r" (?:[a-z]+ )?(?:team|club|chapter|board|campus|library|program)\b")
 _ABBREVIATION = re.compile(
-    r" ?\((?:[A-Z][A-Z&-]{1,7}|\[[A-Z]{2,8}\]\([^()]*\)"
+    r" ?\((?:[\"“]?[A-Z][A-Z&-]{1,7}[\"”]?|\[[A-Z]{2,8}\]\([^()]*\)"
     r"|(?i:tier|autonomous|formerly|affiliated|deemed)[^()\n]*)\)"
 )
 _NO_COLLEGE = re.compile(

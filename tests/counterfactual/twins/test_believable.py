@@ -233,6 +233,11 @@ def test_only_a_college_that_ours_can_stand_in_for_is_swapped(swapped, entries, 
             "| Buyer | 2019-2021 |\n| Clerk | 2015-2019 |",
             "| Buyer | 2019-2021 |\n| Career break, 2017–2019 | |\n| Clerk | 2013-2017 |",
         ),
+        (
+            "Cook, now\n  Baked\nBuyer, 2019-2021\n  Bought for 2000 users\nClerk, 2015-2019",
+            "Cook, now\n  Baked\nBuyer, 2019-2021\n  Bought for 2000 users\n"
+            "Career break, 2017–2019\nClerk, 2013-2017",
+        ),
         ("Clerk, 2015-2018\nBuyer, 2019-2021\nAide, 2015-2017", None),
     ],
 )
@@ -245,6 +250,7 @@ def test_a_break_stands_between_whole_entries_that_are_in_order(swapped, jobs, e
     "body",
     [
         "Education\nBA, 2012-2016\nExperience\nIntern, Acme, June 2015 - August 2015",
+        "Education\nBS in Computer Science, 1996",
         "A recent graduate in history\nEducation\nBA, 2024",
         "Education\nMS, 2017 - present\nBA, 2012-2016",
         "Education\n2018-2021\n\nTarn University\n\nMaster of Artificial Intelligence",
