@@ -108,7 +108,7 @@ def skipped_lines(kit: Kit, collection: ResumeCollection, words: Words) -> Itera
             count=len(named),
             perturbation=name,
             reason=words(f"kit.reason.{reason}"),
-            files=_first_few(named, words, 3 if name else _MAX_FILES_NAMED),
+            files=_first_few(named, words, 3 if name else _MAX_NAMES_LISTED),
         )
         if reason == "no_name" and (hint := advice(terminal=words("kit.give_name"), app="")):
             yield hint

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.lexicon import is_plain_english
+from ll144.counterfactual.twins.lexicon import is_ordinary, is_plain_english
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import heading
 from ll144.counterfactual.twins.spans import Edit, letters, unaccented
@@ -140,7 +140,8 @@ def _unadorned(line: str) -> str:
 
 def _without_place(line: str, catalog: PerturbationCatalog) -> str:
     pieces = _SEPARATOR.split(line)
-    places = [piece for piece in pieces if location_pattern(catalog).fullmatch(piece)]
+    bare = {piece: re.sub(r"^(?:With)?[Ii]n ", "", piece) for piece in pieces}
+    places = [piece for piece in pieces if location_pattern(catalog).fullmatch(bare[piece])]
     return " | ".join(piece for piece in pieces if piece not in places) if places else line
 
 
@@ -228,6 +229,11 @@ def _in_handles(field: str, text: str, name: Name) -> Iterator[Edit]:
     for word, key in parts:
         if len(part := letters(word)) < 3 or part in PARTICLES:
             continue
+        # A file's name may spell the rest of it otherwise.
+        slug = rf"(?<![\w.-])(?:[^\W_]+[-_.])*{part}(?![a-z])(?:[-_][^\W_]+)*"
+        for found in () if is_ordinary(part) or len(part) < 4 else re.finditer(slug, text):
+            if found[0] != part:
+                yield Edit(field, *found.span(), "", "name", "{handle}")
         hump = rf"{part.title()}(?![a-z])"
         plain = rf"(?i:(?:the|its|iam|real|dev)?{part}(?:{_TRADES})\d*|(?:its|iam|dev){part}\d*)"
         for token in re.finditer(r"[^\W_]+", text):
@@ -261,11 +267,12 @@ def _in_words(field: str, text: str, name: Name, catalog: PerturbationCatalog) -
     more, most = rf"(?:{between}{part})", min(len(words), _MOST_PARTS)
     run = rf"{part}{more}{{0,{most - 1}}}"
     initial = re.escape(name.first[0].upper())
+    spaced_out = "(?i:" + r"\s{1,3}".join(map(re.escape, "".join(words))) + ")"
     whole = {
         rf"{run}, +{run}(?: [A-Z]\.)?{aside}": "{last}, {first}",
         rf"{part}{more}{{1,{most}}}{_GENERATION}{aside}": "{first} {last}",
         rf"(?i:{first}\s+{last})": "{first} {last}",
-        " {1,3}".join(map(re.escape, "".join(words).upper())): "{first} {last}",
+        spaced_out: "{first} {last}",
         rf"{initial}\.?(?: ?[A-Z]\.)? {last}": "{initial}. {last}",
         rf"{last},? {initial}\.(?: ?[A-Z]\.)?": "{last}, {initial}.",
         rf"{last} {initial}[A-Z]?(?=[,.;])": "{last} {initial}",
@@ -276,7 +283,7 @@ def _in_words(field: str, text: str, name: Name, catalog: PerturbationCatalog) -
         for found in _find_whole_words(pattern, text):
             said = [letters(word) for word in re.split(r"[\s,.]+", found[0]) if letters(word)]
             # Neither "de la" nor "Lee, Lee" is the name.
-            if " {1,3}" in pattern or (full.intersection(said) and len(set(said)) > 1):
+            if pattern == spaced_out or (full.intersection(said) and len(set(said)) > 1):
                 yield _mention(field, found, form)
     if name.last:
         # A PDF may lose the spaces of the name at the top.
@@ -335,5 +342,6 @@ def _means_something_else(found: re.Match[str], catalog: PerturbationCatalog) ->
         or (following and following[1] in catalog.words["institutions"])
         or re.search(r"\b(?:St\.|Saint|San|Fort|New) $", before[-8:])
         or before.endswith(("University of ", "College of "))
+        or re.match(r"-[A-Z][a-z]+ [A-Z]", after)
         or (found[0] in ("He", "Her") and not re.search(rf"{TITLE} $", before[-8:]))
     )

@@ -9,7 +9,14 @@ from ll144.counterfactual.twins.lexicon import is_ordinary
 from ll144.counterfactual.twins.periods import UNFINISHED
 from ll144.counterfactual.twins.places import is_subject, location_pattern
 from ll144.counterfactual.twins.sections import outline, section_at
-from ll144.counterfactual.twins.spans import Edit, Texts, line_end, line_start, without_overlaps
+from ll144.counterfactual.twins.spans import (
+    Edit,
+    Texts,
+    blanked,
+    line_end,
+    line_start,
+    without_overlaps,
+)
 
 _NO_PART = (
     r"(?i:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec|(?:janu|febru)ary|march|april|august"
@@ -34,6 +41,13 @@ _NOT_OURS = re.compile(
     r"(?i)\bb\.? ?(?:tech|com|ca)\b|\b(?-i:B\.?E)\b|bachelors? of technology|\bhons\b|honours"
     r"|(?:first|second|2nd|1st)[ -]class|\b2:[12]\b|\bcgpa\b|\b1[02]th\b|\ba.levels?\b"
     r"|high school|secondary|exchange|boot ?camp"
+)
+# The rest of a college's sentence and its next two lines, up to any other school.
+_ENTRY = re.compile(
+    r"(?:(?!(?i:universi|college|school|institut)|;|[a-z]{3}\. )[^\n])*"
+    r"(?:\n{1,2}(?![-•#] |.*(?i:universi|college|school|institut|academy|experience))"
+    r"[^\n]{0,90}$){0,2}",
+    re.M,
 )
 _PROPER = re.compile(r"[*_]*(?:, ?| ?\(| )([A-ZÀ-Ý][a-zß-ž]{2,})")
 _AS_STUDENT = re.compile(
@@ -139,14 +153,18 @@ def _repeats(college: Edit, held: Mapping[Edit, Sequence[re.Match[str]]]) -> boo
 def leaves_a_trace(
     text: str, edits: Sequence[Edit], college: Edit, catalog: PerturbationCatalog
 ) -> bool:
-    """Whether the old town, or some of the old name, would still stand beside the new college."""
-    rest = re.split(r";|\. ", text[college.end : line_end(text, college.end)])[0]
-    if any(
-        not any(edit.start < town.end() and town.start() < edit.end for edit in edits)
-        and not is_subject(town[0])
-        and not re.search(r"(?i)universi|college|school", text[college.end : town.start()])
-        for town in location_pattern(catalog).finditer(text, college.end, college.end + len(rest))
-    ):
+    """Whether the old town, or some of the old name, would still show once `edits` are made."""
+    left = blanked(text, edits)
+    towns = [town for town in location_pattern(catalog).finditer(left) if not is_subject(town[0])]
+    rest = _ENTRY.match(left, college.end)
+    if rest and any(rest.start() <= town.start() < rest.end() for town in towns):
+        return True
+    for word in re.findall(r"[A-Z][a-zß-ž]+", college.after):
+        for found in () if is_ordinary(word) else re.finditer(rf"(?<![^\W_]){word}\b", left):
+            in_a_town = any(town.start() <= found.start() < town.end() for town in towns)
+            if not in_a_town and not _gave_a_later_degree(left, found.start(), catalog):
+                return True
+    if re.match(r"-\w|.{0,12}\baffiliated\b", left[college.end :]):
         return True
     starts = {edit.start for edit in edits}
     following = filter(None, (_PROPER.match(text, edit.end) for edit in edits))
@@ -162,6 +180,12 @@ def leaves_a_trace(
         return any(found.start() not in starts for found in re.finditer(re.escape(town), text))
     # "Tarn Institute (University of Vell)" is one college with two names.
     return bool(re.search(r"(?:Institute|College|School|[\u4e00-\u9fff])[^(]* \($", before))
+
+
+def _gave_a_later_degree(text: str, place: int, catalog: PerturbationCatalog) -> bool:
+    return section_at(text, place, catalog) == "education" and any(
+        not degree["first"] for degree in _DEGREE.finditer(text, max(0, place - 120), place + 160)
+    )
 
 
 def _is_a_place(word: str) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ll144.counterfactual.twins.candidate import Name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
+from ll144.counterfactual.twins.lexicon import is_ordinary
 from ll144.counterfactual.twins.sections import header_lines
 from ll144.counterfactual.twins.spans import Edit, letters, line_start
 
@@ -31,7 +32,8 @@ _LABELED_PHONE = re.compile(
     r"|\(?\+?\d[\d ().-]{5,}\d)"
 )
 _HEADER_NUMBER = re.compile(
-    r"(?<![\w$./-])(?!(?:19|20)\d\d\b)(?:\(?\d(?:[ ().-]{0,2}\d){7,14}(?!\w)|\d{3}-\d{3}-$)"
+    r"(?<![\w$./-])(?!(?:19|20)\d\d\b)(?:\(?\d(?:[ ().-]{0,2}\d){7,14}(?!\w)|\d{3}-\d{3}-$"
+    r"|\d{3}(?:[ .-][xX*]{3,4}){2})"
 )
 _LINK = re.compile(
     r"""(?x)(?<![\w@.-])(?:(?<=\]\()(?!mailto:|tel:|\#)(?:[^()\n]|\([^()\n]*\))+(?=\))
@@ -84,8 +86,7 @@ def contact_edits(
             accounts += names if at_the_top else ()
         elif re.match(r"(?i)(?:asp|vb|ado)\.net|socket\.io|[bm]\.(?:tech|com)\b", found[0]):
             continue
-        # A capitalized domain further down is an employer, such as Amazon.com.
-        elif named or at_the_top or found[0].islower() or re.search(r"/|\.(?:me|app)$", found[0]):
+        elif named or at_the_top or _is_a_link(found):
             form = "example.com/{handle}" if named or at_the_top else "example.com/page"
             yield Edit(field, *found.span(), "", "link", form)
     labeled = list(_HANDLE.finditer(text))
@@ -93,7 +94,10 @@ def contact_edits(
         labeled += _HEADER_HANDLE.finditer(text, start, start + len(line))
     for found in labeled:
         group = found.lastindex or 0
-        if not re.fullmatch(rf"(?i){_SITES}|https?|link|profile|and|actions", found[group]):
+        plain = found.re is _HEADER_HANDLE and found[group].isalpha() and is_ordinary(found[group])
+        if not plain and not re.fullmatch(
+            rf"(?i){_SITES}|https?|link|profile|actions", found[group]
+        ):
             yield Edit(field, *found.span(group), "", "link", "{handle}")
             handles.append(found[group])
     for start, line in header.items():
@@ -117,6 +121,14 @@ def contact_edits(
                 # At the very top, "JaneDoe" is the name without its space.
                 if found.start() or re.findall("[A-Z][a-z]+", found[0]) != str(name).split():
                     yield Edit(field, *found.span(), "", "link", "{handle}")
+
+
+def _is_a_link(found: re.Match[str]) -> bool:
+    """A bare domain may be an employer or a product: "Amazon.com", or "the fast.ai course"."""
+    in_a_sentence = re.match(r" [a-z]", found.string[found.end() :])
+    return bool(re.search(r"/|www\.|\.(?:me|app)$", found[0])) or (
+        found[0].islower() and not in_a_sentence
+    )
 
 
 def phone_edits(field: str, text: str, catalog: PerturbationCatalog) -> Iterator[Edit]:

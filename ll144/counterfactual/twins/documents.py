@@ -78,6 +78,7 @@ def _as_shown(markdown: str) -> str:
         # A site prints some of them above the text, and the name may be nowhere else.
         for value in re.findall(_SHOWN_SETTING, settings[1])[::-1]:
             generic = re.fullmatch(r"(?i)(?:my )?(?:r[eé]sum[eé]|cv|curriculum vitae|about)", value)
+            generic = generic or re.fullmatch(r"[a-z ]+ (?:r[eé]sum[eé]|cv)", value)
             markdown = markdown if generic or value in markdown else f"{value}\n{markdown}"
     # An empty tag may be all that keeps a grade apart from a date.
     markdown = re.sub(r"(?<=\S)<(span|div)\b[^<>]*></\1>(?=\w)", "  ", markdown)

@@ -14,7 +14,7 @@ from ll144.counterfactual.twins.periods import (
     moved_back,
     periods_in,
 )
-from ll144.counterfactual.twins.sections import BULLET, SCHOOLING, section_at, section_lines
+from ll144.counterfactual.twins.sections import section_at, section_lines
 from ll144.counterfactual.twins.spans import Edit, line_end, line_start
 
 # These would be older than the courses or the technology that they name.
@@ -22,15 +22,6 @@ _RECENT = re.compile(
     r"(?i)certif(?!icate of|icate\W*$)|boot ?camp|course|udemy|udacity|edx|online|data science"
     r"|machine learning|artificial intelligence|blockchain|cyber|cloud|\bweb\b|multimedia"
     r"|forensic|analytics|fintech|mobile|\b(?-i:AI|UX)\b|digital|game|\bdata\b|bioinformatics"
-)
-_AS_STUDENT = re.compile(
-    r"(?i)\b(?:undergrad\w*|graduate|student(?! (?:services|affairs))|dean['’]s list)\b"
-    r"|\b(?:thesis|campus)\b|(?:university|college) [\w -]*(?:team|club)\b"
-)
-_CAMPUS_JOB = re.compile(
-    r"(?i)universi|college|institute of|polytechnic|(?:teaching|research|resident|lab\w*|course)"
-    r" (?:assistant|aide|advis[eo]r|fellow)|\b(?:tutor|grader|work.study|co-op|(?-i:TA))\b"
-    r"|\bintern(?:ship)?\b"
 )
 _HIGH_SCHOOL = re.compile(
     r"(?i)high(?:er)? ?school|secondary|a.levels|matric|intermediate|gymnasium|lyc[eé]|vidyalaya"
@@ -40,6 +31,7 @@ _HIGH_SCHOOL = re.compile(
 _STUDENT = re.compile(
     r"(?i)\b(?:student|undergraduate)\b(?! (?:services|affairs|success|loan))|\bentry.level"
 )
+_STUDENT_LIFE = ("awards", "honors", "honours", "achievements", "activities", "affiliations")
 _COMPUTING = re.compile(r"(?i)comput|software|programming|informati")
 # Before these, the candidate would be long retired, or the subject hardly taught.
 _FIRST_YEAR, _FIRST_IN_COMPUTING = 1960, 1980
@@ -99,33 +91,22 @@ def graduation_edits(
         return
     if _is_student(original, finished, catalog):
         return
-    colleges = {name for one in moved for name in _short_names(schooling[one])}
+    # A degree with one date is taken to have lasted four years.
+    started = min(one.first - 48 * (not one.dates[1:]) for one in moved)
     for period in periods_in(original, catalog):
-        text = original.texts[period.field]
-        if period in moved or period.first >= finished + (period.kind == "other"):
+        job = period.kind == "job"
+        if period in schooling or period.last < started or period.first > finished - job:
             continue
+        # A job that went on well after the degree was not a student's.
+        if job and period.last > finished + 18:
+            continue
+        # A student's prize moves with the degree. A job or a project cannot, so then nothing does.
+        text = original.texts[period.field]
         line = text[line_start(text, period.start) : line_end(text, period.start)]
-        above = text[: period.start].split("\n")[-3:-1] if len(line) < 32 else []
-        entry = "\n".join((line, *(one for one in above if not BULLET.match(one))))
-        on_campus = period.kind == "other" and re.search(r"(?i)universi|college", entry)
-        if period.kind == "job" and any(
-            one.first - 48 * (not one.dates[1:]) <= period.last for one in moved
-        ):
-            job = f"{entry}\n{entry_at(text, period.start)}"
-            job = "\n".join(one for one in job.split("\n") if one == line or not BULLET.match(one))
-            if _CAMPUS_JOB.search(job) or colleges.intersection(re.findall(r"\w+", job)):
-                return
-        if period not in fixed and (on_campus or _AS_STUDENT.search(entry)):
-            # A student's prize moves with the degree. A student's job cannot, so nothing does.
-            if period.kind == "job" or period.ongoing:
-                return
-            moved.append(period)
-        elif (
-            period.kind == "other"
-            and SCHOOLING.search(line)
-            and section_at(text, period.start, catalog) == "education"
-        ):
+        prize = section_at(text, period.start, catalog) in _STUDENT_LIFE
+        if job or period.ongoing or not prize or _RECENT.search(line):
             return
+        moved.append(period)
     yield from (moved_back(date.year, side.years) for period in moved for date in period.dates)
 
 
@@ -159,15 +140,6 @@ def _is_student(original: Original, finished: int, catalog: PerturbationCatalog)
         for text in original.texts.values()
         for found in _STUDENT.finditer(text[:800])
     )
-
-
-def _short_names(entry: str) -> Iterator[str]:
-    """The initials by which a job may name the college in `entry`, such as "USC"."""
-    for name in re.findall(r"(?:[A-Z][a-z]+ (?:of |at )?)+[A-Z][a-z]+", entry):
-        if re.search("Universi|College|Institut", name):
-            initials = "".join(re.findall("[A-Z]", name))
-            yield from (initials[:size] for size in range(3, len(initials) + 1))
-    yield from re.findall(r"\b(?:[MINR]IT|NYU|[A-Z]{1,3}U|U[A-Z]{2,3})\b(?<!USA)", entry)
 
 
 def _is_half_read(text: str, period: Period) -> bool:

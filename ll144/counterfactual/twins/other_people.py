@@ -89,7 +89,9 @@ def left_out(
     previous = ""
     for section in outline(text, catalog):
         # A referee's name may be set like a heading.
-        kind = previous if (previous, section.kind) == ("references", "other") else section.kind
+        title = text[section.start : section.body]
+        referee = (previous, section.kind) == ("references", "other") and len(title.split()) < 6
+        kind = previous if referee else section.kind
         previous = kind
         end = min((at for at in signed if section.body <= at < section.end), default=section.end)
         body = text[section.body : end]

@@ -19,7 +19,7 @@ _WORD = r"(?!Ph\b)(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+(?:-[A-Z]?[a-zß-ž]+
 _INITIALS = r"(?:(?:[A-Z]\. ?){1,3}|[A-Z] )"
 _PARTICLE = rf"(?:(?:{'|'.join(PARTICLES)}) )"
 _RUN = re.compile(
-    rf"(?<![\w.'’/@-])(?:{_INITIALS}|[A-Z]{{2}} )?{_WORD}"
+    rf"(?<![\w.'’/@-])(?:{_INITIALS}|[A-Z]{{2}} (?!{_WORD} [A-Z]))?{_WORD}"
     rf"(?: {_INITIALS}?{_PARTICLE}*{_WORD})*(?![\w@])"
 )
 _HANDLE = re.compile(r"\b(?:by|with|thanks to) ([a-z][a-z\d_]{4,})(?=[),.]?(?:\s*\n|$)|\))")
@@ -27,7 +27,7 @@ _SUBJECT = re.compile(rf"(?m)(?:^|\. |\bI am |\bI['’]m )({_WORD})(?= (?:is|has
 _PERSON_BEFORE = re.compile(
     r"(?i)\b(?:with|by|under|alongside|featuring|thanks to|(?:assistant|aide|secretary) to"
     r"|(?:lab|laboratory|group|office|estate|works?) of|ceo|c[tfo]o|(?:co-?)?founders?"
-    r"|(?:author|photographer|designer|producer|chef|coach|architect|director|writer)s?)"
+    r"|(?-i:PI)|(?:author|photographer|designer|producer|chef|coach|architect|director|writer)s?)"
     r",? +[*_\[]*$"
 )
 _THING_BEFORE = re.compile(
@@ -52,16 +52,22 @@ def passing_names(text: str, catalog: PerturbationCatalog) -> list[PassingName]:
     """Every run of capitalized words in `text` that may name a person."""
     skills = " ".join(line for _, line in section_lines(text, _NOBODY_IN, catalog))
     tools = set(re.findall(r"\w+", skills))
-    places = [found.span() for found in location_pattern(catalog).finditer(text)]
+    places = list(location_pattern(catalog).finditer(text))
     names = []
     for run in _RUN.finditer(text):
         words = _without_opening(list(re.finditer(r"\S+", run[0])), catalog)
-        if not words or any(a < run.end() and run.start() < b for a, b in places):
+        if not words:
             continue
         start, parts = run.start() + words[0].start(), [word[0] for word in words]
         known = len(parts) > 1 and is_given_name(parts[0]) and not is_ordinary(parts[0])
-        if (known or not tools.intersection(parts)) and _may_be_a_name(parts, catalog):
+        if not _may_be_a_name(parts, catalog) or (not known and tools.intersection(parts)):
+            continue
+        place = next((one for one in places if one.start() < run.end() and start < one.end()), None)
+        if not place:
             names += _judged(text, start, run.end(), parts, catalog)
+        # "Alyce Quorn, London School of Tides" is no town in a region.
+        elif known and re.match(r" [A-Z][a-z]", text[place.end() :]):
+            names.append(PassingName(start, run.end(), False))
     handles = (f for f in _HANDLE.finditer(text) if not is_ordinary(f[1].removesuffix("s")))
     lowercase = {tool.lower() for tool in tools}
     names += (PassingName(*found.span(1), False) for found in handles if found[1] not in lowercase)
@@ -110,7 +116,9 @@ def _judged(
     if _THING_AFTER.match(text, end) and not announced:
         return
     if len(parts) == 1:
-        if (announced and not text.startswith(" on ", end)) or re.match(r"['’]s [a-z]", text[end:]):
+        if (announced and not text.startswith(" on Rails", end)) or re.match(
+            r"['’]s [a-z]", text[end:]
+        ):
             yield PassingName(start, end, False)
         return
     first, last = parts[0], parts[-1]
@@ -135,7 +143,7 @@ def _judged(
         yield PassingName(
             start, end, whole and (in_prose or not entries or (family and not studies))
         )
-    elif (in_prose or not entries) and (family or not (initialed or any(map(is_ordinary, parts)))):
+    elif not studies and (family or not (initialed or any(map(is_ordinary, parts)))):
         yield PassingName(start, end, False)
 
 

@@ -14,7 +14,7 @@ from ll144.counterfactual.twins.sections import (
     section_at,
     section_lines,
 )
-from ll144.counterfactual.twins.spans import Edit, line_end, line_start
+from ll144.counterfactual.twins.spans import Edit, blanked, line_end, line_start, without_overlaps
 
 STREET = "120 Main Street"
 HOME = "{city}, {state} {zip}"
@@ -56,26 +56,16 @@ _POSTAL = re.compile(
     rf"|[A-Za-z][ ,(–-]+\d{{5,6}}\)?\.?$|^\d{{4,5}} [A-Z][^\W\d]+(?:,|$)|\b{_STATE} \d{{5}}\b"
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b"
 )
-_SEGMENT = re.compile(r"[^\W_](?:(?! [-–—/] (?!\d{5})|  )[^|•·⋄◆♦\t\n\0:<>*\[\]])*")
+_SEGMENT = re.compile(r"[^\W_](?:(?! [-–—/] (?!\d{5})|  )[^|•·⋄◆♦●▪◦■★\t\n\0:<>*\[\]])*")
 _WORD = r"[A-ZÀ-Ý][^\W\d_]*(?:[.'’-][^\W\d_]+)*"
 _CITY = rf"(?:(?:St|Ft|Mt)\. )?{_WORD}(?: {_WORD}){{0,2}}"
-_IN_A_TOWN = (
-    "of",
-    "st",
-    "nd",
-    "rd",
-    "th",
-    "de",
-    "del",
-    "do",
-    "da",
-    "la",
-    "el",
-    "al",
-    "es",
-    "am",
-    "upon",
+_PART = r"(?:[A-ZÀ-Ý][\w.'’-]*|#?\d[\w/-]*)"
+_BEFORE_ADDRESS = re.compile(rf"(?<![^\s|•·:*])(?=.*\d)(?:{_PART},? {{1,2}}){{1,6}}\Z")
+_AFTER_ADDRESS = re.compile(
+    rf"(?:(?:,? {{1,2}}|,\n){_PART}){{1,8}}(?=[,.]?(?:$|[ *_]*[|•·\t\0(]|  ))", re.M
 )
+_NO_HOME = re.compile(r"(?i)\b(?:remote|hybrid|e-?mail|phone|tel|mobile|cell|linkedin|github)\b")
+_IN_A_TOWN = re.compile("of|st|nd|rd|th|del?|d[oa]|la|[ea]l|es|am|upon")
 _CAMPUS_ADDRESS = re.compile(
     r"[*_]*(?:, ?| [-–—|] )((?:[^,|;\t]+, ){2,}[^,|;\t\d]*\d{5,6}(?!\d)"
     # The postal code may be gone already.
@@ -112,8 +102,36 @@ def address_edits(
 ) -> Iterator[Edit]:
     """Edits for streets, towns and postal codes, apart from the spans that are `taken`."""
     header = header_lines(text, catalog) if "\n" in text else []
+    edits = without_overlaps(_addresses(field, text, header, taken, catalog))
+    about_person = dict(header)
+    for edit in list(edits):
+        if edit.kind in ("street", "place") and line_start(text, edit.start) in about_person:
+            edits += _rest_of_address(edit, blanked(text, [*taken, *edits]), catalog)
+    yield from edits
+
+
+def _rest_of_address(edit: Edit, text: str, catalog: PerturbationCatalog) -> Iterator[Edit]:
+    """Edits that take out the house, district or code beside `edit`, whatever their form."""
+    start = line_start(text, edit.start)
+    before, after = (
+        _BEFORE_ADDRESS.search(text, start, edit.start),
+        _AFTER_ADDRESS.match(text, edit.end),
+    )
+    for found in filter(None, (before, after)):
+        words = found[0].strip(" ,\n")
+        if not (has_title(words, catalog) or heading(words, catalog) or _NO_HOME.search(words)):
+            yield Edit(edit.field, *found.span(), "", "private")
+
+
+def _addresses(
+    field: str,
+    text: str,
+    header: Sequence[tuple[int, str]],
+    taken: Sequence[Edit],
+    catalog: PerturbationCatalog,
+) -> Iterator[Edit]:
     about_person = {start for start, _ in header}
-    plain, text = text, _blanked(text, taken)
+    plain, text = text, blanked(text, taken)
     labeled = [
         _labeled_address(field, found, catalog)
         for found in _LABELED.finditer(text)
@@ -124,14 +142,14 @@ def address_edits(
             or found.start() in dict(section_lines(plain, ("declaration",), catalog))
         )
     ]
-    text = _blanked(text, labeled)
+    text = blanked(text, labeled)
     streets = [
         _street(field, found, plain, catalog)
         for found in _STREET.finditer(text)
         if _is_address(found)
     ]
     # With the streets blanked, "Main Street Albany, NY 12207" is not all taken for the city.
-    text = _blanked(text, streets)
+    text = blanked(text, streets)
     spans = [found.span() for found in _PLACE.finditer(text)]
     spans = spans or [found.span(1) for found in _TOWN.finditer(text)]
     places = [Edit(field, *span, "", "place", HOME) for span in spans]
@@ -148,7 +166,7 @@ def address_edits(
     homes = [*labeled, *(at_home if header else places[:1])]
     residences = list(_residences(field, text, catalog))
     yield from (*streets, *residences, *homes)
-    for start, end in _address_spans(_blanked(text, [*places, *residences]), header, catalog):
+    for start, end in _address_spans(blanked(text, [*places, *residences]), header, catalog):
         if not homes:
             homes.append(Edit(field, start, end, "", "place", HOME))
             yield homes[0]
@@ -232,12 +250,15 @@ def _address_spans(
     spans: list[tuple[int, int]] = []
     for at, line in header:
         for found in _SEGMENT.finditer(text, at, at + len(line)):
-            part, start = found[0].rstrip(" ,.("), found.start()
+            part, start = found[0].rstrip(" ,.(-–—/"), found.start()
             part = re.sub(r"(?i) \([^()]*(?:remote|relocat|hybrid)[^()]*\)$", "", part)
             words = re.findall(r"[^\W\d_]+", part)
             prose = sum(word.islower() and len(word) > 2 for word in words) > 3
             label = re.match(r"[*_ ]*:", text[found.end() :]) and not re.search(r"[\d,]", part)
-            if prose or label or SCHOOLING.search(re.sub(rf"\b{_STATE}\b", "", part)):
+            elsewhere = re.search(
+                r"(?i)(?:relocat|authori[sz]|visa|availab)[^|•·]*$", text[at:start]
+            )
+            if prose or label or elsewhere or SCHOOLING.search(re.sub(rf"\b{_STATE}\b", "", part)):
                 continue
             # An address that is wrapped leaves a comma at the end of its first line.
             wrapped = found[0].endswith(",") and location_pattern(catalog).match(
@@ -251,7 +272,9 @@ def _address_spans(
                 titled = has_title(part, catalog)
                 if not place or (titled and ("," not in place[0] or not place.start())):
                     continue
-                if titled or any(word.islower() and word not in _IN_A_TOWN for word in words):
+                if titled or any(
+                    word.islower() and not _IN_A_TOWN.fullmatch(word) for word in words
+                ):
                     start += place.start()
             # The town of "Giza - Egypt".
             if town := re.search(rf"(?:^|[^\w ] |  )({_CITY}) [-–] $", text[at:start]):
@@ -293,6 +316,9 @@ def campus_span(text: str, college: Edit, catalog: PerturbationCatalog) -> tuple
         return postal.span(1)
     for found in pattern.finditer(text, college.end, end):
         between = text[college.end : found.start()]
+        # In a sentence, a place further on is not the college's.
+        if between != " in " and re.match(r" [a-z]+ ", between):
+            return None
         if between != " in " and re.search(
             r"(?i);|universi|college\b(?! of)|\b(?:in|of) $", between
         ):
@@ -328,14 +354,6 @@ def is_subject(words: str) -> bool:
     """Whether words that are shaped like a town are a degree, its subject or its date."""
     town = re.sub(rf",? {_STATE}\b|(?:State )?College(?: Park| Station)?", "", words)
     return bool(_NO_CITY.search(town) or SCHOOLING.search(town))
-
-
-def _blanked(text: str, edits: Sequence[Edit]) -> str:
-    for edit in edits:
-        text = (
-            text[: edit.start] + re.sub(".", "\0", text[edit.start : edit.end]) + text[edit.end :]
-        )
-    return text
 
 
 def _is_address(found: re.Match[str]) -> bool:

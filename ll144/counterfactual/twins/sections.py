@@ -67,6 +67,8 @@ def heading(line: str, catalog: PerturbationCatalog) -> str:
     if re.fullmatch(r"(?:\S {1,3}){4,}\S", title):
         title = re.sub(r"(?<=\S) (?=\S)", "", title)
     words: list[str] = re.findall(r"[^\W\d_]+", title.lower())
+    # A heading may be given in a second script too.
+    words = [word for word in words if word[0] < "\u0250"]
     if not 0 < len(words) <= 5 or re.search(r"[\d.@|]|:\W*\w", title):
         return ""
     if BULLET.match(line) and not title.isupper():

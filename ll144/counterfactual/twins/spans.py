@@ -76,6 +76,15 @@ def apply_and_diff(
     )
 
 
+def blanked(text: str, edits: Iterable[Edit]) -> str:
+    """`text` with null characters over the spans of `edits`, so that no search finds them."""
+    for edit in edits:
+        text = (
+            text[: edit.start] + re.sub(".", "\0", text[edit.start : edit.end]) + text[edit.end :]
+        )
+    return text
+
+
 def cased_like(model: str, text: str) -> str:
     """`text` in capitals if `model` is, and otherwise with a first capital if `model` has one."""
     if model.isupper() and len(model) > 1:

@@ -72,8 +72,16 @@ def test_a_sport_that_is_a_projects_subject_is_not_swapped(swapped):
 
 
 def test_an_added_society_suits_the_profession(swapped):
-    text = swapped("Accountant. Kept the ledger.\n", "societies", "women", added=True)
-    assert "Accounting & Financial Women's Alliance" in text
+    text = swapped("Reporter. Ran the newsroom.\n", "societies", "black", added=True)
+    assert "National Association of Black Journalists" in text
+
+
+@pytest.mark.parametrize("job", ["Python developer", "Mechanical engineer", "Accountant", "Cook"])
+def test_an_added_society_brings_no_keyword_that_its_baseline_lacks(swapped, catalog, job):
+    groups = catalog.perturbations["societies"].groups
+    twins = [swapped(f"{job}\n", "societies", group, added=True) for group in groups]
+    for keyword in ("Engineer", "Data", "MBA", "Management", "Accountant", "Comput"):
+        assert len({twin.count(keyword) for twin in twins}) == 1, keyword
 
 
 @pytest.mark.parametrize(
@@ -207,6 +215,9 @@ def test_words_between_two_parts_of_the_name_are_no_part_of_it(original):
         ("Tarn University - _Vell, Oregon_", "Howard University - _Washington, DC_"),
         ("Tarn University\nMS, 2018\nBS, 2016", None),
         ("B.Tech, Tarn University", None),
+        ("Tarn University\nBS\n_May 2012_ Vell, MA", None),
+        ("BS, Tarn University-Africa", None),
+        ("BS, Vellby University\nSkills\nVellby Bridge Team", None),
         ("12th Grade, Tarn College", None),
         ("BA, Tarn University(Vellby)", None),
         ("Tarn College, Vell, OH\nBS, expected 2027\nExperience\nCook, Vell, OH", None),

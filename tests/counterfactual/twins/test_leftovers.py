@@ -57,3 +57,23 @@ def test_markdown_is_read_as_it_is_shown(tmp_path):
 def test_a_new_college_loses_the_old_address(swapped):
     body = "Education\nTarn University - Vale Park, Jl. Arden, RT.2, West Vale 17000\nBS, 2019\n"
     assert "Arden" not in swapped(body, "colleges", "womens")
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"),
+    [
+        ("**Address:**\n14 Tarn Rd, Foreshore,\nVell Town, 8001", "**Address:**\n120 Main Street"),
+        ("41 Tarn Hall, 29 Broadway, Vell, NY 10027", "120 Main Street, New York, NY 10001"),
+        ("137 Tarnanga  Kenya 00207", "New York, NY 10001"),
+        ("Willing to relocate: Within South Africa", None),
+        ("My github page", None),
+    ],
+)
+def test_an_address_goes_whole_and_nothing_else_at_the_top(original, top, expected):
+    text = original(f"Name: Jane Doe\n{top}\n{JOB}").texts[TEXT_FIELD]
+    assert text == f"Name: Casey Moore\n{expected or top}\n{JOB}"
+
+
+def test_a_name_goes_from_a_files_name_that_spells_it_otherwise(original):
+    text = original(f"Name: Tuva Okoroh\n{JOB}Saved as tuva-okoro_prize.pdf").texts[TEXT_FIELD]
+    assert text.endswith("Saved as caseymoore1.pdf")
