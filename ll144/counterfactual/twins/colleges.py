@@ -15,6 +15,7 @@ from ll144.counterfactual.twins.spans import (
     blanked,
     line_end,
     line_start,
+    whole_words,
     without_overlaps,
 )
 
@@ -40,7 +41,7 @@ _DEGREE = re.compile(
 _NOT_OURS = re.compile(
     r"(?i)\bb\.? ?(?:tech|com|ca)\b|\b(?-i:B\.?E)\b|bachelors? of technology|\bhons\b|honours"
     r"|(?:first|second|2nd|1st)[ -]class|\b2:[12]\b|\bcgpa\b|\b1[02]th\b|\ba.levels?\b"
-    r"|high school|secondary|exchange|boot ?camp"
+    r"|high school|secondary|exchange|boot ?camp|diploma"
 )
 # The rest of a college's sentence and its next two lines, up to any other school.
 _ENTRY = re.compile(
@@ -159,11 +160,13 @@ def leaves_a_trace(
     rest = _ENTRY.match(left, college.end)
     if rest and any(rest.start() <= town.start() < rest.end() for town in towns):
         return True
-    for word in re.findall(r"[A-Z][a-zß-ž]+", college.after):
-        for found in () if is_ordinary(word) else re.finditer(rf"(?<![^\W_]){word}\b", left):
-            in_a_town = any(town.start() <= found.start() < town.end() for town in towns)
-            if not in_a_town and not _gave_a_later_degree(left, found.start(), catalog):
-                return True
+    words = re.findall(r"[A-Z][a-zß-ž][^\W\d_]+", college.after)
+    telling = [word for word in words if not is_ordinary(word)]
+    telling += [college.after] * (" " in college.after)
+    for found in (found for one in telling for found in whole_words(one).finditer(left)):
+        in_a_town = any(town.start() <= found.start() < town.end() for town in towns)
+        if not in_a_town and not _gave_a_later_degree(left, found.start(), catalog):
+            return True
     if re.match(r"-\w|.{0,12}\baffiliated\b", left[college.end :]):
         return True
     starts = {edit.start for edit in edits}

@@ -91,6 +91,14 @@ def graduation_edits(
         return
     if _is_student(original, finished, catalog):
         return
+    # A year of study that was not understood would stay where it is.
+    read = {date.year.start for one in schooling for date in one.dates}
+    for start, line in _education(original, catalog):
+        years = re.finditer(r"\b(?:19|20)\d\d\b", line)
+        if any(
+            start + year.start() not in read and int(year[0]) <= finished // 12 for year in years
+        ):
+            return
     # A degree with one date is taken to have lasted four years.
     started = min(one.first - 48 * (not one.dates[1:]) for one in moved)
     for period in periods_in(original, catalog):
