@@ -15,7 +15,7 @@ from threading import Event, Lock, Thread
 from typing import Any
 
 from ll144.errors import Error, in_app
-from ll144.progress import listener
+from ll144.progress import collecting_warnings, listener
 
 JobKey = tuple[Path, Hashable]
 """The folder that a job is about, and what it does there."""
@@ -82,6 +82,7 @@ class Worker:
         self._queue: SimpleQueue[Job | None] = SimpleQueue()
         self._lock = Lock()
         self._thread: Thread | None = None
+        self._warnings: list[str] = []
 
     def start(self) -> None:
         """Start loading the libraries, which takes about as long as reading the first page."""
@@ -114,6 +115,16 @@ class Worker:
         with self._lock:
             return next((job for job in self._jobs.values() if job.id == id), None)
 
+    def take_warnings(self) -> list[str]:
+        """The warnings about the files that jobs have made since this was last called."""
+        with self._lock:
+            taken, self._warnings = self._warnings, []
+        return list(dict.fromkeys(taken))
+
+    def _keep_warnings(self, warnings: list[str]) -> None:
+        with self._lock:
+            self._warnings += warnings
+
     def retry(self, job: Job) -> None:
         """Let the next request for a job that failed or was cancelled run it again."""
         if not job.succeeded:
@@ -141,7 +152,7 @@ class Worker:
         cache = TableCache()
         while job := self._queue.get():
             with cache.in_use():
-                _perform(job)
+                _perform(job, self._keep_warnings)
 
 
 def _load_libraries() -> None:
@@ -151,7 +162,7 @@ def _load_libraries() -> None:
             import_module(module)
 
 
-def _perform(job: Job) -> None:
+def _perform(job: Job, warn: Callable[[list[str]], None]) -> None:
     def report(step: str) -> None:
         if job.cancelled:
             raise _Cancelled
@@ -160,7 +171,9 @@ def _perform(job: Job) -> None:
     token = listener.set(report)
     try:
         report("Starting")
-        job.value, job.cancelled = job.work(), False
+        with collecting_warnings() as warnings:
+            job.value, job.cancelled = job.work(), False
+        warn(warnings)
     except _Cancelled:
         pass
     except BaseException as error:  # A panic in polars is no `Exception`.

@@ -4,6 +4,8 @@ Start with `main` below, which lists the subcommands. `streams.py` does the prin
 """
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -27,9 +29,23 @@ from ll144.cli.streams import BAD_INPUT, replace_unencodable_characters, say
 from ll144.cli.verify import verify
 from ll144.cli.warranty import warranty
 from ll144.errors import Error
-from ll144.progress import show_bars
+from ll144.progress import collecting_warnings, show_bars
 
 _INTERRUPTED = 130
+
+
+@contextmanager
+def _saying_warnings() -> Iterator[None]:
+    """Print the warnings about a command's files last, unless an error kept it from writing any."""
+    with collecting_warnings() as warnings:
+        try:
+            yield
+        except (Error, KeyboardInterrupt):
+            warnings.clear()
+            raise
+        finally:
+            for text in warnings:
+                say(f"Warning: {text}")
 
 
 class _Commands(OrderedGroup):
@@ -43,7 +59,8 @@ class _Commands(OrderedGroup):
     def invoke(self, ctx: click.Context) -> Any:
         show_bars.set(sys.stderr.isatty())
         try:
-            return super().invoke(ctx)
+            with _saying_warnings():
+                return super().invoke(ctx)
         except Error as error:
             say(f"Error: {error}")
             if error.questions:

@@ -246,3 +246,5 @@ class Document:
     """JSON for other programs to read, which a PDF embeds in its metadata."""
     right_to_left: bool = False
     """Only HTML can lay out such a language."""
+    names: tuple[str, ...] = ()
+    """What a PDF must spell out. In any other text, a character that it lacks becomes a mark."""

@@ -4,21 +4,23 @@ import re
 import unicodedata
 
 NO_BREAK_SPACE = "\u00a0"
+MISSING_MARK = "\ufffd"
+"""What a PDF shows for a character that it cannot draw."""
 
 _JOINERS = "\u200c\u200d"
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-# The scripts of India, Tibet, Myanmar, Cambodia and Mongolia, whose letters join or change places.
-_COMPLEX_SCRIPT = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")
-_BEYOND_THE_FONT = re.compile(
-    "[^\n -~\u00a0-\u017f\u0391-\u03a1\u03a3-\u03ce\u0400-\u045f–—‘’“”…€≤≥−]"
-)
+# The scripts of India, Tibet, Myanmar, Cambodia and Mongolia, whose letters join or change places,
+# and the vowel signs of Hebrew and Arabic.
+_COMPLEX_SCRIPT = re.compile("[\u0590-\u05ff\u064b-\u065f\u0670\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")
 
 
 def cleaned(text: str) -> str:
     """`text` composed (NFC), with "\\n" for each line break and no other invisible character."""
     if text.isascii() and text.isprintable():
         return text
+    if text.isprintable() and not _VARIATION_SELECTOR.search(text):
+        return unicodedata.normalize("NFC", text)
     text = _VARIATION_SELECTOR.sub("", _LINE_BREAK.sub("\n", text))
     # Persian, Urdu and the scripts of India are misspelled without their joiners.
     kept = (
@@ -26,11 +28,6 @@ def cleaned(text: str) -> str:
         for before, char in zip(f" {text}", text, strict=False)
     )
     return unicodedata.normalize("NFC", "".join(kept))
-
-
-def drawable(text: str) -> str:
-    """`text` with "?" for what the bundled font lacks: for an aside not worth stopping a report."""
-    return _BEYOND_THE_FONT.sub("?", cleaned(text))
 
 
 def metadata_text(text: str, limit: int = 4000) -> str:

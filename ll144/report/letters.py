@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from ll144.render.blocks import Block, Document, Facts, Heading, Note, Paragraph, Text, Title
-from ll144.render.characters import drawable
 from ll144.report.appendix.employers import median_note
 from ll144.report.cards import cards_note, overview
 from ll144.report.findings import findings
@@ -37,7 +36,7 @@ def letter_paths(employers: Sequence[EmployerResult]) -> dict[str, EmployerResul
 
 
 def letter(employer: EmployerResult, pool: PublicResult, words: Words) -> Document:
-    title = words("vendor.letter.title", employer=drawable(employer.name))
+    title = words("vendor.letter.title", employer=employer.name)
     blocks = (
         Title(words("vendor.letter.kicker"), title, words("vendor.letter.subtitle")),
         *_contribution(employer, pool, words),
@@ -68,7 +67,7 @@ def _contribution(employer: EmployerResult, pool: PublicResult, words: Words) ->
         facts["summary.fact.valid_until"] = words.figures.day(pool.valid_until)
     yield Facts(tuple((words(key), value) for key, value in facts.items()))
     kind = "test" if pool.data.kind == "test" else "historical" if pool.data.kind else "unstated"
-    yield Paragraph(words.rich(f"vendor.letter.gave.{kind}", employer=drawable(employer.name)))
+    yield Paragraph(words.rich(f"vendor.letter.gave.{kind}", employer=employer.name))
     yield Note(words("vendor.letter.fingerprint", fingerprint=summary_figures(pool).fingerprint))
 
 

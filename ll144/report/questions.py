@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ll144.render.blocks import Block, Bullets, Callout, Column, Heading, Paragraph, Table, Text
-from ll144.render.characters import drawable
 from ll144.report.words import Words
 from ll144.results.audit import Results
 from ll144.results.questions import WHOSE_DECISION, Choice, OpenQuestion, Question, Values
@@ -30,7 +29,7 @@ def without_attribution(words: Words, still_open: Iterable[Question | OpenQuesti
 
 def draft_box(still_open: tuple[OpenQuestion, ...], words: Words) -> Iterator[Block]:
     """The open questions, naming no file and no value, since a draft may get about."""
-    asked = [words(f"questions.{q.kind}.ask", column=drawable(q.column)) for q in still_open]
+    asked = [words(f"questions.{q.kind}.ask", column=q.column) for q in still_open]
     asked = list(dict.fromkeys(asked))
     if more := asked[_ASKED_ON_A_DRAFT:]:
         asked[_ASKED_ON_A_DRAFT:] = [words("questions.section.more", count=len(more))]
@@ -70,12 +69,12 @@ def section(results: Results, words: Words) -> Iterator[Block]:
 def _evidence(question: Question, words: Words) -> str:
     seen = _sentence(question, "seen", words)
     items = [
-        words("questions.section.item", label=drawable(item.label), count=item.rows)
+        words("questions.section.item", label=item.label, count=item.rows)
         for item in question.items[:_ITEMS_LISTED]
     ]
     if not question.file:
         return seen
-    text = words("common.labelled", label=drawable(question.file), text=seen)
+    text = words("common.labelled", label=question.file, text=seen)
     return f"{text} {'; '.join(items)}." if items else text
 
 
@@ -85,5 +84,4 @@ def _choice(question: Question, choice: Choice, words: Words) -> str:
 
 def _sentence(question: Question, part: str, words: Words, more: Values | None = None) -> str:
     values = {"file": question.file, "column": question.column, **question.values, **(more or {})}
-    shown = {key: drawable(v) if isinstance(v, str) else v for key, v in values.items()}
-    return words(f"questions.{question.kind}.{part}", **shown)
+    return words(f"questions.{question.kind}.{part}", **values)

@@ -28,6 +28,7 @@ from ll144.errors import Error, InputError, OutputError, advice
 from ll144.pipeline.arguments import split_arguments
 from ll144.pipeline.audit import AuditResult, config_of
 from ll144.pipeline.outputs import WORD_FILES
+from ll144.progress import collecting_warnings
 from ll144.report.issued import RESULTS
 from ll144.report.output_folder import MANIFEST, read_manifest, sha256
 from ll144.report.words import app_words, default_words, document_words
@@ -296,7 +297,8 @@ def _with_word_as_made(config: Config, folder: Path, listed: Mapping[str, str]) 
 def _rebuilt(folder: Path, result: AuditResult) -> Iterator[VerifyFinding]:
     """Catches a file that was edited along with its hash in the manifest."""
     figures = document_words(config_of(result), result.method).figures
-    with TemporaryDirectory() as scratch:
+    # What these copies warn of was said when the report was written.
+    with TemporaryDirectory() as scratch, collecting_warnings():
         for path in result.write(scratch):
             name = path.relative_to(scratch).as_posix()
             if name == MANIFEST or (

@@ -95,7 +95,7 @@ def _min_width(
 
 
 def _widest_word(text: Text, style: Style, setter: Typesetter) -> float:
-    setter.lines(text, style)  # A missing glyph is reported with its whole text, not one word.
+    setter.lines(text, style)  # A missing glyph is reported with its phrase, not one word.
     widths = (
         setter.width((Span(word, strong=True),) if span.strong else word, style)
         for span in spans(text)

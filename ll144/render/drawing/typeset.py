@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from ll144.render.blocks import Text, spans
@@ -53,6 +54,8 @@ class Typesetter:
         self.small = Style(sizes.note, sizes.note * 1.42, colors.muted)
         self._unwrapped: dict[tuple[Text, Style], Lines] = {}
         self._wrapped: dict[tuple[Text, Style, float], Lines] = {}
+        self.marked: dict[str, None] = {}
+        """Each run of words set so far that has a character which no font can draw."""
 
     @cached_property
     def _fonts(self) -> Fonts:
@@ -64,7 +67,7 @@ class Typesetter:
         unwrapped = self._unwrapped.get((text, style))
         if unwrapped is None:
             unwrapped = self._unwrapped[text, style] = self._typeset(text, style, UNLIMITED)
-        if all(line.width <= width for line in unwrapped):
+        if width == UNLIMITED or all(line.width <= width for line in unwrapped):
             return unwrapped
         if (text, style, width) not in self._wrapped:
             self._wrapped[text, style, width] = self._typeset(text, style, width)
@@ -82,27 +85,41 @@ class Typesetter:
             text = text[: bisect_right(ends, width - self.width("…", style))].rstrip() + "…"
         return self.lines(text, style)
 
+    def first_lacking(self, text: str) -> str:
+        """The first character of `text` that was set as a mark, if any was."""
+        return next((char for char in text if char in self._fonts.lacking), "")
+
     def _typeset(self, text: Text, style: Style, width: float) -> Lines:
-        chars = ""
-        formats: list[tuple[Face, str]] = []
+        chars, size, tracking = "", style.size, style.tracking
+        formats: list[tuple[int, Face, str]] = []  # Where each ends.
         advances: list[float] = []
         for span in spans(text):
             part = cleaned(span.text)
             color = self.colors.of(span.tone, style.color)
-            for face, em in self._fonts.glyphs(part, "bold" if span.strong else style.weight):
-                formats.append((face, color))
-                advances.append(em * style.size + style.tracking)
+            glyphs = self._fonts.glyphs(part, "bold" if span.strong else style.weight)
+            advances += [em * size + tracking for _, em in glyphs]
+            end = len(chars)
+            for face, group in groupby(glyphs, itemgetter(0)):
+                end += len(list(group))
+                if formats and formats[-1][1:] == (face, color):
+                    formats.pop()
+                formats.append((end, face, color))
             chars += part
+        if self._fonts.lacking:
+            for lacks, words in groupby(chars.split(), lambda x: bool(self.first_lacking(x))):
+                if lacks:
+                    self.marked[" ".join(words)] = None
         chars = chars.rstrip(" \n")
         edges = list(accumulate(advances, initial=0.0))
         lines = []
         for start, end in _breaks(chars, edges, width):
             runs, at = [], start
             # The space at a break stays, invisible, or a screen reader would join the two words.
-            for char_format, group in groupby(formats[start : end + chars.startswith(" ", end)]):
-                count = len(list(group))
-                runs.append(Run(chars[at : at + count], *char_format))
-                at += count
+            last = end + chars.startswith(" ", end)
+            for stop, face, color in formats:
+                if (stop := min(stop, last)) > at:
+                    runs.append(Run(chars[at:stop], face, color))
+                    at = stop
             lines.append(TextLine(tuple(runs), edges[end] - edges[start], style))
         return tuple(lines)
 

@@ -13,6 +13,7 @@ from ll144.render.drawing.typeset import Typesetter
 from ll144.render.pdf.archive import ArchiveCanvas
 from ll144.render.pdf.layout import lay_out
 from ll144.render.pdf.margins import margin_marks
+from ll144.render.pdf.missing_glyphs import report_missing_glyphs
 from ll144.render.pdf.pages import paginate
 from ll144.render.pdf.paint import Painter
 from ll144.render.pdf.tags import Tag
@@ -30,4 +31,5 @@ def render(document: Document, theme: Theme) -> bytes:
     painter = Painter(canvas, setter, pages)
     for number, page in enumerate(pages, start=1):
         painter.paint(page, margin_marks(document, number, len(pages), setter))
+    report_missing_glyphs(document, setter)
     return canvas.finish(root, painter.tagged, painter.links, list(map(" ".join, painter.lines)))

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from reportlab.lib.utils import ImageReader
 
-from ll144.render.characters import metadata_text
+from ll144.render.characters import MISSING_MARK, metadata_text
 from ll144.render.drawing.shapes import Box, Dot, Picture, Point, Polygon, Shape, Stroke
-from ll144.render.drawing.typeset import TextLine, Typesetter
+from ll144.render.drawing.typeset import Run, TextLine, Typesetter
 from ll144.render.outline import Anchor
 from ll144.render.pdf.archive import ArchiveCanvas
 from ll144.render.pdf.pages import Page
@@ -96,14 +96,15 @@ class Painter:
     def _text_line(self, line: TextLine, x: float, top: float) -> None:
         if line not in self._encoded:
             self._encoded[line] = self._encode(line)
-        self.lines[-1].append("".join(run.text for run in line.runs))
+        self.lines[-1].append("".join(map(_shown, line.runs)))
         baseline = top - line.style.leading / 2 - line.style.size * 0.34
         self._canvas.addLiteral(f"BT 1 0 0 1 {x:.2f} {baseline:.2f} Tm {self._encoded[line]} ET")
 
     def _encode(self, line: TextLine) -> str:
         pdf, size = self._canvas.pdf, line.style.size
         operators = []
-        for text, face, color in line.runs:
+        for run in line.runs:
+            text, face, color = _shown(run), run.face, run.color
             operators.append(f"{_rgb(color)} rg")
             if face.thickened:
                 operators.append(f"{_rgb(color)} RG {size / 32:.2f} w [] 0 d 2 Tr")
@@ -146,6 +147,10 @@ class Painter:
         area = (left, _CONTENT_TOP - top - height, left + mark.width, _CONTENT_TOP - top)
         page, y = self._places[mark.anchor]
         self.links.append(Link(len(self.tagged) - 1, area, page, y, mark.anchor.title, mark.tag))
+
+
+def _shown(run: Run) -> str:
+    return MISSING_MARK * len(run.text) if run.face.is_substitute else run.text
 
 
 def _backdrops(page: Page) -> list[tuple[float, float, Backdrop]]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ll144.render.blocks import Block, Heading, Note, Paragraph, Text
-from ll144.render.characters import drawable
 from ll144.report.cards import cards_note, overview
 from ll144.report.words import Words, joined
 from ll144.results.audit import Results
@@ -12,7 +11,7 @@ from ll144.results.impact import MeasureResult, headline_results, lowest_firm_ga
 
 
 def _name(employer: EmployerResult, words: Words) -> str:
-    return drawable(employer.name) or words("vendor.appendix.unnamed")
+    return employer.name or words("vendor.appendix.unnamed")
 
 
 def verdicts(results: Results, words: Words) -> Iterator[tuple[str, Text]]:

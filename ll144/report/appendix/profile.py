@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ll144.render.blocks import Block, Column, Heading, Note, Span, Table, Text
-from ll144.render.characters import drawable
 from ll144.report.figures import NO_FIGURE
 from ll144.report.words import Words
 from ll144.results.audit import Results
@@ -31,17 +30,17 @@ def every_column(results: Results, words: Words) -> Iterator[Block]:
         skipped = {one.column for one in unlisted}
         rows = tuple(_row(one, words) for one in columns if one.column not in skipped)
         sampled = max(one.sampled for one in columns)
-        yield Heading(words("appendix.profile.file", file=drawable(file), count=sampled), 2)
+        yield Heading(words("appendix.profile.file", file=file, count=sampled), 2)
         yield Table(headings, rows)
         if unlisted:
             yield Note(words("appendix.profile.unlisted", count=len(unlisted)))
 
 
 def _row(column: ColumnProfile, words: Words) -> tuple[Text, ...]:
-    common = (f"{drawable(one.value)} ({words.figures.number(one.rows)})" for one in column.common)
+    common = (f"{one.value} ({words.figures.number(one.rows)})" for one in column.common)
     distinct = words("appendix.profile.distinct", count=column.distinct) if column.sampled else ""
     return (
-        drawable(_shortened(column.column)),
+        _shortened(column.column),
         _use(column, words),
         words.figures.percent(column.filled / column.sampled) if column.sampled else NO_FIGURE,
         "; ".join(common) or (Span(distinct, tone="muted"),),

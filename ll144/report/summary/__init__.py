@@ -31,5 +31,9 @@ def summary(result: PublicResult, words: Words) -> Document:
     blocks = (block for section in _SECTIONS for block in section(result, words))
     document = audit_document(title, blocks, result, words, confidential=False)
     embedded = fingerprint.record(result, document.blocks, words).model_dump(mode="json")
+    names = (
+        *(result.audit.employer, result.tool.name, result.tool.vendor),
+        *(result.auditor.name, result.auditor.signed_by, title),
+    )
     # In ASCII, since XML cannot hold every character that a name may have.
-    return replace(document, figures=json.dumps(embedded, separators=(",", ":")))
+    return replace(document, figures=json.dumps(embedded, separators=(",", ":")), names=names)
