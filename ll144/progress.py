@@ -23,7 +23,7 @@ def report_progress(step: str) -> None:
 
 
 def report_warning(text: str) -> None:
-    """Warn of a flaw in a file that is being written. With no front end, the logger `ll144` does."""
+    """Warn of a flaw in a file being written: to the front end, or else to the logger `ll144`."""
     if (warnings := _warnings.get()) is None:
         import logging
 

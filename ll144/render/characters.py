@@ -12,7 +12,9 @@ _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 # The scripts of India, Tibet, Myanmar, Cambodia and Mongolia, whose letters join or change places,
 # and the vowel signs of Hebrew and Arabic.
-_COMPLEX_SCRIPT = re.compile("[\u0590-\u05ff\u064b-\u065f\u0670\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")
+_COMPLEX_SCRIPT = re.compile(
+    "[\u0590-\u05ff\u064b-\u065f\u0670\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]"
+)
 
 
 def cleaned(text: str) -> str:

@@ -69,14 +69,15 @@ def verify(paths: Sequence[Path], sheet: Names | None = None) -> list[VerifyFind
             )
 
     findings, results = check_report(folders[0], sources, sheet) if folders else ([], None)
+    own = _own_summary(folders[0]) if summaries and results else None
     for posted in summaries:
-        findings += check_summary(posted)
+        findings += check_summary(posted, own)
         if sources and not folders:
             findings += _against_data(posted, sources, sheet)
-            findings += _sentences(posted, None)
+            findings += [finding("note.sentences", posted.name)] * bool(posted.original_pages)
         elif results:
             findings += _against(posted, results)
-            findings += _sentences(posted, folders[0] / SUMMARY)
+            findings += _sentences(posted, own) if own else ()
     return findings
 
 
@@ -162,16 +163,18 @@ def _against(posted: PostedSummary, results: Results) -> list[VerifyFinding]:
     )
 
 
-def _sentences(posted: PostedSummary, own: Path | None) -> Iterator[VerifyFinding]:
+def _own_summary(folder: Path) -> PostedSummary | None:
+    """If the report's own summary is missing or spoilt, that has been said."""
+    with suppress(InputError):
+        return read_posted(folder / SUMMARY)
+    return None
+
+
+def _sentences(posted: PostedSummary, own: PostedSummary) -> Iterator[VerifyFinding]:
     """Catches a sentence that was changed both on its page and in the copy that the PDF carries."""
     if not posted.original_pages:
         return
-    if not own:
-        yield finding("note.sentences", posted.name)
-        return
-    # If the report's own summary is missing or spoilt, that has been said.
-    with suppress(InputError):
-        pages = zip_longest(posted.original_pages, read_posted(own).original_pages, fillvalue="")
-        for page, (found, expected) in enumerate(pages, start=1):
-            if without_spaces(found) != without_spaces(expected):
-                yield finding("differs.other_summary", posted.name, page=page)
+    pages = zip_longest(posted.original_pages, own.original_pages, fillvalue="")
+    for page, (found, expected) in enumerate(pages, start=1):
+        if without_spaces(found) != without_spaces(expected):
+            yield finding("differs.other_summary", posted.name, page=page)

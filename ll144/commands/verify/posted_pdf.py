@@ -6,17 +6,18 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
 from xml.etree import ElementTree
 
-from pypdf import PageObject, PdfReader
+from pypdf import PdfReader
 from pypdf.errors import DependencyError, FileNotDecryptedError
 
+from ll144.commands.verify.annotations import Annotation, annotations_of, has_scripts
 from ll144.errors import InputError
-from ll144.render.characters import metadata_text
+from ll144.render.characters import MISSING_MARK, cleaned, metadata_text
 from ll144.render.pdf.metadata import NAMESPACE
 from ll144.results.summary import SUMMARY_FORMAT, SUMMARY_VERSION, SummaryRecord
 
@@ -32,7 +33,7 @@ class PostedSummary:
 
     name: str
     pages: tuple[str, ...]
-    """The text of each page, followed by that of any text annotations on it."""
+    """The text of each page."""
     record: SummaryRecord | None
     no_record_reason: NoRecordReason | None
     """Why there is no record."""
@@ -42,10 +43,24 @@ class PostedSummary:
     """As the PDF states it, or empty."""
     is_ours: bool
     """Whether its metadata says that ll144 made it, as that of each kind of document does."""
+    annotations: tuple[tuple[Annotation, ...], ...]
+    """Those of each page."""
+    has_layers: bool
+    has_scripts: bool
+    content: bytes = field(repr=False)
 
     @property
     def has_text(self) -> bool:
         return any(page.strip() for page in self.pages)
+
+    def as_printed(self, text: str) -> str:
+        """`text` with the mark that ll144 printed for each character that it could not draw."""
+        if MISSING_MARK not in (printed := "".join(self.original_pages)):
+            return text
+        return "".join(
+            char if char.isascii() or char.isspace() or char in printed else MISSING_MARK
+            for char in cleaned(text)
+        )
 
 
 def normalized_text(text: str) -> str:
@@ -66,8 +81,10 @@ def read_posted(path: Path, name: str = "") -> PostedSummary:
     try:
         with _quiet():
             reader = PdfReader(BytesIO(content))
-            pages = tuple(map(_text, reader.pages))
+            pages = tuple(page.extract_text() for page in reader.pages)
+            annotations = tuple(map(annotations_of, reader.pages))
             root = reader.root_object
+            is_scripted = has_scripts(root, list(reader.pages))
             language = str(root["/Lang"]) if "/Lang" in root else ""
             metadata: Any = root.get("/Metadata")
             current = metadata.get_object().get_data() if metadata else b""
@@ -83,7 +100,13 @@ def read_posted(path: Path, name: str = "") -> PostedSummary:
     figures, original = next(filter(None, map(_embedded_data, packets)), (None, ()))
     record, lack = _record(figures)
     is_ours = creator == "ll144" or any(map(_CREATOR.search, packets))
-    return PostedSummary(name or str(path), pages, record, lack, original, language, is_ours)
+    return PostedSummary(
+        *(name or str(path), pages, record, lack, original, language, is_ours),
+        annotations=annotations,
+        has_layers="/OCProperties" in root,
+        has_scripts=is_scripted,
+        content=content,
+    )
 
 
 @contextmanager
@@ -96,16 +119,6 @@ def _quiet() -> Iterator[None]:
         yield
     finally:
         logger.setLevel(level)
-
-
-def _text(page: PageObject) -> str:
-    notes = (note.get_object() for note in page.annotations or ())
-    typed = (
-        str(note["/Contents"])
-        for note in notes
-        if isinstance(note, dict) and note.get("/Subtype") == "/FreeText" and "/Contents" in note
-    )
-    return "\n".join((page.extract_text(), *typed))
 
 
 def _embedded_data(packet: bytes) -> tuple[str, tuple[str, ...]] | None:

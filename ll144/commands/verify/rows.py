@@ -15,7 +15,7 @@ from ll144.report.figures import NO_FIGURE
 RATIO = r"\d{1,9}[.,]\d{2,20}"
 PERCENT = r"\d{1,3}[.,]\d{1,20} ?%"
 _COUNT = r"\d{1,12}(?:[.,'’ ]\d{3}){0,3}"
-_ROW = re.compile(
+ROW = re.compile(
     rf"(?<!\S)(?P<counts>(?:0 )?0 {NO_FIGURE}|{_COUNT} {_COUNT})\s(?P<rate>{PERCENT}|{NO_FIGURE})"
     rf"\s(?P<impact_ratio>{RATIO}|{NO_FIGURE})(?:\s(?P<ratio_to_large>{RATIO}|{NO_FIGURE}))?"
     rf"\s(?:(?P<ci_low>{RATIO})–(?P<ci_high>{RATIO})|{NO_FIGURE})(?!\S)"
@@ -65,7 +65,7 @@ def printed_rows(pages: Sequence[str]) -> list[PrintedRow]:
     text, starts = "".join(texts), [0]
     for page in texts:
         starts.append(starts[-1] + len(page))
-    matches = list(_ROW.finditer(text))
+    matches = list(ROW.finditer(text))
     ends = [0, *(match.end() for match in matches)]
     nexts = [*(match.start() for match in matches[1:]), len(text)]
     rows = []

@@ -24,12 +24,13 @@ from ll144.commands.verify.rows import (
     printed_rows,
 )
 from ll144.commands.verify.tables import check_printed_tables
-from ll144.commands.verify.text import appears_in_lines, check_text
+from ll144.commands.verify.text import appears_in_lines, check_text, match_pages
 from ll144.config.method import Method
 from ll144.report.figures import NO_FIGURE
 from ll144.report.readings import label_key
 from ll144.results.impact import Row
 from ll144.results.summary import (
+    PrintedWording,
     SummaryFigures,
     SummaryMeasure,
     SummaryRecord,
@@ -57,8 +58,15 @@ class _Expected(NamedTuple):
         )
 
 
-def check_summary(posted: PostedSummary) -> list[VerifyFinding]:
-    """Recompute the embedded figures from their counts, and compare them with the pages."""
+def check_summary(
+    posted: PostedSummary, original: PostedSummary | None = None
+) -> list[VerifyFinding]:
+    """Recompute the embedded figures from their counts, and compare them with the pages.
+
+    Given the report's own summary as `original`, the pages must also look like its pages.
+    """
+    from ll144.commands.verify.appearance import check_appearance
+
     name, record = posted.name, posted.record
     if record is None:
         return list(check_printed_tables(posted))
@@ -84,6 +92,7 @@ def check_summary(posted: PostedSummary) -> list[VerifyFinding]:
         _check_fingerprint(posted, record),
         finding("agrees.fingerprint", name, fingerprint=record.fingerprint),
     )
+    record = record.model_copy(update={"printing": _as_printed(record.printing, posted)})
     findings += _check_tables(posted, figures, tables, record)
     if record.version == 1:
         findings += check_lowest_ratios(posted, figures, record.printing)
@@ -93,14 +102,26 @@ def check_summary(posted: PostedSummary) -> list[VerifyFinding]:
     findings += _check_revision(posted, record)
     if not posted.original_pages:
         return [*findings, finding("unchecked.no_copy", name)]
-    text = list(check_text(posted))
-    same = all(one.kind == "note" for one in text)
-    return [*findings, *text, *[finding("agrees.text", name)] * same]
+    places = match_pages(posted)
+    text, seen = list(check_text(posted, places)), check_appearance(posted, places, original)
+    findings += text + seen
+    if all(one.kind == "note" for one in text):
+        findings.append(finding("agrees.text", name))
+        findings += [finding("agrees.visible", name)] * all(one.kind == "note" for one in seen)
+    return findings
 
 
 def prints_fingerprint(posted: PostedSummary, fingerprint: str) -> bool:
     """Whether `fingerprint` is printed on any page."""
     return any(fingerprint in without_spaces(page) for page in reversed(posted.pages))
+
+
+def _as_printed(wording: PrintedWording, posted: PostedSummary) -> PrintedWording:
+    labels = {
+        name: {key: posted.as_printed(text) for key, text in getattr(wording, name).items()}
+        for name in ("categories", "readings", "groups")
+    }
+    return wording.model_copy(update={**labels, "card": posted.as_printed(wording.card)})
 
 
 def _check_sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
@@ -184,7 +205,7 @@ def _check_revision(posted: PostedSummary, record: SummaryRecord) -> list[Verify
     parts = (title, *revision.reason.split(), revision.supersedes)
     absent, at = [], 0
     for part in parts:
-        if (found := text.find(without_spaces(part), at)) < 0:
+        if (found := text.find(without_spaces(posted.as_printed(part)), at)) < 0:
             absent.append(finding("differs.unnamed", posted.name, expected=part))
         at = max(at, found)
     return problems_or_agreement(absent, finding("agrees.revision", posted.name, **dict(revision)))

@@ -1,7 +1,7 @@
 """Checks a PDF's pages against the copy of their text in its metadata. Signing may only add."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from ll144.commands.verify.findings import VerifyFinding, finding
@@ -13,22 +13,48 @@ _MIN_SHARED_WORDS = 0.6
 _EXCERPT = 90
 _NEVER_BROKEN = 12
 """A word of up to this many characters fits any cell."""
-_FIGURE = re.compile(rf"(?<!\S)(?:{RATIO}|{PERCENT})(?!\S)|^(?:\d+(?:[.,]\d{{3}})* ?)+$")
+_COUNTS = re.compile(r"\d+(?:(?:[.,]\d{3}| \d)\d*)* ?")
+
+FIGURE = re.compile(rf"(?<![^\s(])(?:{RATIO}|{PERCENT})(?=[.,;)]*(?!\S))")
+"""A rate or a ratio."""
 
 
-def check_text(posted: PostedSummary) -> Iterator[VerifyFinding]:
-    unmatched, at = set(range(len(posted.pages))), 0
-    for number, original in enumerate(posted.original_pages, start=1):
-        index = _find_page(original, posted.pages, at)
-        if index is None:
-            yield finding("differs.page_missing", posted.name, page=number)
-            continue
-        unmatched.remove(index)
-        at = index + 1
-        yield from _changes(original, posted.pages[index], posted.name, at)
-    # A page with a table on it is no certificate, and shows up as rows too many.
-    if added := [str(i + 1) for i in sorted(unmatched) if not printed_rows([posted.pages[i]])]:
-        yield finding("note.pages_added", posted.name, pages=", ".join(added))
+def match_pages(posted: PostedSummary) -> dict[int, int]:
+    """For each page of the PDF that ll144 wrote, its index in the summary."""
+    places, at = {}, 0
+    for place, original in enumerate(posted.original_pages):
+        if (index := _find_page(original, posted.pages, at)) is not None:
+            places[index], at = place, index + 1
+    return places
+
+
+def check_text(posted: PostedSummary, places: Mapping[int, int]) -> Iterator[VerifyFinding]:
+    """`places` is what `match_pages` gives."""
+    name = posted.name
+    for place in range(len(posted.original_pages)):
+        if place not in places.values():
+            yield finding("differs.page_missing", name, page=place + 1)
+    added = []
+    for index, page in enumerate(posted.pages):
+        number = index + 1
+        if index in places:
+            yield from _changes(posted.original_pages[places[index]], page, name, number)
+        elif printed_rows([page]):
+            pass  # A page with a table on it is no certificate, and shows up as rows too many.
+        elif lines := [x for x in map(normalized_text, page.splitlines()) if FIGURE.search(x)]:
+            yield finding("differs.figures_added", name, page=number, found=excerpt(lines[0]))
+        elif index < max(places, default=0) and page.strip():
+            yield finding("unchecked.page_inserted", name, page=number)
+        else:
+            added.append(str(number))
+        for note in posted.annotations[index]:
+            if text := normalized_text(note.text):
+                # A signature may show a serial number or a year on a line of its own.
+                lines = [] if note.kind == "signature" else note.text.splitlines()
+                code = _addition(text, map(normalized_text, lines))
+                yield finding(code, name, page=number, found=excerpt(text))
+    if added:
+        yield finding("note.pages_added", name, pages=", ".join(added))
 
 
 def appears_in_lines(text: str, lines: Sequence[str]) -> bool:
@@ -90,9 +116,14 @@ def _changes(original: str, page: str, name: str, number: int) -> Iterator[Verif
                 for line in map(normalized_text, page.splitlines())
                 if f" {line} " in f" {found} "
             ]
-            figures = any(_FIGURE.search(line) for line in (found, *lines))
-            code = "differs.figures_added" if figures else "note.text_added"
-        yield finding(code, name, page=number, found=_short(found), expected=_short(expected))
+            code = _addition(found, (found, *lines))
+        yield finding(code, name, page=number, found=excerpt(found), expected=excerpt(expected))
+
+
+def _addition(text: str, lines: Iterable[str]) -> str:
+    """The key of the finding for `text` that was added in `lines`."""
+    has_figures = FIGURE.search(text) or any(map(_COUNTS.fullmatch, lines))
+    return "differs.figures_added" if has_figures else "note.text_added"
 
 
 def _stay_separate(left: str, right: str) -> bool:
@@ -100,5 +131,5 @@ def _stay_separate(left: str, right: str) -> bool:
     return not (left[-1:].isdigit() and right[:1].isdigit())
 
 
-def _short(text: str) -> str:
+def excerpt(text: str) -> str:
     return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"

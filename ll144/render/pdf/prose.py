@@ -19,7 +19,7 @@ from ll144.render.theme import tint
 
 _INDENT = 14.0
 _PADDING = 9.0
-_SIGNATURE_WIDTH, _SIGNATURE_HEIGHT = 220.0, 46.0
+SIGNATURE_WIDTH, SIGNATURE_HEIGHT = 220.0, 46.0
 
 
 def paragraph(block: Paragraph, setter: Typesetter, root: Tag) -> list[Strip]:
@@ -86,11 +86,11 @@ def callout(block: Callout, setter: Typesetter, root: Tag) -> list[Strip]:
 def signature(block: Signature, setter: Typesetter, root: Tag) -> list[Strip]:
     space = Strip(26, above=12)
     if block.image:
-        picture = fit_image(block.image, _SIGNATURE_WIDTH, _SIGNATURE_HEIGHT, "signature image")
+        picture = fit_image(block.image, SIGNATURE_WIDTH, SIGNATURE_HEIGHT, "signature image")
         figure = root.add("Figure", block.description or block.name or block.caption)
         space.marks.append(Drawing(0, (picture,), figure))
         space.height = picture.height + 4
-    space.marks.append(rule(space.height, setter.colors.muted, width=_SIGNATURE_WIDTH))
+    space.marks.append(rule(space.height, setter.colors.muted, width=SIGNATURE_WIDTH))
     strips = [space]
     for text, style, above in (
         (block.name, setter.body._replace(weight="medium"), 4),

@@ -1,0 +1,98 @@
+"""Finds the printed characters that a reader cannot see, or sees with something drawn over them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ll144.commands.verify.annotations import Annotation, Area
+from ll144.commands.verify.appearance.page import Character, Pixels, PrintedPage
+from ll144.render.pdf.strips import BOTTOM, PAGE_HEIGHT, TOP
+
+# In levels of darkness, of 255. The palest text that a theme allows is about 130.
+_INKED, _BLANK, _STRAY = 96, 16, 70
+_LEAST_CONTRAST = 0.25
+"""As a share of black text's. A highlighter or a watermark leaves more than this."""
+_MOST_SPOILED = 0.06
+"""The share of a character's ink that may be lost or added. A 5 becomes a 6 with about 0.15."""
+_SMALLEST_DIGIT = 3.0
+_BESIDE_A_FIGURE = 2.5
+"""The room that is clear on each side of a table's figure, where another digit could go."""
+
+
+def cropped(printed: PrintedPage) -> Iterator[Character]:
+    shown = printed.page.area.grown(0.5, 0.5)
+    return (one for one in printed.characters if not shown.holds(one.area))
+
+
+def under_fields(printed: PrintedPage, annotations: Sequence[Annotation]) -> Iterator[Character]:
+    """What lies under an annotation that each viewer draws in its own way, or that can change."""
+    figures = [one for row in printed.rows for one in row]
+    for note in annotations:
+        if note.kind == "signature" or note.varies:
+            # A signature's box is often larger than its ink.
+            under = figures if note.kind == "signature" else printed.characters
+            yield from (one for one in under if note.area.meets(one.area.grown(-0.5, -0.5)))
+
+
+def illegible(
+    printed: PrintedPage, seen: Pixels, ink: Pixels, annotations: Sequence[Annotation]
+) -> Iterator[Character]:
+    """`seen` is the whole page, and `ink` is its printed text alone, in black."""
+    page, line = printed.page, printed.signature_line
+    inked = ink >= _INKED
+    # Most characters are dark on pale, and need no closer look.
+    is_doubtful = np.where(inked, seen * 9 < ink * 4, (ink < _BLANK) & (seen > 60))
+    grades = inked + is_doubtful * np.uint8(2)
+    masked = {at for at in printed.text_objects if page.objects[at].is_masked}
+    figures = {one for row in printed.rows for one in row}
+    signatures = [one.area for one in annotations if one.kind == "signature"]
+    for one in printed.characters:
+        area = one.area.grown(_BESIDE_A_FIGURE, 0) if one in figures else one.area
+        box = page.pixels_of(area, 1)
+        grade = grades[box].max(initial=0)
+        if one.owner in masked or (one.is_plain and _is_absent(printed, one, inked)):
+            yield one
+        elif grade > 1:
+            is_hidden, is_overdrawn = _compare(seen[box], ink[box])
+            if line and one.area.bottom < line.top + 60 and one not in figures:
+                # A signature may run across the words near its line, and a digital one may take
+                # the place of the name under it.
+                is_name = line.top - 40 < one.area.top < line.top
+                is_overdrawn = False
+                is_hidden &= not (is_name and any(x.meets(one.area) for x in signatures))
+            if is_hidden or (is_overdrawn and one.is_plain and not _in_margin(one.area)):
+                yield one
+
+
+def _in_margin(area: Area) -> bool:
+    """A signing service stamps its number there, and may strike the footer or the draft's mark."""
+    return area.top < BOTTOM - 10 or area.bottom > PAGE_HEIGHT - TOP + 10
+
+
+def _is_absent(printed: PrintedPage, one: Character, inked: NDArray[np.bool_]) -> bool:
+    """Whether it is invisible, in a hidden layer or clipped away, or too small to read."""
+    own = inked[printed.page.pixels_of(one.area)]
+    if not one.text.isdigit():
+        return not own.any()
+    # Half of an 8 is a 3.
+    rows, columns = own.any(axis=1), own.any(axis=0)
+    return bool(
+        one.area.height < _SMALLEST_DIGIT
+        or one.area.width < _SMALLEST_DIGIT / 5
+        or not rows.any()
+        or rows.size - rows.sum() > 3
+        or columns.size - columns.sum() > 3
+    )
+
+
+def _compare(seen: Pixels, ink: Pixels) -> tuple[bool, bool]:
+    """Whether a character has lost some of its ink, and whether it has gained some."""
+    inked, blank = ink >= _INKED, ink < _BLANK
+    if not blank.any():
+        return True, True
+    above_ground = seen - np.median(seen[blank])
+    allowed = max(1, _MOST_SPOILED * inked.sum())
+    lost = inked & (above_ground < _LEAST_CONTRAST * ink)
+    gained = blank & (abs(above_ground) > _STRAY)
+    return bool(lost.sum() > allowed), bool(gained.sum() > allowed)
