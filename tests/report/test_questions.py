@@ -46,7 +46,7 @@ def test_a_draft_and_its_appendix_show_the_question(draft):
     assert ASK in pdf_text(draft[1] / "public/summary.pdf")
     appendix = pdf_text(draft[1] / "confidential/appendix.pdf")
     assert ASK in appendix
-    assert "Recruiter ? ??" in appendix
+    assert "Recruiter ✅ 招聘" in appendix
     assert "Dee Gray" not in appendix
 
 

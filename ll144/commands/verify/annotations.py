@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Self
 
 from pypdf import PageObject
-from pypdf.generic import DictionaryObject, StreamObject
+from pypdf.generic import BooleanObject, DictionaryObject, StreamObject
 
 _HIDDEN, _NOT_ON_SCREEN = 2, 32
 _MARKUP = ("/Highlight", "/Underline", "/Squiggly", "/Text", "/Link")
@@ -56,7 +56,8 @@ def annotations_of(page: PageObject) -> tuple[Annotation, ...]:
     return tuple(
         _annotation(page, note)
         for note in notes
-        if isinstance(note, DictionaryObject) and "/Rect" in note and _subtype(note) != "/Popup"
+        if isinstance(note, DictionaryObject) and _has_area(note)
+        if _subtype(note) != "/Popup" or _entry(note, "/Open") == BooleanObject(True)
     )
 
 
@@ -98,6 +99,11 @@ def _annotation(page: PageObject, note: DictionaryObject) -> Annotation:
     if text and subtype in ("/Widget", "/FreeText", "/Text"):
         return Annotation("text", area, text, varies)
     return Annotation("markup" if subtype in _MARKUP else "drawing", area, text, varies)
+
+
+def _has_area(note: DictionaryObject) -> bool:
+    edges = _entry(note, "/Rect")
+    return isinstance(edges, list) and len(edges) >= 4
 
 
 def _subtype(note: DictionaryObject) -> Any:

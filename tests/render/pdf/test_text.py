@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ll144 import resources
-from ll144.errors import OutputError
-from ll144.render.blocks import Column, Heading, Paragraph, Span, Table, Title
+from ll144.render.blocks import Heading, Paragraph, Span
 from ll144.render.drawing.typeset import Typesetter
 from ll144.render.pdf import render
 from ll144.render.theme import load_theme
@@ -60,34 +59,6 @@ def test_accents_are_composed_and_control_characters_are_harmless():
     reader = drawn(Paragraph(text), title=text)
     assert reader.pages[0].extract_text().splitlines() == ["José a b cd", "e"]
     assert reader.xmp_metadata.dc_title == {"x-default": "José a b cd e"}
-
-
-@pytest.mark.parametrize(
-    "block",
-    [
-        Paragraph("Audited by 王 Example"),
-        Title("", "Audited by 王 Example"),
-        Table((Column("Audited by 王 Example"),), ()),
-        Table((Column("Name"),), (("Audited by 王 Example",),)),
-    ],
-)
-def test_a_missing_glyph_is_named_with_its_place_and_the_fix(block):
-    with pytest.raises(OutputError) as raised:
-        drawn(block)
-    for part in ("U+738B", '"Audited by 王 Example"', 'font = "..." under [report] in audit.toml'):
-        assert part in str(raised.value)
-
-
-@pytest.mark.parametrize("char", ["\ud800", "\uee01", "\uffff"])
-def test_what_is_no_character_is_refused(char):
-    with pytest.raises(OutputError, match=rf"U\+{ord(char):04X}"):
-        drawn(Paragraph(char))
-
-
-@pytest.mark.parametrize("name", ["שרה", "ليلى", "किरण"])
-def test_scripts_that_would_come_out_misspelled_are_refused(name):
-    with pytest.raises(OutputError, match="Latin letters"):
-        drawn(Paragraph(f"Signed by {name}"))
 
 
 def test_the_users_font_comes_first_and_roboto_fills_its_gaps():

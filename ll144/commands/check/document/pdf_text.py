@@ -5,6 +5,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -85,7 +86,7 @@ def pdf_pages(name: str, content: bytes) -> list[PageText]:
     logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
     pages = []
     try:
-        with pdfplumber.open(io.BytesIO(content)) as pdf:
+        with pdfplumber.open(_unrestricted(content)) as pdf:
             if len(pdf.pages) > MOST_PAGES:
                 raise InputError(
                     f"{name} has over {MOST_PAGES} pages, too many for an audit's summary. "
@@ -107,6 +108,18 @@ def pdf_pages(name: str, content: bytes) -> list[PageText]:
         raise InputError(f"{name} is a PDF that is truncated or damaged. Download it again.")
     _set_furniture_apart(pages)
     return pages
+
+
+def _unrestricted(content: bytes) -> io.BytesIO:
+    """pdfminer fails on some PDFs that open with no password and only restrict their use."""
+    import pypdfium2
+
+    if b"/Encrypt" in content:
+        # If it does need a password, or is damaged, pdfminer will say so.
+        with suppress(pypdfium2.PdfiumError), pypdfium2.PdfDocument(content) as pdf:
+            pdf.save(plain := io.BytesIO(), flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
+            content = plain.getvalue()
+    return io.BytesIO(content)
 
 
 def typed_page(text: str) -> PageText:

@@ -39,21 +39,21 @@ def illegible(
     printed: PrintedPage, seen: Pixels, ink: Pixels, annotations: Sequence[Annotation]
 ) -> Iterator[Character]:
     """`seen` is the whole page, and `ink` is its printed text alone, in black."""
-    page, line = printed.page, printed.signature_line
-    inked = ink >= _INKED
+    page, line, characters = printed.page, printed.signature_line, printed.characters
+    inked, traces = ink >= _INKED, ink >= _BLANK
     # Most characters are dark on pale, and need no closer look.
-    is_doubtful = np.where(inked, seen * 9 < ink * 4, (ink < _BLANK) & (seen > 60))
-    grades = inked + is_doubtful * np.uint8(2)
+    is_doubtful = (inked & (seen * 9 < ink * 4)) | (~traces & (seen > 60))
     masked = {at for at in printed.text_objects if page.objects[at].is_masked}
     figures = {one for row in printed.rows for one in row}
     signatures = [one.area for one in annotations if one.kind == "signature"]
-    for one in printed.characters:
-        area = one.area.grown(_BESIDE_A_FIGURE, 0) if one in figures else one.area
-        box = page.pixels_of(area, 1)
-        grade = grades[box].max(initial=0)
-        if one.owner in masked or (one.is_plain and _is_absent(printed, one, inked)):
+    areas = [x.area.grown(_BESIDE_A_FIGURE, 0) if x in figures else x.area for x in characters]
+    # A glyph is drawn at a whole pixel, and so up to one away from its place.
+    tight, loose = (page.pixels_of_each(x, 1) for x in ([x.area for x in characters], areas))
+    for one, own, box in zip(characters, tight, loose, strict=True):
+        is_absent = one.is_plain and _is_absent(one, traces[own], page.pixels_per_point)
+        if is_absent or one.owner in masked:
             yield one
-        elif grade > 1:
+        elif np.count_nonzero(is_doubtful[box]):
             is_hidden, is_overdrawn = _compare(seen[box], ink[box])
             if line and one.area.bottom < line.top + 60 and one not in figures:
                 # A signature may run across the words near its line, and a digital one may take
@@ -70,20 +70,15 @@ def _in_margin(area: Area) -> bool:
     return area.top < BOTTOM - 10 or area.bottom > PAGE_HEIGHT - TOP + 10
 
 
-def _is_absent(printed: PrintedPage, one: Character, inked: NDArray[np.bool_]) -> bool:
+def _is_absent(one: Character, traces: NDArray[np.bool_], pixels_per_point: float) -> bool:
     """Whether it is invisible, in a hidden layer or clipped away, or too small to read."""
-    own = inked[printed.page.pixels_of(one.area)]
     if not one.text.isdigit():
-        return not own.any()
+        return not np.count_nonzero(traces)
+    if one.area.height < _SMALLEST_DIGIT or one.area.width < _SMALLEST_DIGIT / 5:
+        return True
     # Half of an 8 is a 3.
-    rows, columns = own.any(axis=1), own.any(axis=0)
-    return bool(
-        one.area.height < _SMALLEST_DIGIT
-        or one.area.width < _SMALLEST_DIGIT / 5
-        or not rows.any()
-        or rows.size - rows.sum() > 3
-        or columns.size - columns.sum() > 3
-    )
+    rows, columns = (int(np.count_nonzero(traces.any(axis))) + 2 for axis in (1, 0))
+    return min(rows / one.area.height, columns / one.area.width) < pixels_per_point
 
 
 def _compare(seen: Pixels, ink: Pixels) -> tuple[bool, bool]:

@@ -6,11 +6,14 @@ Lengths are points, and y runs up from the foot of the page.
 import math
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from ctypes import addressof, c_double, c_float, c_uint, create_string_buffer
+from ctypes import addressof, c_double, c_float, c_uint, c_ushort, create_string_buffer
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import chain, takewhile
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -25,6 +28,7 @@ from ll144.render.pdf.prose import SIGNATURE_HEIGHT, SIGNATURE_WIDTH
 
 Pixels = NDArray[np.int16]
 """How dark each pixel is, from 0 for white to 255 for black."""
+Region = tuple[slice, slice]
 
 _PIXELS_PER_POINT = 2
 _MOST_PIXELS = 8_000_000
@@ -102,10 +106,12 @@ class DrawnPage:
     def __init__(self, pdf: pypdfium2.PdfDocument, index: int) -> None:
         self._page = pdf[index]
         self._page.set_rotation(0)
+        _draw_fields_as_stamps(self._page)
         self.area = area = Area(*self._page.get_bbox())
         """The part that a viewer shows."""
         width, height = max(area.width, 1), max(area.height, 1)
         scale = min(_PIXELS_PER_POINT, math.sqrt(_MOST_PIXELS / (width * height)))
+        self.pixels_per_point = scale
         self._size = math.ceil(width * scale), math.ceil(height * scale)
         self._scales = self._size[0] / width, self._size[1] / height
         count = raw.FPDFPage_CountObjects(self._page)
@@ -180,15 +186,17 @@ class DrawnPage:
             put(handle, *parts)
         return pixels
 
-    def pixels_of(self, area: Area, margin: int = 0) -> tuple[slice, slice]:
+    def pixels_of(self, area: Area, margin: int = 0) -> Region:
         """The rows and columns of a drawing that `area` touches, and `margin` more each way."""
+        return self.pixels_of_each([area], margin)[0]
+
+    def pixels_of_each(self, areas: Sequence[Area], margin: int = 0) -> list[Region]:
         (across, down), page = self._scales, self.area
-        left, right = (area.left - page.left) * across, (area.right - page.left) * across
-        top, bottom = (page.top - area.top) * down, (page.top - area.bottom) * down
-        return (
-            slice(max(int(top) - margin, 0), max(math.ceil(bottom) + margin, 0)),
-            slice(max(int(left) - margin, 0), max(math.ceil(right) + margin, 0)),
-        )
+        edges = np.fromiter(chain.from_iterable(areas), float).reshape(-1, 4)
+        edges = (edges - (page.left, page.top) * 2) * ((across, -down) * 2)
+        starts, ends = np.floor(edges[:, [3, 0]]) - margin, np.ceil(edges[:, [1, 2]]) + margin
+        corners = np.nan_to_num(np.hstack([starts, ends])).clip(0, _MOST_PIXELS).astype(int)
+        return [(slice(y, far_y), slice(x, far_x)) for y, x, far_y, far_x in corners.tolist()]
 
     def has_ink(self) -> bool:
         return bool(self.draw().any())
@@ -246,19 +254,28 @@ def printed_page(page: DrawnPage, original: str, is_last: bool) -> PrintedPage |
     if not sought or (start := there.find(sought)) < 0:
         return _first_absent(text, [at for at, _ in wanted], sought, there)
     places = {index: at for (index, _), (at, _) in zip(found[start:], wanted, strict=False)}
-    first, last = drawn[min(places)].owner, drawn[max(places)].owner
+    first = _past_signs(drawn[min(places) :: -1], text[: wanted[0][0]])
+    last = _past_signs(drawn[max(places) :], text[wanted[-1][0] + 1 :])
     characters, at = [], 0
     for index, one in enumerate(drawn):
         if first <= one.owner <= last:
             # A sign is placed with the letter before it.
             characters.append(Character(*one[:4], at := places.get(index, at)))
-    texts = frozenset(one.owner for one in characters)
+    kinds = enumerate(one.kind for one in page.objects[: last + 1])
+    texts = frozenset(at for at, kind in kinds if at >= first and kind == raw.FPDF_PAGEOBJ_TEXT)
     objects = texts | _own_shapes(page.objects[: last + 1], texts)
     rows = [_within(characters, *match.span()) for match in ROW.finditer(text)]
     line = _signature_line(page, objects) if is_last else None
     if line and any(one.area.bottom < line.top for row in rows for one in row):
         line = None
     return PrintedPage(page, text, characters, texts, objects, rows, line)
+
+
+def _past_signs(outward: Sequence[Character], signs: str) -> int:
+    """The object of the outermost of the `signs`, such as a bullet, beside a page's end letter."""
+    beside = outward[1 : 1 + len("".join(signs.split()))]
+    own = takewhile(lambda one: normalized_text(one.text) in signs, beside)
+    return [outward[0], *own][-1].owner
 
 
 def _own_shapes(objects: Sequence[PageObject], texts: Collection[int]) -> set[int]:
@@ -284,7 +301,8 @@ def _signature_line(page: DrawnPage, own: Collection[int]) -> Area | None:
 
 
 def _within(characters: Sequence[Character], start: int, end: int) -> list[Character]:
-    return [one for one in characters if start <= one.at < end and one.text.isalnum()]
+    first, last = (bisect_left(characters, at, key=attrgetter("at")) for at in (start, end))
+    return [one for one in characters[first:last] if one.text.isalnum()]
 
 
 @lru_cache(maxsize=4096)
@@ -299,6 +317,16 @@ def _first_absent(text: str, places: Sequence[int], sought: str, there: str) -> 
             rest = text[places[end - 1] :].partition(" ")[0]
             return text[text.rfind(" ", 0, places[start]) + 1 : places[end - 1]] + rest
     return text
+
+
+def _draw_fields_as_stamps(page: pypdfium2.PdfPage) -> None:
+    """PDFium leaves form fields and signatures to a viewer's own code, and draws a stamp itself."""
+    stamp = (c_ushort * 6)(*b"Stamp")
+    for at in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, at):
+            if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_WIDGET:
+                raw.FPDFAnnot_SetStringValue(annotation, b"Subtype", stamp)
+            raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _objects(
