@@ -10,6 +10,7 @@ _HIDDEN, _NOT_ON_SCREEN = 2, 32
 _MARKUP = ("/Highlight", "/Underline", "/Squiggly", "/Text", "/Link")
 """Kinds that a viewer draws without hiding what is under them, unless they bring a drawing."""
 _DEEPEST_FIELD = 20
+_WIDEST_BORDER = 1
 
 
 class Area(NamedTuple):
@@ -88,17 +89,23 @@ def _annotation(page: PageObject, note: DictionaryObject) -> Annotation:
     said = dict.fromkeys(one.strip() for one in texts if isinstance(one, str) and one.strip())
     text = "\n".join(said)
     if subtype == "/Widget" and _inherited(note, "/FT") == "/Sig":
-        return Annotation("signature", area, text, varies=False)
+        return Annotation("signature", area, text, varies=drawing is None)
     flags = _entry(note, "/F")
     varies = (
         subtype in ("/Widget", "/FreeText", "/Redact")
-        or (drawing is None and subtype not in _MARKUP)
+        or (drawing is None and (subtype not in _MARKUP or _has_wide_border(note)))
         or (isinstance(flags, int) and bool(flags & (_HIDDEN | _NOT_ON_SCREEN)))
         or any(_entry(note, "/AP", key) is not None for key in ("/R", "/D"))
     )
     if text and subtype in ("/Widget", "/FreeText", "/Text"):
         return Annotation("text", area, text, varies)
     return Annotation("markup" if subtype in _MARKUP else "drawing", area, text, varies)
+
+
+def _has_wide_border(note: DictionaryObject) -> bool:
+    border = _entry(note, "/Border")
+    widths = [_entry(note, "/BS", "/W"), *(border[2:3] if isinstance(border, list) else ())]
+    return any(isinstance(width, int | float) and width > _WIDEST_BORDER for width in widths)
 
 
 def _has_area(note: DictionaryObject) -> bool:

@@ -30,7 +30,7 @@ from ll144.commands.verify.findings import outcome
 from ll144.commands.verify.posted_pdf import read_posted
 from ll144.commands.verify.text import check_text, match_pages
 from ll144.progress import collecting_warnings
-from ll144.render.blocks import Bullets, Heading
+from ll144.render.blocks import Bullets, Facts, Heading
 from ll144.render.pdf import render
 from ll144.render.theme import load_theme
 from tests.commands.verify.edits import page_saying, rewritten
@@ -254,6 +254,7 @@ def test_any_covered_word_is_named(sheet, seed):
         (SIGNATURE, ""),
         ("/Subtype/Square/IC[1 1 1]", None),
         ("/Subtype/Redact", None),
+        ("/Subtype/Link/Border[0 0 9]/C[1 1 1]", None),
         ("/Subtype/Popup/Open true", None),
         ("/Subtype/Stamp/F 36", ""),
     ],
@@ -284,23 +285,27 @@ def test_a_cropped_page_is_caught(sheet, box, shown):
     assert {code for code, _ in said(sheet.findings())} == {"cropped"}
 
 
-def test_two_ratios_that_change_places_are_caught(sheet):
-    first, second = (sheet.operators(box) for _, box in ratios()[:2])
+def swap(sheet, *boxes):
+    first, second = map(sheet.operators, boxes)
     here, there = (text.partition(" Tm")[0] for text in (first, second))
-    sheet.content = sheet.content.replace(first, first.replace(here, there)).replace(
-        second, second.replace(there, here)
-    )
+    swapped = sheet.content.replace(first, first.replace(here, there))
+    sheet.content = swapped.replace(second, second.replace(there, here))
+
+
+def test_two_ratios_that_change_places_are_caught(sheet):
+    swap(sheet, *(box for _, box in ratios()[:2]))
     assert ("moved", sheet.ratio) in said(sheet.findings())
 
 
 def test_two_categories_that_change_places_are_caught(sheet):
-    boxes = [next(box for text, box in words(TABLES) if text == x) for x in ("Male", "Female")]
-    first, second = map(sheet.operators, boxes)
-    here, there = (text.partition(" Tm")[0] for text in (first, second))
-    sheet.content = sheet.content.replace(first, first.replace(here, there)).replace(
-        second, second.replace(there, here)
-    )
+    swap(sheet, *(next(box for x, box in words(TABLES) if x == y) for y in ("Male", "Female")))
     assert ("moved", "Female") in said(sheet.findings())
+
+
+def test_two_cards_that_change_figures_are_caught(tmp_path):
+    cards = [(x, box) for x, box in words(0) if x.startswith("0.") and box[3] - box[1] > 15]
+    swap(first := Sheet(tmp_path / "page.pdf", 0), cards[0][1], cards[-1][1])
+    assert said(first.findings()) == {("moved", cards[0][0]), ("moved", cards[-1][0])}
 
 
 def test_a_digit_that_is_drawn_as_another_is_caught(sheet):
@@ -401,6 +406,13 @@ def test_a_digital_signature_may_take_its_place_and_the_name_under_it(last):
     assert {one.code for one in found} == {"text_added", "marks_added"}
 
 
+def test_a_field_that_waits_for_a_signature_may_stand_only_in_its_place(last):
+    last.annotate(SIGNATURE, (44, signature_line() - 18, 264, signature_line() + 26))
+    assert last.findings() == []
+    last.annotate(SIGNATURE, (44, signature_line() + 90, 264, signature_line() + 130))
+    assert {code for code, _ in said(last.findings())} == {"under_field"}
+
+
 def test_a_signature_by_hand_may_run_across_the_name(last):
     y = signature_line()
     last.overlay(lambda pen: pen.bezier(50, y - 12, 70, y + 30, 80, y - 30, 200, y + 15))
@@ -472,7 +484,7 @@ def test_with_the_reports_folder_a_redrawn_chart_is_caught(work, pdf, verify):
     assert "Page 2 does not look like that page" in printed
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LL144_EXAMPLES", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LL144_EXAMPLES", "40")) // 10))
 def test_whatever_ll144_prints_is_seen(tmp_path, seed):
     draw = random.Random(seed)
     (tmp_path / "theme.toml").write_text(
@@ -482,6 +494,7 @@ def test_whatever_ll144_prints_is_seen(tmp_path, seed):
     )
     odd = "".join(draw.choices(ODD, k=60))
     blocks = Bullets((f"“{odd} 0.80",)), Heading(f"{odd[:9]} 1"), impact_table()
+    blocks += (Facts((("A long label " * 9, "A tall value. " * 90),), columns=1),)
     printed = document(*blocks, footer=odd, stamp=draw.choice(["", "DRAFT ✓"]), figures="{}")
     with collecting_warnings():
         (tmp_path / "a.pdf").write_bytes(render(printed, load_theme(tmp_path)))

@@ -25,7 +25,7 @@ def judge_additions(
     page = printed.page
     if not annotations and len(printed.objects) == len(page.objects):
         return None
-    place, figures = _signature_place(printed), _figure_zone(printed, views[0])
+    place, figures = printed.signature_place, _figure_zone(printed, views[0])
     if _shows(figures & (_change(views, page.draw(printed.objects)) > _STRONG)):
         return "differs.among_figures"
 
@@ -76,11 +76,6 @@ def _darkest_near(pixels: Pixels) -> Pixels:
     return pixels
 
 
-def _signature_place(printed: PrintedPage) -> Area | None:
-    line = printed.signature_line
-    return line and _BODY._replace(bottom=line.bottom - 60, top=line.top + 60)
-
-
 def _figure_zone(printed: PrintedPage, like: Pixels) -> NDArray[np.bool_]:
     """The lines that have a rate or a ratio, from margin to margin."""
     page, zone = printed.page, np.zeros(like.shape, bool)
@@ -92,7 +87,7 @@ def _figure_zone(printed: PrintedPage, like: Pixels) -> NDArray[np.bool_]:
 
     for match in FIGURE.finditer(printed.text):
         mark([one for one in printed.within(*match.span()) if _BODY.meets(one.area)], 1)
-    if place := _signature_place(printed):
+    if place := printed.signature_place:
         zone[page.pixels_of(place)] = False
     for row in printed.rows:
         mark(row, 6)

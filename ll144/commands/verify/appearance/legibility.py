@@ -29,10 +29,11 @@ def under_fields(printed: PrintedPage, annotations: Sequence[Annotation]) -> Ite
     """What lies under an annotation that each viewer draws in its own way, or that can change."""
     figures = [one for row in printed.rows for one in row]
     for note in annotations:
-        if note.kind == "signature" or note.varies:
-            # A signature's box is often larger than its ink.
-            under = figures if note.kind == "signature" else printed.characters
-            yield from (one for one in under if note.area.meets(one.area.grown(-0.5, -0.5)))
+        under = printed.characters if note.varies else []
+        if note.kind == "signature":
+            # Its box is often larger than its ink.
+            under = figures + [one for one in under if not printed.is_by_signature(one)]
+        yield from (one for one in under if note.area.meets(one.area.grown(-0.5, -0.5)))
 
 
 def illegible(
@@ -55,7 +56,7 @@ def illegible(
             yield one
         elif np.count_nonzero(is_doubtful[box]):
             is_hidden, is_overdrawn = _compare(seen[box], ink[box])
-            if line and one.area.bottom < line.top + 60 and one not in figures:
+            if line and printed.is_by_signature(one):
                 # A signature may run across the words near its line, and a digital one may take
                 # the place of the name under it.
                 is_name = line.top - 40 < one.area.top < line.top

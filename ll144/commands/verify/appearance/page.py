@@ -25,6 +25,7 @@ from ll144.commands.verify.annotations import Annotation, Area
 from ll144.commands.verify.posted_pdf import normalized_text
 from ll144.commands.verify.rows import ROW
 from ll144.render.pdf.prose import SIGNATURE_HEIGHT, SIGNATURE_WIDTH
+from ll144.render.pdf.strips import PAGE_WIDTH
 
 Pixels = NDArray[np.int16]
 """How dark each pixel is, from 0 for white to 255 for black."""
@@ -33,6 +34,7 @@ Region = tuple[slice, slice]
 _PIXELS_PER_POINT = 2
 _MOST_PIXELS = 8_000_000
 _ENLARGED_HEIGHT = 96
+_AROUND_SIGNATURE = 60.0
 _RECTANGLE = 5
 """The points in the path of one."""
 
@@ -230,6 +232,15 @@ class PrintedPage:
     """The figures of each row of an impact table."""
     signature_line: Area | None
 
+    @property
+    def signature_place(self) -> Area | None:
+        """The width of the page, around the line that is left for the signature."""
+        line = self.signature_line
+        return line and line.grown(PAGE_WIDTH, _AROUND_SIGNATURE)
+
+    def is_by_signature(self, one: Character) -> bool:
+        return bool((place := self.signature_place) and place.meets(one.area))
+
     def within(self, start: int, end: int) -> list[Character]:
         return _within(self.characters, start, end)
 
@@ -266,7 +277,7 @@ def printed_page(page: DrawnPage, original: str, is_last: bool) -> PrintedPage |
     objects = texts | _own_shapes(page.objects[: last + 1], texts)
     rows = [_within(characters, *match.span()) for match in ROW.finditer(text)]
     line = _signature_line(page, objects) if is_last else None
-    if line and any(one.area.bottom < line.top for row in rows for one in row):
+    if line and any(one.area.bottom < line.top + _AROUND_SIGNATURE for row in rows for one in row):
         line = None
     return PrintedPage(page, text, characters, texts, objects, rows, line)
 
