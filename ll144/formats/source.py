@@ -79,7 +79,8 @@ class ByteSource:
 
 
 def from_path(path: Path) -> ByteSource:
-    name = path.name or str(path)
+    # A name may hold bytes that are no text, as when a zip from Windows is unpacked on Linux.
+    name = (path.name or str(path)).encode(errors="replace").decode()
     try:
         if path.is_dir():
             raise InputError(

@@ -1,5 +1,7 @@
 """An odd character in a user's file or statement never costs the report."""
 
+import sys
+
 import pytest
 
 from tests.making import pdf_text, run
@@ -26,6 +28,15 @@ def test_an_audit_of_odd_labels_in_an_oddly_named_file_is_written_and_verifies(t
 
     checked = run("verify", config)
     assert (checked.exit_code, checked.stderr) == (0, ""), checked.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_a_file_whose_name_is_no_text_is_audited(tmp_path):
+    (data := tmp_path / "caf\udce9.csv").write_text(
+        "Sex,Race,Selected\n" + "Male,White,Yes\nFemale,Asian,No\n" * 20
+    )
+    assert run("audit", data, "--out", tmp_path / "out").exit_code == 0
+    assert "caf?.csv" in pdf_text(tmp_path / "out/confidential/appendix.pdf")
 
 
 @pytest.mark.parametrize("name", ["Example Employer", "Example Screener"])

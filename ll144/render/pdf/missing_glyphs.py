@@ -35,10 +35,13 @@ def _refusal(name: str, char: str) -> str:
         return (
             f"{problem}: its script runs from right to left or joins its letters, and would come "
             "out misspelled. Write this name in Latin letters, "
-            + advice(terminal=f"in {config_name()}.", app="on the page where you typed it.")
+            + advice(
+                terminal=f"in {config_name()}.",
+                app="on the Statements page, or wherever else you typed it.",
+            )
         )
     return f"{problem}: no font has it. " + advice(
         terminal="Change the name, or name a TrueType font that has this character, with "
         f'font = "..." under [report] in {config_name()}.',
-        app="Change this name on the page where you typed it.",
+        app="Change this name on the Statements page, or wherever else you typed it.",
     )

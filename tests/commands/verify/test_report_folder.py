@@ -155,7 +155,8 @@ def test_a_pdf_whose_look_alone_was_changed_is_named(work, pdf, verify):
     relist(work / "audit-report")
     code, said = verify(work / "audit.toml")
     assert code == 1
-    assert "summary.pdf - It is not what these figures and settings give" in said
+    assert "summary.pdf - Page 1 is cropped" in said
+    assert "It is not what these figures and settings give" in said
 
 
 def test_another_machines_compression_is_no_difference(work, verify, monkeypatch):

@@ -6,7 +6,7 @@ printed from what was added. `legibility` looks at each printed character, `digi
 of any release is judged alike.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 
 import pypdfium2
@@ -15,7 +15,7 @@ from ll144.commands.verify.appearance.additions import judge_additions, looks_th
 from ll144.commands.verify.appearance.digits import misdrawn
 from ll144.commands.verify.appearance.legibility import cropped, illegible, under_fields
 from ll144.commands.verify.appearance.order import out_of_place
-from ll144.commands.verify.appearance.page import DrawnPage, PrintedPage, printed_page
+from ll144.commands.verify.appearance.page import Character, DrawnPage, PrintedPage, printed_page
 from ll144.commands.verify.findings import VerifyFinding, finding
 from ll144.commands.verify.posted_pdf import PostedSummary, without_spaces
 from ll144.commands.verify.text import excerpt
@@ -85,7 +85,7 @@ def _check_page(posted: PostedSummary, index: int, printed: PrintedPage) -> Iter
     if notes or posted.has_layers:
         views.append(page.draw(on_paper=True))
     ink = page.draw_ink(printed.text_objects)
-    checks = {
+    checks: dict[str, Callable[[], Iterable[Character]]] = {
         "cropped": lambda: cropped(printed),
         "under_field": lambda: under_fields(printed, notes),
         "hidden": lambda: [at for view in views for at in illegible(printed, view, ink, notes)],

@@ -44,7 +44,8 @@ def _shape(image: Image.Image) -> NDArray[np.float64]:
     """Light ink on black, on a fixed grid, scaled so that a dot product is a correlation."""
     levels = np.asarray(image.resize(_GRID, Image.Resampling.BOX), float).ravel()
     levels -= levels.mean()
-    return levels / (float(np.linalg.norm(levels)) or 1)
+    levels /= float(np.linalg.norm(levels)) or 1
+    return levels
 
 
 @cache
