@@ -19,6 +19,7 @@ def report_missing_glyphs(document: Document, setter: Typesetter) -> None:
         for word in name.split():
             if (char := setter.first_lacking(word)) and any(word in text for text in marked):
                 raise OutputError(_refusal(name, char))
+    marked = list(dict.fromkeys(text.strip(".,:;()“”") for text in marked))
     # A table measures each word apart, so the parts of a phrase are there too.
     words = {word for text in marked if " " in text for word in text.split()}
     report_warning(

@@ -58,7 +58,7 @@ def test_past_the_fonts_there_is_a_mark_and_one_warning(text):
 
 def test_the_warning_names_each_phrase_once_and_counts_the_rest():
     rows = tuple((f"Team قسم {'ب' * size} 4",) for size in range(1, 7))
-    _, (warning,) = shown(Table((Column("Job", 0.1),), rows))
+    _, (warning,) = shown(Table((Column("Job", 0.1),), rows), Paragraph("In “قسم ب”: 4"))
     assert 'in "قسم ب", "قسم بب", "قسم ببب", "قسم بببب" and 2 more.' in warning
 
 
