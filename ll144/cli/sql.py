@@ -1,11 +1,11 @@
-"""Parses the flags of `ll144 sql` and prints the query."""
+"""Parses the flags of `ll144 sql` and prints or saves the query."""
 
 from pathlib import Path
 
 import click
 
 from ll144.cli.options import PATH, name_config
-from ll144.cli.streams import emit, expand_wildcards, say_each
+from ll144.cli.streams import emit, expand_wildcards, say, say_each
 
 
 @click.command()
@@ -41,6 +41,12 @@ from ll144.cli.streams import emit, expand_wildcards, say_each
     type=PATH,
     help="The result of a first pass, whose labels and shared median this query takes. Repeatable.",
 )
+@click.option(
+    "--out",
+    metavar="FILE",
+    type=PATH,
+    help="Write the query to this new file, in UTF-8, and do not print it.",
+)
 def sql(
     config: Path,
     dialect: str,
@@ -48,6 +54,7 @@ def sql(
     column: tuple[str, ...],
     scores: str | None,
     after: tuple[Path, ...],
+    out: Path | None,
 ) -> None:
     """Write a query that does the counting inside a warehouse.
 
@@ -56,11 +63,15 @@ def sql(
 
     \b
     Examples:
-      ll144 sql audit.toml --dialect postgres --table hr.applications > counts.sql
+      ll144 sql audit.toml --dialect postgres --table hr.applications --out counts.sql
       ll144 audit counts.csv audit.toml
     """
-    from ll144.commands.sql import warehouse_query
+    from ll144.commands.sql import save_query, warehouse_query
 
     query = warehouse_query(config, dialect, table, column, scores, expand_wildcards(after))
-    emit(query.text)
+    if out:
+        save_query(query, out)
+        say(f"Wrote {out}.")
+    else:
+        emit(query.text)
     say_each(query.notes)

@@ -10,8 +10,9 @@ from pathlib import Path
 from ll144 import __version__
 from ll144.config.loading import load_config
 from ll144.config.model import Config
-from ll144.errors import ConfigError, InputError, counted, listed, quoted
+from ll144.errors import ConfigError, InputError, OutputError, counted, listed, quoted
 from ll144.intake.source_opening import open_sources
+from ll144.report.output_folder import is_taken, write_new
 from ll144.report.words import Words, terminal_words
 from ll144.warehouse import is_counts_file
 from ll144.warehouse.bins import STEPS
@@ -66,6 +67,15 @@ def warehouse_query(
             words(f"sql.notes.{note}", column=layout.plan.person) for note in (*notes, following)
         ),
     )
+
+
+def save_query(query: WarehouseQuery, out: Path) -> None:
+    if is_taken(out):
+        raise OutputError(
+            f"{out}: already exists, so nothing was written. Remove it, or name another file "
+            "with --out."
+        )
+    write_new(out, query.text.encode())
 
 
 def _name_parts(table: str) -> list[str]:
@@ -153,6 +163,7 @@ def _comment(layout: QueryLayout, request: QueryRequest, words: Words) -> str:
         "exact": request.scores == "exact",
         "filters": layout.config.scope.filters,
         "part_filters": any(one.match == "part" for one in layout.config.scope.filters),
+        "placeholders": layout.key and layout.config.input.repeats != "keep_all",
         "unreadable": layout.of("date", "score", "count", "band") or layout.config.joins,
     }
     points = [

@@ -18,14 +18,14 @@ _DATETIME = pl.Datetime("us")
 _YEARS = range(1900, 2200)
 _LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068 and 69 is 1969
 _MOST_DAYS = 200_000
-_ZONE = (
+ZONE = (
     r"(?:z|utc|gmt|[ecmp][sd]?t|ak[sd]t|[ahbij]st|adt|[cew]es?t|ae[sd]t|sgt)?"
     r" ?(?:[-+][0-9]{1,2}(?::?[0-9]{2})?)?(?: ?[(\[][^()]*[)\]])?(?: (?:[a-z]+/[a-z_/]+|utc))?"
 )
 _DAY_AND_TIME = (
     r"^(?<day>.*?)(?:t|:|,? (?:at |a las |- )?)(?<hour>[0-9]{1,2})"
     r"(?:[:.](?<minute>[0-9]{2})(?:[:.](?<second>[0-9]{2})(?:[.,](?<fraction>[0-9]+))?)?"
-    rf" ?(?:(?<half>[ap])\.? ?m\.?)?| ?(?<bare_half>[ap])\.?m\.?) ?{_ZONE}(?<year> [0-9]{{4}})?$"
+    rf" ?(?:(?<half>[ap])\.? ?m\.?)?| ?(?<bare_half>[ap])\.?m\.?) ?{ZONE}(?<year> [0-9]{{4}})?$"
 )
 _FILLERS = {"de", "del", "of", "the", "st", "nd", "rd", "th", "º"}
 

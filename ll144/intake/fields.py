@@ -17,7 +17,7 @@ from ll144.results.base import AuditWarning
 from ll144.results.questions import Question
 
 _LISTED_LABELS = 60
-_NO_ID = sorted({form(word) for word in NO_VALUE for form in (str, str.upper, str.title)} | {"NaN"})
+NO_ID = sorted({form(word) for word in NO_VALUE for form in (str, str.upper, str.title)} | {"NaN"})
 
 
 @dataclass
@@ -165,7 +165,7 @@ def text_field(name: str, column: str) -> Field:
 
     def read(data: ColumnData, _: ReadContext) -> pl.Series:
         text = data.coded(column)
-        blank = text.is_in(_NO_ID)
+        blank = text.is_in(NO_ID)
         return text.clone().scatter(blank.arg_true(), None) if blank.any() else text
 
     return Field(name, (column,), read)

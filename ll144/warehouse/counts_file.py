@@ -4,6 +4,7 @@ Each row holds an item and a count, `n`. An item is the name of a part, such as 
 "ledger", followed by that part's fields.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ ITEM_SEPARATORS = "~^+"
 """The separators of an item's fields, of one answer's columns, and of one person's rows."""
 ESCAPED = f'%{ITEM_SEPARATORS},;|"\\\t\r\n'
 """These are percent-encoded, so no cell needs quotes or holds anything like a separator."""
+_ENCODED_LETTERS = re.compile("(?:%[89A-F][0-9A-F])+")
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,8 @@ def _read_items(source: Source, file: int) -> dict[str, list[CountsRow]]:
         )
     parts = defaultdict(list)
     for text, n, line in zip(texts, numbers, data.places()[LINE], strict=True):
+        # Only some engines encode what is outside ASCII, and their results may be pooled.
+        text = _ENCODED_LETTERS.sub(lambda letters: unquote(letters[0]), text)
         part, *raw = text.removesuffix(ITEM_SEPARATORS[0]).split(ITEM_SEPARATORS[0])
         parts[part].append(CountsRow(tuple(raw), n, file, source.place(file, line)))
     # Clients may sort the rows, and nothing may depend on that.

@@ -40,7 +40,7 @@ def records(table):
 class DuckDB:
     dialect = "duckdb"
 
-    def run(self, tables, query):
+    def run(self, tables, query, before=()):
         import duckdb
 
         with duckdb.connect(config={"threads": 1}) as connection:
@@ -50,6 +50,8 @@ class DuckDB:
                     marks = ", ".join([f"({', '.join('?' * len(table))})"] * len(rows))
                     values = [value for row in rows for value in row]
                     connection.execute(f"INSERT INTO {in_quotes(name)} VALUES {marks}", values)
+            for statement in before:
+                connection.execute(statement)
             result = connection.execute(query)
             return [column[0] for column in result.description], result.fetchall()
 
@@ -60,7 +62,7 @@ class Postgres:
     def __init__(self, folder):
         self.folder = folder
 
-    def run(self, tables, query):
+    def run(self, tables, query, before=()):
         import psycopg
 
         settings = {"host": str(self.folder), "port": 5432, "user": "tester", "dbname": "postgres"}
@@ -71,6 +73,8 @@ class Postgres:
                     for row in records(table):
                         copy.write_row(row)
                 connection.execute(f"ANALYZE {in_quotes(name)}")
+            for statement in before:
+                connection.execute(statement)
             result = connection.execute(query)
             return [column.name for column in result.description], result.fetchall()
 

@@ -6,6 +6,7 @@ from ll144.intake.outcomes import PEOPLE, SELECTED_PEOPLE
 from ll144.warehouse.layout import QueryLayout
 from ll144.warehouse.meanings import Meanings
 from ll144.warehouse.query.joins import SqlJoiner
+from ll144.warehouse.query.placeholders import report_placeholders
 from ll144.warehouse.query.repeats import (
     PLACE,
     OrderTerm,
@@ -96,6 +97,7 @@ def _resolve_repeats(
     sql.count("blank_ids", ["0"], f"{rows} WHERE {key[0]} = ''")
     if rule == "keep_all":
         return rows
+    report_placeholders(sql, layout, rows, key)
     if rule is None:
         repeated = (
             f"(SELECT COUNT(*) AS copies FROM {rows} WHERE {key[0]} <> '' "

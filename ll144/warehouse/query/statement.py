@@ -41,10 +41,13 @@ class SqlStatement:
             raise ConfigError(
                 f"{quoted(value)} holds a null character, which SQL cannot. Remove it."
             )
-        # Spark fills in ${name} even inside quotes, and clients rewrite the line ends in a file.
-        pieces = re.split(r"(?<=\$)(?=\{)|([\x01-\x1f])", value)
+        # Spark fills in ${name} even inside quotes, and clients rewrite the line ends in a file
+        # and read it in their own encoding.
+        pieces = re.split(r"(?<=\$)(?=\{)|([^ -~])", value)
         parts = [
-            f"CHR({ord(piece)})" if piece < " " else self._placeholder(exp.Literal.string(piece))
+            self._placeholder(exp.Literal.string(piece))
+            if " " <= piece[0] <= "~"
+            else self.dialect.character.format(ord(piece), piece.encode().hex())
             for piece in pieces
             if piece
         ]
@@ -56,13 +59,16 @@ class SqlStatement:
     def number(self, value: float) -> str:
         return f"CAST('{float(value)!r}' AS {self.dialect.float_type})"
 
-    def _identifier(self, name: str) -> exp.Identifier:
+    def _identifier(self, name: str) -> exp.Expr:
         unsafe = _UNSAFE_IN_NAMES.get(self.dialect.name, r"\0")
         if found := re.search(rf"[\x00-\x1f]|{unsafe}", name):
             raise ConfigError(
                 f"The name {quoted(name)} holds {quoted(found[0])}, which cannot be written in a "
                 f"name for {self.dialect.name}. Give it another name in a view."
             )
+        if self.dialect.escapes_names and not name.isascii():
+            escaped = re.sub(r'[^ -~]|["\\]', lambda char: rf"\+{ord(char[0]):06X}", name)
+            return exp.Var(this=f'U&"{escaped}"')
         return exp.to_identifier(name, quoted=True)
 
     def column(self, name: str) -> str:
@@ -143,6 +149,8 @@ class SqlStatement:
         # A mark at the end keeps a blank or a space there from being trimmed.
         item = f"TRANSLATE({item}, {CONTROLS}, '{ITEM_SEPARATORS}') || '{ITEM_SEPARATORS[0]}'"
         result = self.step("result", f"SELECT {item} AS item, n FROM {items}")
+        if (ascii_only := self.dialect.ascii_only.format("item")) != "item":
+            result = self.step("ascii", f"SELECT {ascii_only} AS item, n FROM {result}")
         values = ("item", "n", "COUNT(*) OVER ()", "SUM(n + LENGTH(item)) OVER ()")
         columns = ", ".join(f"{v} AS {name}" for v, name in zip(values, HEADER, strict=True))
         skeleton = f"WITH {', '.join(self._steps)} SELECT {columns} FROM {result} ORDER BY 1"

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 
 from ll144.config import intake
+from ll144.formats.cells import PADDING
 from ll144.intake.bad_values import NO_VALUE
 from ll144.intake.date_fields import DATE
 from ll144.intake.fields import value_key
@@ -13,8 +14,13 @@ from ll144.intake.id_forms import NOBODYS_ID
 from ll144.intake.missing_values import missing_in
 from ll144.warehouse.layout import Fact, QueryLayout
 from ll144.warehouse.meanings import Labels, Meaning, Meanings, default_meaning, expected_meanings
+from ll144.warehouse.query.dates import timestamp
 from ll144.warehouse.query.filters import holds_nearly, holds_part
-from ll144.warehouse.query.missing import is_missing_number, without_missing_text
+from ll144.warehouse.query.missing import (
+    is_missing_number,
+    without_missing_id,
+    without_missing_text,
+)
 from ll144.warehouse.query.statement import (
     BETWEEN_COLUMNS,
     BETWEEN_FIELDS,
@@ -27,15 +33,6 @@ SHOWN_VALUES = 8
 
 _NUMBER = r"[-+]?([0-9]+([.][0-9]*)?|[.][0-9]+)([eE][-+]?[0-2]?[0-9]?[0-9])?"
 _POINT_OR_THOUSANDS = r"[1-9][0-9]{0,2}[.][0-9]{3}"
-_LEAP_YEAR = r"(19|20|21)(0[48]|[2468][048]|[13579][26])|2000"
-_DAY = (
-    r"(19|20|21)[0-9]{2}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)"
-    rf"|(0[13578]|1[02])-31)|({_LEAP_YEAR})-02-29"
-)
-_TIME = (
-    r"[T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?"
-    r" ?(Z|UTC|[-+][0-9]{2}(:?[0-9]{2})?)?"
-)
 
 
 def table_values(
@@ -47,12 +44,14 @@ def table_values(
     facts = [fact for fact in layout.facts if fact.table == table]
     texts, keys, values = [], [], []
 
-    def trimmed(column: str) -> str:
-        return sql.dialect.trimmed.format(sql.as_text(sql.column(column)), "c.padding")
+    def trimmed(column: str, *, is_date: bool = False) -> str:
+        cell = sql.column(column)
+        text = sql.as_text(sql.dialect.iso_date.format(cell) if is_date else cell)
+        return sql.dialect.trimmed.format(sql.dialect.uncollated.format(text), "c.padding")
 
     for fact in facts:
         for text, column in zip(fact.texts, fact.columns, strict=True):
-            cell = trimmed(column)
+            cell = trimmed(column, is_date=fact.kind == "date")
             if fact.score and fact.missing:
                 cell = without_missing_text(sql, cell, fact.missing)
             for mark in (BETWEEN_FIELDS, BETWEEN_COLUMNS, BETWEEN_ROWS) * (not fact.is_id):
@@ -74,11 +73,11 @@ def table_values(
         join = config.joins[index - 1]
         for key, pair in zip(join_keys(layout, index), join.on.items(), strict=True):
             missing = [value for one in pair for value in missing_in(one, config.labels.missing)]
-            cell = without_missing_text(sql, trimmed(pair[bool(table)]), missing)
+            cell = without_missing_id(sql, trimmed(pair[bool(table)]), missing)
             texts.append(f"{loose_key_sql(sql, cell) if join.match == 'loose' else cell} AS {key}")
     if isinstance(how, intake.Join) and how.date:
-        texts.append(f"{trimmed(how.date)} AS {JOIN_DATE}_text")
-        values.append(f"{_timestamp(sql, f'{JOIN_DATE}_text', how.date_order)} AS {JOIN_DATE}")
+        texts.append(f"{trimmed(how.date, is_date=True)} AS {JOIN_DATE}_text")
+        values.append(f"{timestamp(sql, f'{JOIN_DATE}_text', how.date_order)} AS {JOIN_DATE}")
 
     select = f"SELECT {', '.join(texts)} FROM {sql.table(name)} CROSS JOIN ll144_constants AS c"
     step = sql.step(f"text_{table}", select, once=True)
@@ -91,7 +90,7 @@ def table_values(
 
 def constants(sql: SqlStatement) -> None:
     """Add the step that holds the whitespace characters to trim."""
-    sql.step("constants", f"SELECT {sql.dialect.padding} AS padding")
+    sql.step("constants", f"SELECT {sql.text(PADDING)} AS padding")
 
 
 def join_keys(layout: QueryLayout, join: int) -> list[str]:
@@ -128,12 +127,12 @@ def _value(
     text, number = fact.texts[0], f"number_{fact.number}"
     match fact.kind:
         case "id":
-            text = without_missing_text(sql, text, fact.missing)
+            text = without_missing_id(sql, text, fact.missing)
             return loose_key_sql(sql, text) if layout.config.input.id_match == "loose" else text
         case "person":
             return _person(sql, text, fact.missing, loose=layout.config.input.id_match == "loose")
         case "date":
-            return _timestamp(sql, text, how.date_order)
+            return timestamp(sql, text, how.date_order)
         case "score" if fact.missing:
             return f"CASE WHEN NOT {is_missing_number(sql, number, fact.missing)} THEN {number} END"
         case "score":
@@ -190,19 +189,6 @@ def _case(sql: SqlStatement, subject: str, meanings: Mapping[Labels, Meaning], r
         alike["NULL" if meaning is None else shown].append(concat_columns([*map(sql.text, labels)]))
     cases = [f"WHEN {subject} IN ({', '.join(texts)}) THEN {m}" for m, texts in alike.items()]
     return f"CASE {' '.join(cases)} ELSE {rest} END" if cases else rest
-
-
-def _timestamp(sql: SqlStatement, text: str, order: str | None) -> str:
-    """The date and time as 20 digits, as written: a time zone is dropped, as it is from files."""
-    if order:
-        padded = sql.replaced(text, r"^([0-9][/.-])", r"0\1")
-        padded = sql.replaced(padded, r"^([0-9]{2})[/.-]([0-9][/.-])", r"\1/0\2")
-        iso = r"\3-\2-\1" if order == "day_first" else r"\3-\1-\2"
-        figures = r"^([0-9]{2})[/.-]([0-9]{2})[/.-]([0-9]{4})"
-        text = sql.replaced(padded, figures, iso)
-    time = sql.replaced(f"SUBSTRING({text}, 12, 40)", r"[^0-9:.].*$", "")
-    digits = sql.replaced(f"SUBSTRING({text}, 1, 10) || {time}", "[^0-9]", "")
-    return f"CASE WHEN {sql.matches(text, f'({_DAY})({_TIME})?')} THEN RPAD({digits}, 20, '0') END"
 
 
 def out_of_scope_conditions(scope: intake.Scope, facts: Sequence[Fact]) -> dict[str, str]:

@@ -33,6 +33,7 @@ from ll144.warehouse.result.bins import read_bins
 from ll144.warehouse.result.cells import config_of_cells, read_cells, tables_of_cells
 from ll144.warehouse.result.histories import read_histories, refuse_other_person
 from ll144.warehouse.result.labels import check_choices, check_filters, read_labels
+from ll144.warehouse.result.placeholders import ask_about_ids
 from ll144.warehouse.settings import named_columns, refuse_unsupported_settings
 from ll144.warranty.counting import warranty_counts
 
@@ -78,6 +79,7 @@ def checked_labels(layout: QueryLayout, counts: CountsFile, context: ReadContext
     meanings = read_labels(layout, counts, context)
     check_filters(layout, counts, meanings, context)
     check_choices(layout, counts, meanings)
+    ask_about_ids(layout, counts, context.questions)
     faults.refuse_bad_rows(layout, counts)
     return meanings
 
