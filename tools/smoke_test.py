@@ -7,7 +7,6 @@ With `lowest`, each dependency must also be installed at exactly its declared lo
 
 import csv
 import importlib
-import io
 import json
 import os
 import pkgutil
@@ -15,12 +14,12 @@ import platform
 import re
 import shlex
 import struct
-import subprocess
 import sys
 import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib import metadata
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
 from threading import Thread
 from urllib.request import HTTPCookieProcessor, build_opener
 
@@ -150,10 +149,10 @@ def endpoint() -> None:
 
 def app() -> None:
     command = [Path(sys.executable).with_name("ll144"), "app", "work", "--no-browser", "--port=0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
+    with Popen(command, stdout=PIPE, stderr=STDOUT, text=True) as server:
         try:
             said = ""
-            for line in io.TextIOWrapper(server.stdout, "utf-8"):
+            for line in server.stdout:
                 said += line
                 if found := re.search(r"(http://127\.0\.0\.1:\d+)/\?token=\S+", line):
                     break
