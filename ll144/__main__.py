@@ -4,6 +4,7 @@ import gc
 import sys
 
 from ll144.cli import main
+from ll144.cli.stream_guard import guarding_streams
 
 
 def start() -> None:
@@ -13,7 +14,8 @@ def start() -> None:
     # The reader waits its turn after every array operation while those libraries load beside it.
     sys.setswitchinterval(0.0005)
     try:
-        main(prog_name="ll144")
+        with guarding_streams():
+            main(prog_name="ll144")
     finally:
         gc.freeze()
 

@@ -23,13 +23,11 @@ from ll144.cli.questions import say_questions
 from ll144.cli.retrieval import retrieval
 from ll144.cli.simulate import simulate
 from ll144.cli.sql import sql
-from ll144.cli.streams import BAD_INPUT, replace_unencodable_characters, say
+from ll144.cli.streams import BAD_INPUT, INTERRUPTED, replace_unencodable_characters, say
 from ll144.cli.verify import verify
 from ll144.cli.warranty import warranty
 from ll144.errors import Error
 from ll144.progress import show_bars
-
-_INTERRUPTED = 130
 
 
 class _Commands(OrderedGroup):
@@ -52,7 +50,7 @@ class _Commands(OrderedGroup):
         except KeyboardInterrupt:
             # Click's own code for this is 1, which here means that a gate failed.
             say("Stopped. Any earlier report is as it was.")
-            ctx.exit(_INTERRUPTED)
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(
@@ -89,6 +87,6 @@ def main() -> None:
     Exit codes:
       0  done, whatever was found
       1  a gate or check that you asked for failed
-      2  bad input or usage
+      2  bad input or usage, or the output cannot be written
       3  the data cannot settle the gate
     """

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ll144.render.blocks import Block
     from ll144.report.words import Words
 
-FAILED, BAD_INPUT, UNSETTLED = 1, 2, 3
+FAILED, BAD_INPUT, UNSETTLED, INTERRUPTED = 1, 2, 3, 130
 
 _NARROWEST, _WIDEST = 40, 100
 _INDENT_OF_PASTED = 6
