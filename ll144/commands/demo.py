@@ -18,7 +18,7 @@ from ll144.counterfactual.twins.assembly import Design, make_kit
 from ll144.counterfactual.twins.catalog import load_catalog, select_perturbations
 from ll144.counterfactual.twins.resumes import read_resumes
 from ll144.counterfactual.twins.swaps import Swapper
-from ll144.report.output_folder import write_together
+from ll144.report.output_folder import locked, write_together
 from ll144.resources import bundled
 
 _PERTURBATIONS = (
@@ -42,8 +42,10 @@ def copy_example(folder: Path) -> None:
 
 def audit_example(folder: Path) -> WrittenAudit:
     """Audit the example that `copy_example` put in `folder`."""
-    write_counterfactual_example(folder)
-    return run_audit([folder / "audit.toml"])
+    # A second demo would replace the files that this one is reading.
+    with locked(folder):
+        write_counterfactual_example(folder)
+        return run_audit([folder / "audit.toml"])
 
 
 def write_counterfactual_example(folder: Path) -> None:

@@ -1,7 +1,6 @@
 """Reads and writes the log of scorer calls: append-only JSON lines, a header and then the calls."""
 
 import json
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from pydantic import PositiveInt, ValidationError, model_validator
 from ll144.counterfactual.kit import Kit
 from ll144.counterfactual.scorers.model import fingerprint
 from ll144.errors import InputError, OutputError, advice, newer_format, quoted
+from ll144.locks import try_lock
 from ll144.results.base import Frozen
 from ll144.results.counterfactual import ScorerIdentity
 
@@ -120,7 +120,8 @@ def recording(path: Path, kit: Kit, scorer: ScorerIdentity) -> Iterator[Recorder
     except OSError as error:
         raise _unwritable(path, error) from None
     with file:
-        _lock(path, file)
+        if not try_lock(file.fileno()):
+            raise OutputError(f"{path}: another run is writing to it. Wait, or stop that.")
         file.seek(0)
         content = file.read()
         log, intact = _parse(path, content)
@@ -210,25 +211,6 @@ def check_scorer(path: Path, earlier: ScorerIdentity, scorer: ScorerIdentity) ->
                 "start another test.",
             )
         )
-
-
-def _lock(path: Path, file: IO[bytes]) -> None:
-    """Lock the file. The system lifts the lock when the process ends, however it ends."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            file.seek(0)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        raise OutputError(f"{path}: another run is writing to it. Wait, or stop that.") from None
-    except OSError:
-        # Some network drives have no locks.
-        return
 
 
 def _unwritable(path: object, error: OSError) -> OutputError:

@@ -18,6 +18,7 @@ from ll144.errors import OutputError, advice
 from ll144.report.output_folder import (
     MANIFEST,
     check_writable,
+    locked,
     read_manifest,
     sha256,
     write_together,
@@ -85,18 +86,23 @@ def finals_in(out: Path) -> list[FinalReport]:
 
 def write_report(out: Path, files: Mapping[str, bytes]) -> tuple[list[Path], FinalReport | None]:
     """Write an audit's files. Returns their paths, and the copy of any final that they replaced."""
-    check_writable(out, files)
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    kept = None if read_manifest(out / MANIFEST) == hashes else keep_final(out)
-    paths = write_together(out, files)
-    if any(name.endswith(".docx") for name in files):
-        # These are made to be edited, and may well be saved in place.
-        keep_final(out)
+    # Under one lock, or a final that another run wrote meanwhile would be replaced uncopied.
+    with locked(out):
+        check_writable(out, files)
+        kept = None if read_manifest(out / MANIFEST) == hashes else keep_final(out)
+        paths = write_together(out, files)
+        if any(name.endswith(".docx") for name in files):
+            # These are made to be edited, and may well be saved in place.
+            keep_final(out)
     return paths, kept
 
 
 def keep_final(out: Path) -> FinalReport | None:
-    """Copy the report in `out` if it is final, unless that has been done. Returns the copy."""
+    """Copy the report in `out` if it is final, unless that has been done. Returns the copy.
+
+    The caller has `out` locked.
+    """
     if not (final := final_in(out)) or not final.files:
         return None
     try:

@@ -1,7 +1,7 @@
 """Writes a set of output files so that they appear together or not at all.
 
 A manifest lists the files with their hashes. The next run replaces exactly those, and stops
-rather than touch a file that someone else wrote or edited.
+rather than touch a file that someone else wrote or edited. Runs into one folder take turns.
 """
 
 import hashlib
@@ -10,18 +10,20 @@ import re
 import shutil
 import unicodedata
 import zipfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ll144.errors import OutputError, advice
+from ll144.locks import folder_lock
 
 MANIFEST = "confidential/manifest.json"
 COPY_MANIFEST = ".manifest.json"
 """The ending of the manifest beside a summary that was copied out of its audit's folder."""
 _FORMAT, _VERSION = "ll144-manifest", 1
 _STAGING_FOLDER = ".ll144-unfinished"
+_MANIFEST_NAME = "manifest-name"
 
 
 def write_together(
@@ -33,22 +35,25 @@ def write_together(
     """
     hashes = _hashes(files)
     contents = {**files, manifest: _listing(hashes, **about)}
-    created: list[Path] = []
-    try:
-        created += [path for path in (folder, *folder.parents) if not path.exists()]
+    with locked(folder):
         _undo(folder, manifest)
         earlier = read_manifest(folder / manifest)
         _check_replaceable(folder, earlier, hashes)
         try:
-            _swap(folder, contents, [manifest, *{**earlier, **hashes}])
+            _swap(folder, contents, manifest, [*{**earlier, **hashes}])
         finally:
             _undo(folder, manifest)
-    except OSError as error:
-        for path in created:
-            with suppress(OSError):
-                path.rmdir()
-        raise OutputError(_explain(folder, error)) from None
     return [folder / name for name in contents]
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out of `folder`, and explain the system's refusal to write there."""
+    try:
+        with folder_lock(folder):
+            yield
+    except OSError as error:
+        raise OutputError(_explain(folder, error)) from None
 
 
 def _hashes(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -73,20 +78,16 @@ def is_listed(manifest: Path, files: Mapping[str, bytes]) -> bool:
 
 def check_writable(folder: Path, files: Mapping[str, bytes]) -> None:
     """Raise what would stop an audit's `files` from being written, before anything else is done."""
-    hashes = _hashes(files)
-    recover(folder)
-    try:
-        _check_replaceable(folder, read_manifest(folder / MANIFEST), hashes)
-    except OSError as error:
-        raise OutputError(_explain(folder, error)) from None
+    with locked(folder):
+        _undo(folder, MANIFEST)
+        _check_replaceable(folder, read_manifest(folder / MANIFEST), _hashes(files))
 
 
 def recover(folder: Path) -> None:
     """Put back an audit's report that a killed run left half replaced."""
-    try:
-        _undo(folder, MANIFEST)
-    except OSError as error:
-        raise OutputError(_explain(folder, error)) from None
+    if is_taken(folder / _STAGING_FOLDER):
+        with locked(folder):
+            _undo(folder, MANIFEST)
 
 
 def file_stem(name: str, longest: int = 60) -> str:
@@ -180,7 +181,7 @@ def _check_replaceable(folder: Path, earlier: Mapping[str, str], new: Mapping[st
             raise PermissionError(13, "it is open in another program", str(path))
 
 
-def _swap(folder: Path, contents: Mapping[str, bytes], replaced: list[str]) -> None:
+def _swap(folder: Path, contents: Mapping[str, bytes], manifest: str, replaced: list[str]) -> None:
     """Stages the new files, moves the old ones aside, and moves the new ones in.
 
     The manifest leaves first and arrives last, so its presence marks a complete report.
@@ -189,8 +190,9 @@ def _swap(folder: Path, contents: Mapping[str, bytes], replaced: list[str]) -> N
     for name, content in contents.items():
         (staging / "new" / name).parent.mkdir(parents=True, exist_ok=True)
         (staging / "new" / name).write_bytes(content)
+    (staging / _MANIFEST_NAME).write_text(manifest, "utf-8")
     (staging / "old").mkdir()
-    for name in replaced:
+    for name in (manifest, *replaced):
         if (folder / name).exists():
             _move(folder / name, staging / "old" / name)
     (staging / "arriving").touch()
@@ -203,8 +205,17 @@ def _undo(folder: Path, manifest: str) -> None:
     staging = folder / _STAGING_FOLDER
     if not staging.is_dir():
         return
-    # The killed run may be an audit's, and this one another command's.
-    if any((staging / side / MANIFEST).exists() for side in ("old", "new")):
+    if any(path.is_symlink() and path.is_dir() for path in (staging, *staging.rglob("*"))):
+        # Putting its files back would move them in from wherever the link leads.
+        raise OutputError(
+            f"{staging}: is or holds a link to another folder, which ll144 did not make, so "
+            "nothing was written. Remove that link."
+        )
+    # The killed run may be another command's. Earlier releases did not record its manifest.
+    if (record := staging / _MANIFEST_NAME).is_file():
+        named = record.read_text("utf-8", "replace")
+        manifest = named if _is_inside(named) and named.isprintable() else manifest
+    elif any((staging / side / MANIFEST).exists() for side in ("old", "new")):
         manifest = MANIFEST
     if (staging / "old").is_dir() and not (folder / manifest).exists():
         if (staging / "arriving").exists():

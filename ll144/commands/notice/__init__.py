@@ -19,7 +19,7 @@ from ll144.config.loading import describe, load_config, problems_in
 from ll144.config.model import Config
 from ll144.config.notice import Notice
 from ll144.errors import ConfigError, config_name, counted
-from ll144.report.output_folder import write_together
+from ll144.report.output_folder import locked, write_together
 from ll144.report.wording import ENGLISH
 from ll144.report.words import Words, document_words, terminal_words
 
@@ -156,15 +156,19 @@ def write_notice(config: Config, today: date | None = None) -> NoticeFiles:
     # Each audience and language has files of its own, so one folder can keep all the notices.
     usual = notice.audience if language == ENGLISH else f"{notice.audience}-{language}"
     folder = notice.out or Path(DEFAULT_OUT)
-    name = own_name(folder, usual, config.tool.name, words)
-    files = {f"notice-{name}.html": html.render(document, theme).encode()}
+    parts = {("notice", "html"): html.render(document, theme).encode()}
     if not words.right_to_left:
-        files[f"notice-{name}.docx"] = docx.render(document, theme)
+        parts["notice", "docx"] = docx.render(document, theme)
     steps = checklist(config, notice, dates, _checklist_words(config, words) or english)
-    files[f"checklist-{name}.pdf"] = pdf.render(steps, theme)
+    parts["checklist", "pdf"] = pdf.render(steps, theme)
     about = {"tool": config.tool.name, "posted_on": str(notice.posted_on or "")}
-    is_backdated = adds_under_its_date(folder, name, about["posted_on"], notice.assesses)
-    written = write_together(folder, files, manifest_name(name), **about, assesses=notice.assesses)
+    # Or two tools' notices could both find the same name free.
+    with locked(folder):
+        name = own_name(folder, usual, config.tool.name, words)
+        files = {f"{kind}-{name}.{ending}": content for (kind, ending), content in parts.items()}
+        is_backdated = adds_under_its_date(folder, name, about["posted_on"], notice.assesses)
+        manifest = manifest_name(name)
+        written = write_together(folder, files, manifest, **about, assesses=notice.assesses)
     warnings = list(
         _warnings(config, dates, today, lacking if language != ENGLISH else (), english)
     )

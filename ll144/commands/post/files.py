@@ -17,7 +17,7 @@ from ll144.errors import ConfigError, OutputError, advice, counted
 from ll144.progress import report_progress
 from ll144.render import html
 from ll144.render.theme import load_theme
-from ll144.report.output_folder import MANIFEST, is_taken, write_new, write_together, zipped
+from ll144.report.output_folder import MANIFEST, is_taken, locked, write_new, write_together, zipped
 
 CALENDAR, RECORD, RECORDS = "calendar.ics", "record.html", "records"
 POSTING_MANIFEST = ".manifest-posting.json"
@@ -57,6 +57,11 @@ def write_posting(out: Path, files: Mapping[str, bytes], today: date) -> list[Pa
                 app="Move the app's folder out of it, and start the app there.",
             )
         )
+    with locked(out):
+        return _write_with_record(out, files, today)
+
+
+def _write_with_record(out: Path, files: Mapping[str, bytes], today: date) -> list[Path]:
     if is_taken(out / MANIFEST):
         raise OutputError(
             f"{out}: is an audit's folder, so nothing was written. "

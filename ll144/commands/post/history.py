@@ -5,7 +5,7 @@ what the employer confirmed, or else what had last been produced.
 """
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -16,6 +16,7 @@ from ll144.commands.notice.document import in_language
 from ll144.config.notice import Audience, ToolText
 from ll144.config.register import Employer, EmployerText, Register, RegisteredTool
 from ll144.errors import InputError, OutputError
+from ll144.locks import folder_lock
 from ll144.report.wording import ENGLISH
 
 
@@ -156,12 +157,16 @@ def read_history(path: Path) -> History:
         ) from None
 
 
-def write_history(path: Path, history: History) -> None:
+def update_history(path: Path, change: Callable[[History], History]) -> None:
+    """Write the history as `change` leaves it, with no other run's entries lost meanwhile."""
     unfinished = path.with_name(f"{path.name}.unfinished")
     try:
-        unfinished.unlink(missing_ok=True)
-        unfinished.write_text(history.model_dump_json(indent=1) + "\n", "utf-8")
-        unfinished.replace(path)
+        with folder_lock(path.parent):
+            earlier = read_history(path)
+            if (history := change(earlier)) != earlier:
+                unfinished.unlink(missing_ok=True)
+                unfinished.write_text(history.model_dump_json(indent=1) + "\n", "utf-8")
+                unfinished.replace(path)
     except OSError as error:
         raise OutputError(
             f"{path}: cannot be written ({error.strerror}), so a later change to a notice would go "

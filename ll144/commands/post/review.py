@@ -10,7 +10,7 @@ from ll144.commands.notice.languages import candidate_words, left_in_english
 from ll144.commands.post import coverage
 from ll144.commands.post.audits import content_findings, review_audit
 from ll144.commands.post.due import request_dates, tool_dates
-from ll144.commands.post.history import History, languages_of, read_history, write_history
+from ll144.commands.post.history import History, languages_of, update_history
 from ll144.commands.post.items import STATUSES, Item, Place, Status, item
 from ll144.commands.post.live_page import out_of_date, page_version
 from ll144.commands.post.tools import ReviewedTool
@@ -85,10 +85,14 @@ def remember(
 ) -> None:
     """Add what `review` would post to the history. `page` and `notices` are confirmed as out."""
     register, today = review.register, review.today
-    history = read_history(path).with_notices(register, today, notices)
-    if review.as_of <= today:
-        history = history.with_page(page_version(register, review.tools, today, confirmed=page))
-    write_history(path, history)
+
+    def with_posting(history: History) -> History:
+        history = history.with_notices(register, today, notices)
+        if review.as_of > today:
+            return history
+        return history.with_page(page_version(register, review.tools, today, confirmed=page))
+
+    update_history(path, with_posting)
 
 
 def _audit_findings(employer: str, tool: ReviewedTool, today: date) -> Iterator[Item]:

@@ -18,7 +18,7 @@ from ll144.labels import Vocabulary
 from ll144.pipeline.inputs import read_warranty_inputs
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.appendix.ledger import ledger_sum, reason_text
-from ll144.report.output_folder import write_together
+from ll144.report.output_folder import locked, write_together
 from ll144.report.words import Words, default_words, document_words, terminal_words
 from ll144.resources import bundled, read_text
 from ll144.results.warranty import WarrantyCounts, WarrantyResult
@@ -168,8 +168,14 @@ def terms_template() -> str:
 
 def append_terms_template(path: Path) -> str:
     """Add the template to the end of `path`, or start that file. Returns what to tell the user."""
+    with locked(_require_toml(path).parent):
+        _append_terms(path)
+    return default_words()("warranty.terminal.started", file=str(path))
+
+
+def _append_terms(path: Path) -> None:
     before = b""
-    if _require_toml(path).exists():
+    if path.exists():
         if "warranty" in read_toml(path, path_keys(Config)):
             raise ConfigError(
                 f"{path}: has [warranty] terms already, so it was left as it is. "
@@ -189,4 +195,3 @@ def append_terms_template(path: Path) -> str:
         raise OutputError(
             f"{path}: cannot be written ({error.strerror}). Check the name and the folder."
         ) from None
-    return default_words()("warranty.terminal.started", file=str(path))

@@ -15,7 +15,7 @@ from ll144.pipeline.audit import audit_asking, files_for
 from ll144.pipeline.outputs import WORD_FILES, report_files
 from ll144.progress import report_progress
 from ll144.report.issued import ISSUED, RESULTS, FinalReport, final_in, keep_final, write_report
-from ll144.report.output_folder import MANIFEST, read_manifest, recover, sha256, zipped
+from ll144.report.output_folder import MANIFEST, locked, read_manifest, recover, sha256, zipped
 from ll144.report.signature import load_signature
 from ll144.results.audit import Results
 from ll144.results.storage import read_results
@@ -83,11 +83,13 @@ def issue(file: ConfigFile, checked: str) -> str:
         )
     # The last moment at which it can be cancelled.
     report_progress("Saving the report")
-    keep_final(out)
-    _make_way(file, files)
-    write_report(out, files)
-    # At once, since a user of the app may well open the report's own files and save over them.
-    keep_final(out)
+    with locked(out):
+        recover(out)
+        keep_final(out)
+        _make_way(file, files)
+        write_report(out, files)
+        # At once, since a user of the app may well open the report's own files and save over them.
+        keep_final(out)
     return fingerprint_of(result)
 
 

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from ll144.commands.post.history import history_path, read_history, write_history
+from ll144.commands.post.history import History, history_path, update_history
 from ll144.commands.workspace.config_file import ConfigFile, paths_in, save_text
 from ll144.commands.workspace.folders import Workspace, safe_name, unused, write_atomically
 from ll144.config.editing import Settings, with_values
@@ -73,7 +73,9 @@ class RegisterFile:
 
     def keep_dated_notices(self, changed: "RegisterFile", today: date) -> None:
         """Remember what a notice said before `changed` adds to it, or as it gets a later day."""
-        history = earlier = read_history(self.history_path)
+        update_history(self.history_path, lambda history: self._dated(history, changed, today))
+
+    def _dated(self, history: History, changed: "RegisterFile", today: date) -> History:
         for old, new in zip(self.register.tools, changed.register.tools, strict=False):
             is_known = bool(history.of_tool(self.register, old))
             is_dated = any(map(old.notified_on, old.audiences))
@@ -82,8 +84,7 @@ class RegisterFile:
             days = ((who, old.notified_on(who), new.notified_on(who)) for who in new.audiences)
             if again := [(new.name, who) for who, was, now in days if was and now and was < now]:
                 history = history.with_notices(_with_only(changed.register, new), today, again)
-        if history != earlier:
-            write_history(self.history_path, history)
+        return history
 
     def relative(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.folder)).as_posix()
