@@ -13,6 +13,7 @@ from ll144.intake.ledger import LedgerBuilder
 from ll144.intake.people import read_people
 from ll144.intake.sources import Source
 from ll144.intake.trace import RowTrace, trace_rows
+from ll144.questions.publishing import screen_values
 from ll144.results.account import Account
 from ll144.results.base import AuditWarning
 from ll144.results.questions import Question
@@ -37,6 +38,12 @@ class AuditInputs:
     """None where no rows were read."""
     employers: tuple[EmployerCounts, ...] = ()
     """Only in a vendor's audit."""
+
+    def approvals(self, config: Config) -> tuple[Question, ...]:
+        """The questions on which of the data's values may be published under `config`."""
+        return screen_values(
+            config, self.tally, self.account, self.warnings, self.employers
+        ).questions
 
 
 def count_rows(config: Config, sources: Sequence[Source]) -> AuditInputs:

@@ -7,7 +7,6 @@ from ll144 import __version__, law
 from ll144.analysis.employers import (
     employer_findings,
     employer_results,
-    segments_reveal_clients,
     vendor_warnings,
 )
 from ll144.analysis.gate import gate
@@ -22,12 +21,15 @@ from ll144.analysis.readiness import (
 )
 from ll144.config.fields import Section
 from ll144.config.model import OF_ONE_EMPLOYER, Config
+from ll144.questions.employer_names import segments_reveal_clients
 from ll144.questions.legal import legal_questions
+from ll144.questions.publishing import screen_values
 from ll144.results.account import Account
 from ll144.results.audit import Results
 from ll144.results.base import AuditWarning, audit_warning
 from ll144.results.questions import NAMES_CLIENT, Question
 from ll144.results.tally import EmployerCounts, Tally
+from ll144.results.withheld import withholds_segments
 
 _Statements = TypeVar("_Statements", bound=Section)
 
@@ -53,11 +55,13 @@ def analyze(
     withheld = config.report.publish_segments and segments_reveal_clients(
         config, account, each_employer
     )
-    shown = every if config.report.publish_segments and not withheld else measures
+    screened = screen_values(config, tally, account, warnings, each_employer)
+    with_segments = config.report.publish_segments and not withholds_segments(screened.warnings)
+    shown = every if with_segments and not withheld else measures
     employers = employer_results(each_employer, tally, method)
     published = [result for result in shown if result.measure.published]
     missing = missing_items(config, account, measures)
-    questions = (*questions, *legal_questions(config, account, earlier))
+    questions = (*questions, *legal_questions(config, account, earlier), *screened.questions)
     if config.report.final:
         # Before version 2, a config could be made final with questions open.
         held = (q for q in questions if config.version >= 2 or q.kind == NAMES_CLIENT)
@@ -88,6 +92,7 @@ def analyze(
             *departure_warnings(questions),
             *vendor_warnings(config, account, employers),
             *[audit_warning("client_segments")] * withheld,
+            *screened.warnings,
             *warnings,
             *statement_warnings(config, account),
             *funnel_warnings(measures),

@@ -1,16 +1,14 @@
 """Computes each employer's own tables in a vendor's audit, and keeps clients out of the summary."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 
 from ll144.analysis.measures import measure_results, sample, segment_findings
-from ll144.config.fields import column_key
 from ll144.config.method import Method
 from ll144.config.model import OF_ONE_EMPLOYER, Config
-from ll144.questions.employer_names import clients, names_in
+from ll144.questions.employer_names import filter_names_clients
 from ll144.results.account import CLIENT_FILTER, Account
 from ll144.results.audit import SegmentFindings
 from ll144.results.base import AuditWarning, audit_warning
@@ -49,16 +47,6 @@ def employer_findings(
     return found and found.model_copy(update={"segments": len(employers)})
 
 
-def segments_reveal_clients(
-    config: Config, account: Account, employers: Sequence[EmployerCounts]
-) -> bool:
-    """Whether a vendor's segments would show one client's own results, or its name."""
-    shared_by = Counter(segment for one in employers for segment in one.segments)
-    return 1 in shared_by.values() or bool(
-        names_in(" / ".join(shared_by), clients(config, account))
-    )
-
-
 def vendor_warnings(
     config: Config, account: Account, employers: Sequence[EmployerResult]
 ) -> Iterator[AuditWarning]:
@@ -70,8 +58,7 @@ def vendor_warnings(
     if any(attrgetter(key)(config) for key in OF_ONE_EMPLOYER):
         yield audit_warning("vendor_statements")
     for one in config.scope.filters:
-        by_employer = column_key(one.column) == column_key(config.columns.employer)
-        if by_employer or names_in("; ".join(one.keep or one.drop), clients(config, account)):
+        if filter_names_clients(config, account, one):
             yield audit_warning(CLIENT_FILTER, column=one.column)
     if unnamed := sum(one.people for one in employers if not one.name):
         yield audit_warning("no_employer", count=unnamed)

@@ -23,7 +23,13 @@ from ll144.cli.questions import say_questions
 from ll144.cli.retrieval import retrieval
 from ll144.cli.simulate import simulate
 from ll144.cli.sql import sql
-from ll144.cli.streams import BAD_INPUT, INTERRUPTED, replace_unencodable_characters, say
+from ll144.cli.streams import (
+    BAD_INPUT,
+    INTERRUPTED,
+    replace_unencodable_characters,
+    say,
+    saying_notes,
+)
 from ll144.cli.verify import verify
 from ll144.cli.warranty import warranty
 from ll144.errors import Error
@@ -41,7 +47,8 @@ class _Commands(OrderedGroup):
     def invoke(self, ctx: click.Context) -> Any:
         show_bars.set(sys.stderr.isatty())
         try:
-            return super().invoke(ctx)
+            with saying_notes():
+                return super().invoke(ctx)
         except Error as error:
             say(f"Error: {error}")
             if error.questions:

@@ -87,7 +87,7 @@ def notice(config: Path | None, **facts: Any) -> None:
     from ll144.commands.notice.checklist import printed_dates, printed_notes
     from ll144.report.words import terminal_words
 
-    settings = command.with_facts(command.read_settings(config), facts)
+    settings = command.with_facts(command.read_settings(config, facts["out"]), facts)
     words = terminal_words(settings)
     if command.missing(settings) and can_ask():
         settings = _interview(settings, words)

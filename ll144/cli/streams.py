@@ -9,13 +9,15 @@ import shutil
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from ll144.errors import printable
+from ll144.notes import note_listener
 
 if TYPE_CHECKING:
     from ll144.render.blocks import Block
@@ -48,6 +50,24 @@ def replace_unencodable_characters() -> None:
 def say(text: str = "") -> None:
     """Print a line to standard error."""
     click.echo(printable(text), err=True)
+
+
+@contextmanager
+def saying_notes() -> Iterator[None]:
+    """Print the jobs' notes as they come, each once."""
+    said: set[str] = set()
+
+    def say_once(text: str) -> None:
+        if text not in said:
+            said.add(text)
+            # On a terminal, over any line of progress.
+            click.echo("\r" * sys.stderr.isatty() + f"Note: {text}", err=True)
+
+    token = note_listener.set(say_once)
+    try:
+        yield
+    finally:
+        note_listener.reset(token)
 
 
 def say_each(lines: Iterable[str]) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 
 from ll144.config.flags import with_flags
 from ll144.config.intake import Input
-from ll144.config.loading import load_config
+from ll144.config.loading import read_config
 from ll144.config.model import Config
+from ll144.config.outside_paths import LOOK
 from ll144.counterfactual.kit import KIT_FILE, Kit, read_kit
 from ll144.errors import ConfigError, InputError
 from ll144.render.pdf import render
@@ -31,7 +32,7 @@ def ranking_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
 
     Its columns and layout apply only if it names no files, since otherwise they describe those.
     """
-    audit = load_config(path) if path else Config()
+    audit = read_config(path, LOOK) if path else Config()
     own = not audit.input.files
     columns = audit.columns.model_dump(include={"sex", "race", "race_flags", "hispanic"})
     config = Config(

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ll144 import __version__
-from ll144.config.loading import load_config
+from ll144.config.loading import read_config
 from ll144.config.model import Config
+from ll144.config.outside_paths import DATA
 from ll144.errors import ConfigError, InputError, counted, listed, quoted
 from ll144.intake.source_opening import open_sources
 from ll144.report.words import Words, terminal_words
@@ -44,7 +45,7 @@ def warehouse_query(
     after: Sequence[Path] = (),
 ) -> WarehouseQuery:
     """Write the query for `config`. The other arguments are the flags of `ll144 sql`."""
-    config = load_config(config) if isinstance(config, Path) else config
+    config = read_config(config, DATA) if isinstance(config, Path) else config
     layout = make_layout(
         config, columns_by_table(config, _assigned_columns(config, tables, columns))
     )

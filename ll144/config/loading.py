@@ -1,7 +1,7 @@
 """Plain values to a `Config`, with every problem listed at once in the user's terms."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
 from datetime import date, timedelta
 from difflib import get_close_matches
@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from ll144.config.model import CONFIG_VERSION, DEFAULT_OUT, Config
+from ll144.config.outside_paths import name_outside_paths
 from ll144.config.toml import read_toml
 from ll144.errors import ConfigError, counted, did_you_mean, newer_format, quoted
 
@@ -44,11 +45,19 @@ class InvalidSettingsError(ConfigError):
 def load_config(path: str | PathLike[str]) -> Config:
     """Read an `audit.toml`. Paths in it are relative to the file.
 
+    A warning of the logger `ll144` names each that leads outside the file's folder.
+
     Raises:
         ConfigError: with every problem in the file.
     """
-    file = Path(path)
-    return config_of_file(file, read_toml(file, path_keys(Config)))
+    return read_config(Path(path), None)
+
+
+def read_config(file: Path, uses: Collection[str] | None) -> Config:
+    """`load_config`, for a job that `uses` only the paths under these keys. None is all."""
+    config = config_of_file(file, read_toml(file, path_keys(Config)))
+    name_outside_paths(file, config, uses)
+    return config
 
 
 def config_of_file(file: Path, settings: dict[str, Any]) -> Config:

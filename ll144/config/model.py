@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 
 from ll144 import law
 from ll144.config.diagnostics import Diagnostics
-from ll144.config.fields import File, Files, NoBlanks, Section, Value
+from ll144.config.fields import File, Files, NoBlanks, Section, Value, Values
 from ll144.config.intake import Attribute, Columns, Input, Join, Labels, Scope
 from ll144.config.method import Method
 from ll144.config.notice import Notice
@@ -45,6 +45,8 @@ class Report(Section):
     format: Literal["table", "csv", "json"] = "table"
     final: bool = False
     publish_segments: bool = False
+    approved_values: Annotated[dict[str, Values], NoBlanks] = Field(default_factory=dict)
+    """By column, the values of filters, segments and classes that the summary may print."""
     publish_statistics: bool = False
     """Whether the summary's tables give standard deviations and the shortfall in people."""
     bind: bool = False

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from ll144.config.fields import Date, File, Numeric, Prose, Section, as_list
 from ll144.config.loading import InvalidSettingsError, Problem, invalid_settings, path_keys
 from ll144.config.notice import Audience, Dates, Items, ToolText
+from ll144.config.outside_paths import name_outside_paths
 from ll144.config.toml import read_toml
 from ll144.errors import ConfigError, newer_format, quoted
 
@@ -167,7 +168,9 @@ class Register(Section):
 
 def load_register(path: Path) -> Register:
     """Read a `tools.toml`. Paths in it are relative to the file."""
-    return register_of_file(path, read_toml(path, path_keys(Register)))
+    register = register_of_file(path, read_toml(path, path_keys(Register)))
+    name_outside_paths(path, register)
+    return register
 
 
 def register_of_file(path: Path, settings: dict[str, Any]) -> Register:

@@ -13,13 +13,13 @@ from ll144.formats.limits import MAX_FILTER_VALUES
 from ll144.intake.fields import Field, ReadContext, map_labels, value_key
 from ll144.intake.sources import ColumnData, Label
 from ll144.questions import choice, question, set_key
+from ll144.questions.private_values import ROWS_OF_ONE_PERSON, mostly_rare
 from ll144.results.account import PERSONAL_FILTER
 from ll144.results.base import audit_warning
 from ll144.results.questions import Question, QuestionItem
 
 COMMON_ROWS = 20
 """A value in this many rows is no one person's."""
-_ROWS_OF_ONE_PERSON, _MANY_VALUES = 4, 15
 _LISTED_VALUES, _LISTED_LENGTH = 100, 60
 
 # The + and # of C++ and C# belong to the word.
@@ -125,8 +125,7 @@ def check_filter(
     for label, keys in found.items():
         for key in keys:
             rows[key] += label.rows
-    rare = sum(size <= _ROWS_OF_ONE_PERSON for size in values.sizes)
-    of_people = rare >= max(_MANY_VALUES, len(values.sizes) / 2)
+    of_people = mostly_rare(values.sizes)
     # A column of places has many rare values too, but a place is a part of many rows.
     broad = one.match == "part" and min(rows.values()) >= COMMON_ROWS
     if personal := any("@" in value for value in matcher.wanted) or (of_people and not broad):
@@ -154,7 +153,7 @@ def _listable(labels: Sequence[Label]) -> list[Label]:
         label
         for label in labels
         if "@" not in label.text
-        and label.rows > _ROWS_OF_ONE_PERSON
+        and label.rows > ROWS_OF_ONE_PERSON
         and (label.rows >= COMMON_ROWS or not _is_prose(label.text))
     ][:_LISTED_VALUES]
 

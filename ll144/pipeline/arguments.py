@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ll144.config.flags import as_flags, storable
-from ll144.config.loading import load_config
+from ll144.config.loading import read_config
 from ll144.config.model import Config
 from ll144.errors import ConfigError, advice
 from ll144.results.audit import RunOptions
@@ -49,7 +49,8 @@ def split_arguments(
     if isinstance(config, str | PathLike):
         config_paths.append(Path(config))
     configs = [one for one in (*given, config) if isinstance(one, Config)]
-    configs += map(load_config, config_paths)
+    # Which of its paths are used is known only once the audit runs.
+    configs += (read_config(path, uses=()) for path in config_paths)
     if len(configs) > 1:
         raise ConfigError(
             advice(

@@ -10,6 +10,7 @@ from pydantic import PrivateAttr
 
 from ll144.config.flags import Flags, with_flags
 from ll144.config.model import Config
+from ll144.config.outside_paths import name_outside_paths
 from ll144.counting import AuditInputs
 from ll144.errors import naming_config
 from ll144.pipeline.arguments import Arguments, FilePath, run_options, split_arguments
@@ -44,6 +45,9 @@ def audit(
 
 def audit_asking(given: Arguments, asked: Sequence[Question] = ()) -> "AuditResult":
     """`audit`, with the questions that the command line raised before any data was read."""
+    has_data = bool(given.files) or given.frame is not None
+    unused = ["report.out", "notice.out", *["input.files"] * has_data]
+    name_outside_paths(given.config_path, given.config, but=unused)
     with naming_config(given.config_path), beside_flags(given.flags):
         settings = with_flags(given.config, given.flags, given.files)
 
@@ -101,7 +105,7 @@ class AuditResult(Results):
         """
         from ll144.report.words import terminal_words
 
-        folder = self._config.report.out if out is None else Path(out)
+        folder = report_folder(self, out)
         paths, kept = write_report(folder, files_for(self, folder)[1])
         if kept:
             text = terminal_words(self._config)("terminal.record.kept", folder=str(kept.folder))
@@ -125,6 +129,14 @@ class AuditResult(Results):
     def __repr__(self) -> str:
         keys = [result.measure.key for result in self.measures]
         return f"<AuditResult of {self.sample.people:,} people, measures {keys}>"
+
+
+def report_folder(result: AuditResult, out: FilePath | None) -> Path:
+    """The folder to write to: `out`, or else the config's, which is named if it lies elsewhere."""
+    if out is not None:
+        return Path(out)
+    name_outside_paths(result._config_path, result._config, ["report.out"])
+    return result._config.report.out
 
 
 def files_for(result: AuditResult, out: Path) -> tuple[AuditResult, dict[str, bytes]]:

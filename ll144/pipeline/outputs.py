@@ -20,7 +20,7 @@ from ll144.report.summary import summary
 from ll144.report.summary.posting import for_vendor
 from ll144.report.words import Words, document_words
 from ll144.report.workpapers import workpapers
-from ll144.results.audit import CommonResults, PublicResult, Results, public_part
+from ll144.results.audit import CommonResults, PublicResult, Results, public_part, with_public_names
 from ll144.results.employers import EmployerResult
 
 LEFT_OUT, TRACE = "confidential/left-out.csv", "confidential/rows.csv"
@@ -49,7 +49,10 @@ def report_files(results: Results, config: Config, only: str = "") -> dict[str, 
         "confidential/workpapers.xlsx": lambda: workpapers(results, words, theme),
     }
     for name, employer in letter_paths(results.employers).items():
-        files[name] = partial(_letter, employer, public, words, theme)
+        own = employer.model_copy(
+            update={"measures": with_public_names(employer.measures, results)}
+        )
+        files[name] = partial(_letter, own, public, words, theme)
     if config.report.bind:
         bound = replace(back, title=front.title, blocks=front.blocks + back.blocks)
         files["confidential/report.pdf"] = lambda: render(bound, theme)

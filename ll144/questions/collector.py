@@ -29,6 +29,11 @@ def assuming(answers: Mapping[str, str]) -> Iterator[None]:
         _assumed.reset(token)
 
 
+def assumed_answer(kind: str) -> str:
+    """The choice that `assuming` gives for a question of this kind, or ""."""
+    return (_assumed.get() or {}).get(kind, "")
+
+
 def blocked(question: Question) -> InputError:
     """The error that stops an audit to ask `question`."""
     # The items tell apart two questions of one text, which `together` would take for the same.
@@ -65,7 +70,7 @@ class QuestionCollector:
         if settled and not answer:
             return ""
         if question.blocking and not answer:
-            if assumed := (_assumed.get() or {}).get(question.kind):
+            if assumed := assumed_answer(question.kind):
                 self.questions += [question] * (question not in self.questions)
                 return assumed
             self.fail(blocked(question))

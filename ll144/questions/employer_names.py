@@ -1,11 +1,14 @@
 """Compares employers' names, whatever their punctuation, letter case and legal form."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from ll144.config.fields import column_key
+from ll144.config.intake import Filter
 from ll144.config.model import Config
 from ll144.results.account import Account
+from ll144.results.tally import EmployerCounts
 
 _NOT_OF_THE_NAME = {"the", "inc", "llc", "llp", "ltd", "co", "company", "corp", "corporation"}
 _COMMON = {
@@ -47,3 +50,21 @@ def names_in(text: str, names: Iterable[str]) -> list[str]:
         return f" {whole} " in said or (telling and words[0] in capitalized)
 
     return list(filter(stands, names))
+
+
+def segments_reveal_clients(
+    config: Config, account: Account, employers: Sequence[EmployerCounts]
+) -> bool:
+    """Whether a vendor's segments would show one client's own results, or its name."""
+    shared_by = Counter(segment for one in employers for segment in one.segments)
+    return 1 in shared_by.values() or bool(
+        names_in(" / ".join(shared_by), clients(config, account))
+    )
+
+
+def filter_names_clients(config: Config, account: Account, one: Filter) -> bool:
+    """Whether a filter in a vendor's audit would show who its clients are."""
+    if not config.audit.by_vendor:
+        return False
+    by_employer = column_key(one.column) == column_key(config.columns.employer)
+    return by_employer or bool(names_in("; ".join(one.keep or one.drop), clients(config, account)))

@@ -19,6 +19,7 @@ from ll144.report.output_folder import (
     MANIFEST,
     check_writable,
     locked,
+    name_links,
     read_manifest,
     sha256,
     write_together,
@@ -121,6 +122,7 @@ def keep_final(out: Path) -> FinalReport | None:
 def _copy(final: FinalReport) -> FinalReport:
     """The copy takes its name only once all of it is on the disk."""
     out = final.folder
+    name_links(out, [ISSUED])
     name = f"signed-{final.signed_on or 'undated'}" + f"-revision-{final.revision}" * bool(
         final.revision
     )

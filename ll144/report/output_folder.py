@@ -10,13 +10,15 @@ import re
 import shutil
 import unicodedata
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from ll144.config.outside_paths import leads_outside
 from ll144.errors import OutputError, advice
 from ll144.locks import folder_lock
+from ll144.notes import note
 
 MANIFEST = "confidential/manifest.json"
 COPY_MANIFEST = ".manifest.json"
@@ -39,6 +41,7 @@ def write_together(
         _undo(folder, manifest)
         earlier = read_manifest(folder / manifest)
         _check_replaceable(folder, earlier, hashes)
+        name_links(folder, {PurePosixPath(name).parent for name in (*earlier, *contents)})
         try:
             _swap(folder, contents, manifest, [*{**earlier, **hashes}])
         finally:
@@ -54,6 +57,13 @@ def locked(folder: Path) -> Iterator[None]:
             yield
     except OSError as error:
         raise OutputError(_explain(folder, error)) from None
+
+
+def name_links(folder: Path, parts: Iterable[PurePosixPath | str]) -> None:
+    """Tell the user of each of these folders within `folder` that really lies elsewhere."""
+    for path in sorted(folder / part for part in parts):
+        if target := leads_outside(folder, path):
+            note(f"{path} leads outside {folder} by a link, to {target}. Files are written there.")
 
 
 def _hashes(files: Mapping[str, bytes]) -> dict[str, str]:

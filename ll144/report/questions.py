@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from ll144.questions.private_values import printable_header
 from ll144.render.blocks import Block, Bullets, Callout, Column, Heading, Paragraph, Table, Text
 from ll144.render.characters import drawable
 from ll144.report.words import Words
@@ -30,7 +31,10 @@ def without_attribution(words: Words, still_open: Iterable[Question | OpenQuesti
 
 def draft_box(still_open: tuple[OpenQuestion, ...], words: Words) -> Iterator[Block]:
     """The open questions, naming no file and no value, since a draft may get about."""
-    asked = [words(f"questions.{q.kind}.ask", column=drawable(q.column)) for q in still_open]
+    asked = [
+        words(f"questions.{q.kind}.ask", column=drawable(printable_header(q.column)))
+        for q in still_open
+    ]
     asked = list(dict.fromkeys(asked))
     if more := asked[_ASKED_ON_A_DRAFT:]:
         asked[_ASKED_ON_A_DRAFT:] = [words("questions.section.more", count=len(more))]

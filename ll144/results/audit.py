@@ -1,6 +1,7 @@
 """Defines `Results`, which `results.json` stores, and extracts the part that may be published."""
 
 import hashlib
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
@@ -9,7 +10,7 @@ from pydantic import Field
 from ll144.config.flags import Flags
 from ll144.config.intake import Scope
 from ll144.config.statements import Audit, Auditor, Data, Tool
-from ll144.results.account import CLIENT_FILTER, PERSONAL_FILTER, Account, MeasureGap
+from ll144.results.account import Account, MeasureGap
 from ll144.results.base import AuditWarning, Frozen, RecordedMethod, Stored, optional
 from ll144.results.counterfactual import CounterfactualEvidence
 from ll144.results.diagnostics import DiagnosticsResult
@@ -21,6 +22,7 @@ from ll144.results.record import AuditRecord
 from ll144.results.retrieval import RetrievalEvidence
 from ll144.results.revision import PublishedRevision, RevisionChanges
 from ll144.results.warranty import WarrantyResult
+from ll144.results.withheld import numbered_measures, withheld_filters
 
 SEGMENTS_LISTED = 200
 """Past this many segments, a report shows only those with findings."""
@@ -93,7 +95,7 @@ class PublicResult(CommonResults):
     """The number of people left out, by reason."""
     gaps: tuple[MeasureGap, ...]
     personal_filters: tuple[str, ...]
-    """The columns of filters that name people. `scope` is without those filters."""
+    """The columns of filters whose values are withheld. `scope` is without those filters."""
     open_questions: tuple[OpenQuestion, ...]
 
 
@@ -166,16 +168,16 @@ def public_part(results: Results) -> PublicResult:
         if entry.reason not in LAYOUT_REASONS | {"race_row", "zero_count"}:
             left_out[entry.reason] = left_out.get(entry.reason, 0) + (entry.people or entry.rows)
     shared = {name: getattr(results, name) for name in CommonResults.model_fields}
-    shared["measures"] = _published(results.measures)
+    shared["measures"] = _published(results.measures, results)
     if results.data.is_pooled(len(account.employers)):
         shared["data"] = results.data.model_copy(update={"kind": "pooled"})
-    withheld = (PERSONAL_FILTER, CLIENT_FILTER)
-    personal = {str(n.values["column"]) for n in results.notices if n.code in withheld}
+    personal = withheld_filters(results.notices)
     filters = tuple(one for one in results.scope.filters if one.column not in personal)
     shared["scope"] = results.scope.model_copy(update={"filters": filters})
-    published = {result.measure.key for result in shared["measures"]}
+    own = (result.measure.key for result in results.measures if result.measure.published)
+    published = {key: one.measure.key for key, one in zip(own, shared["measures"], strict=True)}
     shared["method"] = results.method.model_copy(update={"fail_under": None})
-    shared["segments"] = _published(results.segments) if results.published_segments else ()
+    shared["segments"] = _published(results.segments, results) if results.published_segments else ()
     shared["segment_findings"] = results.published_segments
     return PublicResult(
         **shared,
@@ -187,7 +189,11 @@ def public_part(results: Results) -> PublicResult:
         middle_eastern=account.middle_eastern,
         repeats=account.repeats,
         left_out=left_out,
-        gaps=tuple(gap for gap in account.gaps if gap.measure in published),
+        gaps=tuple(
+            gap.model_copy(update={"measure": published[gap.measure]})
+            for gap in account.gaps
+            if gap.measure in published
+        ),
         personal_filters=tuple(sorted(personal)),
         open_questions=tuple(
             OpenQuestion(kind=one.kind, column=one.column) for one in results.open_questions
@@ -206,7 +212,18 @@ def _digest(employers: tuple[EmployerResult, ...]) -> str:
     return hashlib.sha256(ascii(counts).encode()).hexdigest() if counts else ""
 
 
-def _published(results: tuple[MeasureResult, ...]) -> tuple[MeasureResult, ...]:
+def with_public_names(
+    parts: Sequence[MeasureResult], results: Results
+) -> tuple[MeasureResult, ...]:
+    """`parts` of `results`, with a number in place of each measure's name that is withheld."""
+    numbered = numbered_measures(results.measures, results.notices)
+    return tuple(
+        part.model_copy(update={"measure": numbered.get(part.measure.key, part.measure)})
+        for part in parts
+    )
+
+
+def _published(parts: Sequence[MeasureResult], results: Results) -> tuple[MeasureResult, ...]:
     return tuple(
         result.model_copy(
             update={
@@ -214,7 +231,7 @@ def _published(results: tuple[MeasureResult, ...]) -> tuple[MeasureResult, ...]:
                 "tables": tuple(map(_without_unknown_outcomes, result.tables)),
             }
         )
-        for result in results
+        for result in with_public_names(parts, results)
         if result.measure.published
     )
 

@@ -12,10 +12,11 @@ TEST_DATA_IN_USE = "test_data_in_use"
 NOT_IN_POOL = "not_in_pool"
 BELOW_MEDIAN = "below_median"
 NAMES_CLIENT = "names_client"
+PUBLISH_VALUES = "publish_values"
 OLD_PERIOD, OLD_FILTER, OLD_APPLICATIONS = "old_period", "old_filter", "old_applications"
 LEGAL_KINDS = (
     *(STATED_INFERENCE, TEST_DATA_IN_USE, NOT_IN_POOL, BELOW_MEDIAN),
-    *(NAMES_CLIENT, OLD_PERIOD, OLD_FILTER, OLD_APPLICATIONS),
+    *(NAMES_CLIENT, PUBLISH_VALUES, OLD_PERIOD, OLD_FILTER, OLD_APPLICATIONS),
 )
 """The kinds of the questions about statements and settings, which only the auditor can answer."""
 

@@ -184,7 +184,7 @@ def check(key: str) -> ResponseReturnValue:
             for step, one in fields
             if one.saved
         ],
-        warnings=points_to_check(results, words, date.today()),
+        warnings=audit.file.outside_files() + points_to_check(results, words, date.today()),
         left_out=[(one, reason_text(one, words)) for one in results.account.ledger.left_out],
         unused=unused_files(audit.file),
         elsewhere=set_elsewhere(audit.config),

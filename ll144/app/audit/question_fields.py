@@ -13,8 +13,9 @@ from ll144.commands.workspace.answering import AskedQuestion
 from ll144.commands.workspace.data_files import used_files
 from ll144.commands.workspace.review import Review
 from ll144.config.editing import Settings
+from ll144.config.fields import as_list
 from ll144.config.intake import NONE
-from ll144.results.questions import Choice, ConfigChange, Question, QuestionItem
+from ll144.results.questions import PUBLISH_VALUES, Choice, ConfigChange, Question, QuestionItem
 
 
 class ShownQuestion(NamedTuple):
@@ -98,7 +99,7 @@ class PageQuestions:
         return [self._shown(name, asked.question) for name, asked in self.asked.items()]
 
     def _shown(self, name: str, question: Question) -> ShownQuestion:
-        has_column = question.column in self.review.columns
+        has_column, printed = question.column in self.review.columns, _to_approve(question)
 
         def rows(at: int, item: QuestionItem) -> str:
             if item in self.review.item_rows:
@@ -114,8 +115,8 @@ class PageQuestions:
             ],
             [_ELSEWHERE.get(one.key, one.text) for one in question.choices if not one.changes],
             url_for("audit.rows.values", column=question.column) * has_column,
-            "" if question.items else self.audit.contents().get(question.column, ""),
-            _ADVICE.get(question.kind, ""),
+            "" if question.items or printed else self.audit.contents().get(question.column, ""),
+            printed or _ADVICE.get(question.kind, ""),
             self._file_address(question),
         )
 
@@ -131,6 +132,14 @@ class PageQuestions:
         in_settings = question.kind in ("differing_columns", "unmatched_file")
         view = "audit.file_settings.settings" if in_settings else "audit.files.replace"
         return url_for(view, name=file.relative(own[0]))
+
+
+def _to_approve(question: Question) -> str:
+    """Every value that a yes would publish."""
+    if question.kind != PUBLISH_VALUES:
+        return ""
+    values = as_list(question.choices[0].changes[0].value)
+    return "It would print " + ", ".join(f"“{value}”" for value in values) + "."
 
 
 def _matching(change: ConfigChange) -> str:

@@ -68,7 +68,7 @@ def results(key: str) -> ResponseReturnValue:
         trend=shown(trend.section(found, words), "Trend"),
         form=Form(choices),
         tables=shown(_tables(result, title, words, linked=bool(found.profile)), title),
-        warnings=points_to_check(found, words, date.today()),
+        warnings=audit.file.outside_files() + points_to_check(found, words, date.today()),
         small=_exclusion(audit),
     )
 

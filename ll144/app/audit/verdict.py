@@ -41,7 +41,7 @@ def verdict(key: str) -> ResponseReturnValue:
         passed=passed_deadlines(result, words, date.today()),
         questions=len(results.open_questions),
         unused=unused_files(audit.file),
-        warnings=points_to_check(results, result, words),
+        warnings=audit.file.outside_files() + points_to_check(results, result, words),
         documents=document_names(audit.file, results),
     )
 

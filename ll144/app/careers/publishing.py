@@ -46,6 +46,7 @@ def publish(key: str) -> ResponseReturnValue:
         fix_address=fix_address,
         texts=dict(job_posting_texts(editions(review)[0])) if is_ready else {},
         folder=file.folder / POSTING,
+        outside=file.outside_files(),
     )
 
 

@@ -9,7 +9,7 @@ from ll144.config.flags import Flags
 from ll144.config.model import Config
 from ll144.errors import Error, listed, quoted
 from ll144.pipeline.arguments import split_arguments
-from ll144.pipeline.audit import AuditResult, audit_asking, config_of, files_for
+from ll144.pipeline.audit import AuditResult, audit_asking, config_of, files_for, report_folder
 from ll144.questions import choice, question
 from ll144.report.issued import FinalReport, write_report
 from ll144.results.questions import Question
@@ -55,7 +55,7 @@ def run_audit(
         error.questions += tuple(asked)
         raise
     config = config_of(result)
-    folder = out or config.report.out
+    folder = report_folder(result, out)
     result, content = files_for(result, folder)
     paths, kept = write_report(folder, content)
     return WrittenAudit(result, config, folder, tuple(paths), kept)

@@ -70,7 +70,7 @@ def _asked(config: Config) -> tuple[list[Question], str]:
     account, fault = None, ""
     try:
         inputs = read_and_count(config)
-        asked, account = inputs.questions, inputs.account
+        asked, account = inputs.questions + inputs.approvals(config), inputs.account
     except (InputError, ConfigError) as error:
         asked = tuple(one for one in error.questions if one.choices)
         fault = "" if any(one.blocking for one in asked) else str(error)

@@ -16,6 +16,7 @@ from ll144.config.editing import Settings, put, remove, value_at, with_values
 from ll144.config.intake import NONE
 from ll144.config.loading import config_of_file, path_keys
 from ll144.config.model import CONFIG_VERSION, DEFAULT_OUT, Config, published_prose
+from ll144.config.outside_paths import LOOK, name_outside_paths
 from ll144.config.toml import read_toml
 from ll144.errors import ConfigError, InputError
 from ll144.questions.renewal import periods_in
@@ -46,10 +47,6 @@ _LOOKED_FOR = ("sex", "race", "hispanic", "id", "date")
 _IN_THE_TEMPLATE = ("repeats", "row_per_race")
 _OUTCOMES = ("labels", "selection", "scores", "classes", "funnel")
 _EVIDENCE_OF_ONE_AUDIT = ("revision", "counterfactual", "retrieval", "record")
-_LOOK = (
-    *(("report", key) for key in ("templates", "logo", "font", "bold_font")),
-    ("input", "categories"),
-)
 
 
 @dataclass
@@ -98,8 +95,10 @@ def renew(old_path: Path, files: Sequence[Path], path: Path, sheets: Sequence[st
         raise ConfigError(f"{old_path}: is not a config. Name last time's audit.toml.")
     settings = read_toml(old_path, path_keys(Config))
     old, renewal = config_of_file(old_path, settings), Renewal(settings, path)
+    read = (*LOOK, "report.out", "diagnostics.earlier_results")
+    name_outside_paths(old_path, old, read, writes=False)
     _forget_the_audit(renewal, old)
-    for place in _LOOK:
+    for place in (key.split(".") for key in LOOK):
         if file := getattr(getattr(old, place[0]), place[1]):
             put(settings, place, config_path(file, path))
     renewal.notes += carried_files(settings, FileMatch.of(old, files, sheets), path)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ll144 import law
 from ll144.commands.init.sample_sheet import HEADERS, sample_sheet
-from ll144.config.loading import load_config
+from ll144.config.loading import read_config
 from ll144.config.model import Config
+from ll144.config.outside_paths import LOOK
 from ll144.errors import OutputError, naming_config
 from ll144.render import docx
 from ll144.render.blocks import (
@@ -56,7 +57,7 @@ def write_request(folder: Path, config_path: Path | None) -> list[Path]:
             "Move it, or name another folder with --out."
         )
     with naming_config(config_path):
-        files = request_files(load_config(config_path) if config_path else Config())
+        files = request_files(read_config(config_path, LOOK) if config_path else Config())
     with ExitStack() as undo:
         for path in paths:
             write_new(path, files[path.name])

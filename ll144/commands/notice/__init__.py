@@ -15,9 +15,10 @@ from pydantic import ValidationError
 
 from ll144.commands.notice.dates import PostingDates
 from ll144.commands.notice.naming import adds_under_its_date, manifest_name, own_name
-from ll144.config.loading import describe, load_config, problems_in
+from ll144.config.loading import describe, problems_in, read_config
 from ll144.config.model import Config
 from ll144.config.notice import Notice
+from ll144.config.outside_paths import LOOK, name_outside_paths
 from ll144.errors import ConfigError, config_name, counted
 from ll144.report.output_folder import locked, write_together
 from ll144.report.wording import ENGLISH
@@ -53,16 +54,18 @@ class NoticeFiles:
     warnings: tuple[str, ...] = ()
 
 
-def read_settings(path: Path | None) -> Config:
-    """Load the config at `path`, if any. The notice's folder defaults to one beside it."""
+def read_settings(path: Path | None, out: Path | None = None) -> Config:
+    """Load the config at `path`, if any. Its folder is `out`, the config's, or one beside it."""
     if path and path.suffix.lower() != ".toml":
         raise ConfigError(
             f"{path}: is not a config. The notice needs no data: name an audit.toml, or no file."
         )
-    config = load_config(path) if path else Config()
+    config = read_config(path, LOOK) if path else Config()
     notice = notice_of(config)
-    out = notice.out or (path.parent if path else Path()) / DEFAULT_OUT
-    return config.model_copy(update={"notice": notice.model_copy(update={"out": out})})
+    folder = out or notice.out or (path.parent if path else Path()) / DEFAULT_OUT
+    config = config.model_copy(update={"notice": notice.model_copy(update={"out": folder})})
+    name_outside_paths(None if out else path, config, ["notice.out"])
+    return config
 
 
 def notice_of(config: Config) -> Notice:

@@ -214,10 +214,10 @@ def _breach_dates(tool: ReviewedTool, due: Deadlines, terms: Warranty) -> Iterat
 def _deadlines(path: Path) -> tuple[Deadlines | None, Warranty]:
     """Those of an open breach, and the terms."""
     from ll144.commands.warranty import check_warranty
-    from ll144.config.loading import load_config
+    from ll144.config.loading import read_config
     from ll144.warranty.analysis.deadlines import deadlines
 
-    config = load_config(path)
+    config = read_config(path, uses=())
     terms, has_data = config.warranty, bool(config.input.files or config.retrieval)
     if terms and not has_data and (terms.found_on or terms.notified_on):
         # The breach was found some other way, as in the vendor's published audit.

@@ -17,7 +17,15 @@ from ll144.errors import ConfigError, OutputError, advice, counted
 from ll144.progress import report_progress
 from ll144.render import html
 from ll144.render.theme import load_theme
-from ll144.report.output_folder import MANIFEST, is_taken, locked, write_new, write_together, zipped
+from ll144.report.output_folder import (
+    MANIFEST,
+    is_taken,
+    locked,
+    name_links,
+    write_new,
+    write_together,
+    zipped,
+)
 
 CALENDAR, RECORD, RECORDS = "calendar.ics", "record.html", "records"
 POSTING_MANIFEST = ".manifest-posting.json"
@@ -73,6 +81,7 @@ def _write_with_record(out: Path, files: Mapping[str, bytes], today: date) -> li
     paths = (out / RECORDS / f"{today}{f'_{n}' * (n > 1)}.zip" for n in count(1))
     path = next(path for path in paths if not is_taken(path) or _holds(path, kept))
     if not is_taken(path):
+        name_links(out, [RECORDS])
         write_new(path, kept)
     return [*written, path]
 

@@ -4,7 +4,7 @@
 audit it again.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -30,6 +30,7 @@ from ll144.pipeline.audit import audit_asking
 from ll144.questions.collector import assuming
 from ll144.results.audit import Results, public_part
 from ll144.results.base import EARLIER_METHOD
+from ll144.results.questions import PUBLISH_VALUES
 from ll144.results.summary import as_version_1, summary_figures
 
 __all__ = ["verify"]
@@ -109,13 +110,25 @@ def _against_data(
     posted: PostedSummary, sources: Sequence[Path], sheet: Names | None
 ) -> list[VerifyFinding]:
     """A summary names neither its release nor its columns, so earlier readings are tried too."""
+    withholding = {kind: key for kind, key in EARLIER_ANSWERS.items() if kind != PUBLISH_VALUES}
+    found = _against_readings(posted, sources, sheet, withholding)
+    if outcome(found) == "differs" and not (posted.record and posted.record.version > 1):
+        # 0.1.0 published segments and names that are withheld now.
+        earlier = _against_readings(posted, sources, sheet, EARLIER_ANSWERS)
+        return found if outcome(earlier) == "differs" else earlier
+    return found
+
+
+def _against_readings(
+    posted: PostedSummary, sources: Sequence[Path], sheet: Names | None, answers: Mapping[str, str]
+) -> list[VerifyFinding]:
     # Without the report's folder, the only option that can be told is the one a summary prints.
     flags = Options(sheet=sheet) if sheet else Options()
     if posted.record and (justification := posted.record.figures.settings.exclude_small):
         flags["exclude_small"] = justification
     if posted.record and posted.record.figures.settings.test == "fisher":
         flags[METHOD] = EARLIER_METHOD if posted.record.version == 1 else {"test": "fisher"}
-    with assuming(EARLIER_ANSWERS):
+    with assuming(answers):
         try:
             fresh = audit_asking(arguments(sources, flags))
         except InputError as error:

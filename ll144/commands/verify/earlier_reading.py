@@ -35,8 +35,9 @@ EARLIER_ANSWERS = {
     "swapped_dates": "as_written",
     "two_tables": "different",
     "total_row": "group",
+    "publish_values": "publish",
 }
-"""For each kind of question that can block, the choice that 0.1.0 and 0.2.0 made unasked."""
+"""For each kind of question that blocks or withholds, what 0.1.0 and 0.2.0 chose unasked."""
 
 _DEMOGRAPHIC_ROLES = ("sex", "race", "hispanic")
 _SHEET_ALONE = "sheet_alone"

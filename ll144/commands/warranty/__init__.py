@@ -9,8 +9,9 @@ from pathlib import Path
 from ll144.commands.audit.printout import printed_questions
 from ll144.commands.check import read_figures
 from ll144.commands.warranty.published_audit import published_verdict
-from ll144.config.loading import load_config, path_keys
+from ll144.config.loading import path_keys, read_config
 from ll144.config.model import Config
+from ll144.config.outside_paths import DATA, LOOK
 from ll144.config.toml import read_toml
 from ll144.config.warranty import Warranty
 from ll144.errors import ConfigError, InputError, OutputError, typed
@@ -59,7 +60,8 @@ def check_warranty(
     path: Path | None, table: Path | None, sheet: str | None = None
 ) -> WarrantyCheck:
     """Test the terms in `path` against its data, or against the published audit in `table`."""
-    config = load_config(_require_toml(path)) if path else Config()
+    uses = LOOK if table else (*LOOK, *DATA, "retrieval.results")
+    config = read_config(_require_toml(path), uses) if path else Config()
     words = terminal_words(config)
     if table:
         terms, vocabulary = config.warranty or Warranty(), Vocabulary.load(config.input.categories)

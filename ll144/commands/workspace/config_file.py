@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -10,17 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
 from ll144.commands.workspace.folders import CONFIG, Workspace, write_atomically
+from ll144.commands.workspace.outside_files import outside_files
 from ll144.config.editing import Settings, with_values
 from ll144.config.loading import config_of_file, path_keys
 from ll144.config.model import DEFAULT_OUT, Config
+from ll144.config.outside_paths import NamedPath, paths_in
 from ll144.config.toml import read_strict_toml
 from ll144.errors import InputError
-
-NamedPath = tuple[tuple[str | int, ...], Path]
-"""A key of the config, and the path that it holds."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +103,10 @@ class ConfigFile:
             )
         return self.config
 
+    def outside_files(self) -> list[str]:
+        """A sentence for each file that it takes from another folder."""
+        return outside_files(self.workspace, self.folder, self.config)
+
     def version(self, aside: Mapping[str, Any] | None = None) -> str:
         """A digest that changes with the settings and with the files that they name.
 
@@ -130,15 +131,3 @@ def save_text(path: Path, text: str) -> None:
     with suppress(OSError):
         ending = "\r\n" if b"\r" in path.read_bytes() else "\n"
     write_atomically(path, text.replace("\n", ending).encode())
-
-
-def paths_in(value: object, key: tuple[str | int, ...] = ()) -> Iterator[NamedPath]:
-    """Every path in a model of settings."""
-    if isinstance(value, Path):
-        yield key, value
-    elif isinstance(value, BaseModel | dict):
-        for name, inner in dict(value).items():
-            yield from paths_in(inner, (*key, name))
-    elif isinstance(value, tuple):
-        for at, inner in enumerate(value):
-            yield from paths_in(inner, (*key, at))

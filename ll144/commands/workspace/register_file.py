@@ -11,10 +11,12 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from ll144.commands.post.history import History, history_path, update_history
-from ll144.commands.workspace.config_file import ConfigFile, paths_in, save_text
+from ll144.commands.workspace.config_file import ConfigFile, save_text
 from ll144.commands.workspace.folders import Workspace, safe_name, unused, write_atomically
+from ll144.commands.workspace.outside_files import outside_files
 from ll144.config.editing import Settings, with_values
 from ll144.config.loading import path_keys
+from ll144.config.outside_paths import leads_outside, paths_in
 from ll144.config.register import (
     REGISTER,
     REGISTER_VERSION,
@@ -109,6 +111,13 @@ class RegisterFile:
         for warranty in self._warranties():
             warranty.confined()
         return self.register
+
+    def outside_files(self) -> list[str]:
+        """A sentence for each file that it takes from another folder, or would write there."""
+        found = outside_files(self.workspace, self.folder, self.register)
+        if target := leads_outside(self.folder, self.folder / POSTING):
+            found.append(f"The folder “{POSTING}” is a link, so the files are written to {target}.")
+        return found
 
     def version(self) -> str:
         """A digest that changes with the register and with the files that it names."""

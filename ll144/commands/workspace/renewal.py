@@ -10,7 +10,9 @@ from ll144.commands.workspace.audits import new_folder
 from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.data_files import DATA
 from ll144.commands.workspace.folders import CONFIG, safe_name, unused, write_atomically, writing
+from ll144.commands.workspace.outside_files import outside_file
 from ll144.config.editing import put
+from ll144.config.outside_paths import LOOK, outside_paths
 from ll144.errors import Error, InputError
 
 
@@ -32,6 +34,9 @@ def renew_audit(
             renewal = renew(old.path, files, new / CONFIG)
         except Error as error:
             raise InputError(str(error).replace(str(new / DATA), DATA)) from None
+        for one in outside_paths(old.folder, old.config):
+            # Nothing would show where the copy came from.
+            renewal.notes += [outside_file(workspace, one)] * (one.key in LOOK)
         # Copies, so that the folder can be sent or the old one removed.
         for place, source in old.paths:
             if place[0] == "report" or place == ("input", "categories"):

@@ -26,7 +26,7 @@ _NOT_READ_BY_INTAKE: dict[str, Any] = {
     "audit": {"date", "employer"},
     "report": {
         *("out", "format", "final", "bind", "word", "language", "logo"),
-        *("publish_segments", "publish_statistics"),
+        *("publish_segments", "publish_statistics", "approved_values"),
     },
     "method": {"exclude_small"},
     "warranty": {
@@ -72,7 +72,9 @@ class Review:
         of_data = (one for one in self.questions if one.kind not in LEGAL_KINDS)
         account = self.inputs.account if self.inputs else None
         earlier = self.inputs.diagnostics.last_results if self.inputs else None
-        return replace(self, questions=(*of_data, *legal_questions(config, account, earlier)))
+        legal = legal_questions(config, account, earlier)
+        approvals = self.inputs.approvals(config) if self.inputs else ()
+        return replace(self, questions=(*of_data, *legal, *approvals))
 
 
 def review_version(file: ConfigFile) -> str:

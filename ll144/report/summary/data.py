@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ll144.questions.private_values import printable_header
 from ll144.render.blocks import Block, Callout, Facts, Heading, Text
 from ll144.report.page_frame import text_or_placeholder
 from ll144.report.words import Words
@@ -90,11 +91,11 @@ def coverage(result: PublicResult, words: Words) -> Iterator[str]:
     first, last = result.first_date, result.last_date
     if first and last and (first, last) != (scope.start, scope.end):
         yield words("summary.data.observed", start=first, end=last)
-    for column in result.personal_filters:
+    for column in map(printable_header, result.personal_filters):
         yield words("summary.data.personal_filter", column=words("common.quoted", text=column))
     for one in scope.filters:
         values = ", ".join(words("common.quoted", text=value) for value in one.keep or one.drop)
-        column = words("common.quoted", text=one.column)
+        column = words("common.quoted", text=printable_header(one.column))
         key = ("keep" if one.keep else "drop") + "_part" * (one.match == "part")
         yield words(f"summary.data.{key}", column=column, values=values)
     if scope.every_nth > 1:
