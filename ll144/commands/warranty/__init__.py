@@ -9,8 +9,9 @@ from pathlib import Path
 from ll144.commands.audit.printout import printed_questions
 from ll144.commands.check import read_figures
 from ll144.commands.warranty.published_audit import published_verdict
-from ll144.config.loading import load_config, path_keys
+from ll144.config.loading import path_keys, read_config
 from ll144.config.model import Config
+from ll144.config.outside_paths import DATA, LOOK
 from ll144.config.toml import read_toml
 from ll144.config.warranty import Warranty
 from ll144.errors import ConfigError, InputError, OutputError, typed
@@ -18,7 +19,7 @@ from ll144.labels import Vocabulary
 from ll144.pipeline.inputs import read_warranty_inputs
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.appendix.ledger import ledger_sum, reason_text
-from ll144.report.output_folder import write_together
+from ll144.report.output_folder import locked, write_together
 from ll144.report.words import Words, default_words, document_words, terminal_words
 from ll144.resources import bundled, read_text
 from ll144.results.warranty import WarrantyCounts, WarrantyResult
@@ -59,7 +60,8 @@ def check_warranty(
     path: Path | None, table: Path | None, sheet: str | None = None
 ) -> WarrantyCheck:
     """Test the terms in `path` against its data, or against the published audit in `table`."""
-    config = load_config(_require_toml(path)) if path else Config()
+    uses = LOOK if table else (*LOOK, *DATA, "retrieval.results")
+    config = read_config(_require_toml(path), uses) if path else Config()
     words = terminal_words(config)
     if table:
         terms, vocabulary = config.warranty or Warranty(), Vocabulary.load(config.input.categories)
@@ -168,8 +170,14 @@ def terms_template() -> str:
 
 def append_terms_template(path: Path) -> str:
     """Add the template to the end of `path`, or start that file. Returns what to tell the user."""
+    with locked(_require_toml(path).parent):
+        _append_terms(path)
+    return default_words()("warranty.terminal.started", file=str(path))
+
+
+def _append_terms(path: Path) -> None:
     before = b""
-    if _require_toml(path).exists():
+    if path.exists():
         if "warranty" in read_toml(path, path_keys(Config)):
             raise ConfigError(
                 f"{path}: has [warranty] terms already, so it was left as it is. "
@@ -189,4 +197,3 @@ def append_terms_template(path: Path) -> str:
         raise OutputError(
             f"{path}: cannot be written ({error.strerror}). Check the name and the folder."
         ) from None
-    return default_words()("warranty.terminal.started", file=str(path))

@@ -10,11 +10,13 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from ll144.commands.post.history import history_path, read_history, write_history
-from ll144.commands.workspace.config_file import ConfigFile, paths_in, save_text
+from ll144.commands.post.history import History, history_path, update_history
+from ll144.commands.workspace.config_file import ConfigFile, save_text
 from ll144.commands.workspace.folders import Workspace, safe_name, unused, write_atomically
+from ll144.commands.workspace.outside_files import outside_files
 from ll144.config.editing import Settings, with_values
 from ll144.config.loading import path_keys
+from ll144.config.outside_paths import leads_outside, paths_in
 from ll144.config.register import (
     REGISTER,
     REGISTER_VERSION,
@@ -73,7 +75,9 @@ class RegisterFile:
 
     def keep_dated_notices(self, changed: "RegisterFile", today: date) -> None:
         """Remember what a notice said before `changed` adds to it, or as it gets a later day."""
-        history = earlier = read_history(self.history_path)
+        update_history(self.history_path, lambda history: self._dated(history, changed, today))
+
+    def _dated(self, history: History, changed: "RegisterFile", today: date) -> History:
         for old, new in zip(self.register.tools, changed.register.tools, strict=False):
             is_known = bool(history.of_tool(self.register, old))
             is_dated = any(map(old.notified_on, old.audiences))
@@ -82,8 +86,7 @@ class RegisterFile:
             days = ((who, old.notified_on(who), new.notified_on(who)) for who in new.audiences)
             if again := [(new.name, who) for who, was, now in days if was and now and was < now]:
                 history = history.with_notices(_with_only(changed.register, new), today, again)
-        if history != earlier:
-            write_history(self.history_path, history)
+        return history
 
     def relative(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.folder)).as_posix()
@@ -108,6 +111,13 @@ class RegisterFile:
         for warranty in self._warranties():
             warranty.confined()
         return self.register
+
+    def outside_files(self) -> list[str]:
+        """A sentence for each file that it takes from another folder, or would write there."""
+        found = outside_files(self.workspace, self.folder, self.register)
+        if target := leads_outside(self.folder, self.folder / POSTING):
+            found.append(f"The folder “{POSTING}” is a link, so the files are written to {target}.")
+        return found
 
     def version(self) -> str:
         """A digest that changes with the register and with the files that it names."""
