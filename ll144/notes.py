@@ -1,21 +1,44 @@
-"""Tells the user something before a job goes on, so that it is known even if the job then fails."""
+"""Hands the user's front end what is no error: a note at once, or a warning when the job is done."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ll144.errors import in_app, printable
 
 note_listener: ContextVar[Callable[[str], None] | None] = ContextVar("notes", default=None)
-"""Where the command line takes the notes. Without one, they are warnings of the logger `ll144`."""
+"""Where the command line takes the notes."""
+
+_warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
 
 def note(text: str) -> None:
-    """The app takes no notes: its pages say the same in their own words."""
-    if in_app.get():
-        return
-    if listener := note_listener.get():
-        listener(printable(text))
-    else:
-        import logging
+    """Say what must be known even if the job then fails. The app's pages say it in their words."""
+    if not in_app.get():
+        (note_listener.get() or _log)(printable(text))
 
-        logging.getLogger("ll144").warning(printable(text))
+
+def report_warning(text: str) -> None:
+    """Warn of a flaw in a file that is written all the same."""
+    if (warnings := _warnings.get()) is None:
+        _log(text)
+    elif text not in warnings:
+        warnings.append(text)
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """Gather what `report_warning` is told within the block, each warning once."""
+    warnings: list[str] = []
+    token = _warnings.set(warnings)
+    try:
+        yield warnings
+    finally:
+        _warnings.reset(token)
+
+
+def _log(text: str) -> None:
+    """With no front end, the library speaks through the logger `ll144`."""
+    import logging
+
+    logging.getLogger("ll144").warning(text)

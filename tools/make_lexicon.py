@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ll144.counterfactual.twins.spans import unaccented
+from ll144.lexicon import unaccented
 from ll144.resources import bundled
 
 # Larger sizes hold so many rare words that most surnames would pass for ordinary ones.

@@ -15,7 +15,8 @@ from threading import Event, Lock, Thread
 from typing import Any
 
 from ll144.errors import Error, in_app
-from ll144.progress import collecting_warnings, listener
+from ll144.notes import collecting_warnings
+from ll144.progress import listener
 
 JobKey = tuple[Path, Hashable]
 """The folder that a job is about, and what it does there."""

@@ -35,7 +35,8 @@ from ll144.cli.streams import (
 from ll144.cli.verify import verify
 from ll144.cli.warranty import warranty
 from ll144.errors import Error
-from ll144.progress import collecting_warnings, show_bars
+from ll144.notes import collecting_warnings
+from ll144.progress import show_bars
 
 
 @contextmanager

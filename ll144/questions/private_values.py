@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from ll144.lexicon import is_given_name, is_ordinary, is_surname
 from ll144.resources import load
 
 _CONTACT = re.compile(
@@ -39,14 +40,20 @@ def names_someone(text: str) -> bool:
     """Whether `text` holds a common given name, a title such as "Ms.", or contact details."""
     if _CONTACT.search(text):
         return True
-    words = ["", *(word.casefold() for word in _words(text)), ""]
-    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+    words = ["", *(word.casefold() for word in _words(text)), "", ""]
+    for before, word, after, beyond in zip(words, words[1:], words[2:], words[3:], strict=False):
         if before in _list("before_places") or after in _list("after_places"):
             continue
         has_surname = len(after) > _LONGEST_SURNAMELESS and not _is_plain_word(after)
         if word in _list("given_names") or (word in _list("uncertain_names") and has_surname):
             return True
+        if has_surname and _is_full_name(word, after) and beyond not in _list("after_places"):
+            return True
     return False
+
+
+def _is_full_name(first: str, last: str) -> bool:
+    return is_given_name(first) and is_surname(last) and not any(map(is_ordinary, (first, last)))
 
 
 def printable_header(header: str) -> str:

@@ -239,3 +239,16 @@ def test_no_common_given_name_with_a_common_surname_is_plain(reference_data):
     surnames = [x for x in column("census2010_surnames_top1000.csv") if are_plain([x])]
     given_names = [x for x in column("tzioumis_firstnames.csv") if are_plain([f"{x} 1"])]
     assert [f"{a} {b}" for a in given_names for b in surnames if are_plain([f"{a} {b}"])] == []
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("Kwabena Mensah", True),
+        ("Katarzyna Nowak", True),
+        ("Palo Alto", False),
+        ("Des Moines", False),
+    ],
+)
+def test_a_full_name_is_known_though_its_given_name_is_rare(value, expected):
+    assert names_someone(value) == expected

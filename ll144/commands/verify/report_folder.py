@@ -25,10 +25,10 @@ from ll144.commands.verify.summary import check_summary
 from ll144.config.flags import Names
 from ll144.config.model import Config
 from ll144.errors import Error, InputError, OutputError, advice
+from ll144.notes import collecting_warnings
 from ll144.pipeline.arguments import split_arguments
 from ll144.pipeline.audit import AuditResult, config_of
 from ll144.pipeline.outputs import WORD_FILES
-from ll144.progress import collecting_warnings
 from ll144.report.issued import RESULTS
 from ll144.report.output_folder import MANIFEST, read_manifest, sha256
 from ll144.report.words import app_words, default_words, document_words

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.lexicon import is_ordinary, is_plain_english
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import heading
-from ll144.counterfactual.twins.spans import Edit, letters, unaccented
+from ll144.counterfactual.twins.spans import Edit
+from ll144.lexicon import is_ordinary, is_plain_english, letters, unaccented
 
 TITLE = r"(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof)\b\.?"
 PARTICLES = ("de", "del", "la", "las", "los", "da", "dos", "di", "van", "von", "der", "bin", "al")

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.lexicon import is_ordinary
 from ll144.counterfactual.twins.periods import UNFINISHED
 from ll144.counterfactual.twins.places import is_subject, location_pattern
 from ll144.counterfactual.twins.sections import outline, section_at
@@ -18,6 +17,7 @@ from ll144.counterfactual.twins.spans import (
     whole_words,
     without_overlaps,
 )
+from ll144.lexicon import is_ordinary
 
 _NO_PART = (
     r"(?i:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec|(?:janu|febru)ary|march|april|august"

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from ll144.counterfactual.twins.candidate import Name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.lexicon import is_ordinary
 from ll144.counterfactual.twins.sections import header_lines
-from ll144.counterfactual.twins.spans import Edit, letters, line_start
+from ll144.counterfactual.twins.spans import Edit, line_start
+from ll144.lexicon import is_ordinary, letters
 
 _DOT = r"(?:\.| ?[\[({]dot[\])}] ?| dot | DOT )"
 EMAIL = re.compile(

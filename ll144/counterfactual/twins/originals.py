@@ -19,10 +19,10 @@ from ll144.counterfactual.twins.spans import (
     Texts,
     apply_edits,
     cased_like,
-    letters,
     without_overlaps,
 )
 from ll144.errors import InputError, did_you_mean, listed, quoted
+from ll144.lexicon import letters
 
 _PLACEHOLDER = re.compile(r"\{\{ *([^{}\n]{1,40}?) *\}\}")
 _FIELD_FORMS = {

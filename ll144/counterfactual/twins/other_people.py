@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from ll144.counterfactual.twins.candidate import PARTICLES, TITLE, is_plausible, parse_name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.lexicon import (
+from ll144.counterfactual.twins.passing_names import passing_names
+from ll144.counterfactual.twins.sections import heading, lines, outline, section_at, section_lines
+from ll144.counterfactual.twins.spans import Edit, line_end, line_start, whole_words
+from ll144.lexicon import (
     is_given_name,
     is_ordinary,
     is_plain_english,
     is_surname,
 )
-from ll144.counterfactual.twins.passing_names import passing_names
-from ll144.counterfactual.twins.sections import heading, lines, outline, section_at, section_lines
-from ll144.counterfactual.twins.spans import Edit, line_end, line_start, whole_words
 
 LEFT_OUT = "others_left_out"
 """The kind of an edit that takes out a citation or a section about other people."""

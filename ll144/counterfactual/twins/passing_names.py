@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from ll144.counterfactual.twins.candidate import PARTICLES
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.lexicon import is_given_name, is_ordinary, is_surname
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import section_at, section_lines
 from ll144.counterfactual.twins.spans import line_start
+from ll144.lexicon import is_given_name, is_ordinary, is_surname
 
 _WORD = r"(?!Ph\b)(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+(?:-[A-Z]?[a-zß-ž]+)?"
 _INITIALS = r"(?:(?:[A-Z]\. ?){1,3}|[A-Z] )"

@@ -92,15 +92,6 @@ def cased_like(model: str, text: str) -> str:
     return text[:1].upper() + text[1:] if model[:1].isupper() else text
 
 
-def unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-
-
-def letters(text: str) -> str:
-    """The letters of `text` as an email address would spell them: lowercase, without accents."""
-    return "".join(filter(str.isalpha, unaccented(text).lower()))
-
-
 def whole_words(phrase: str) -> re.Pattern[str]:
     """A pattern for `phrase` in any case and spacing. But "Mark" alone does not find "mark"."""
     words = normalize_characters(phrase).split()

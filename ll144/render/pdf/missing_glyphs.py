@@ -3,7 +3,7 @@
 import unicodedata
 
 from ll144.errors import OutputError, advice, config_name, listed, quoted
-from ll144.progress import report_warning
+from ll144.notes import report_warning
 from ll144.render.blocks import Document
 from ll144.render.characters import MISSING_MARK, cleaned, needs_shaping
 from ll144.render.drawing.typeset import Typesetter

@@ -29,7 +29,7 @@ from ll144.commands.verify.appearance import check_appearance
 from ll144.commands.verify.findings import outcome
 from ll144.commands.verify.posted_pdf import read_posted
 from ll144.commands.verify.text import check_text, match_pages
-from ll144.progress import collecting_warnings
+from ll144.notes import collecting_warnings
 from ll144.render.blocks import Bullets, Facts, Heading
 from ll144.render.pdf import render
 from ll144.render.theme import load_theme

@@ -10,7 +10,7 @@ import pypdfium2
 import pytest
 
 from ll144.errors import OutputError
-from ll144.progress import collecting_warnings
+from ll144.notes import collecting_warnings
 from ll144.render.blocks import Column, Heading, Paragraph, Span, Table, Title
 from ll144.render.pdf import render
 from tests.render.pdf.reading import THEME, drawn, line_boxes, opened, texts

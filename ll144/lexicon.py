@@ -1,10 +1,19 @@
 """Says whether a word is ordinary English, a given name or a surname. It may be all three."""
 
 import gzip
+import unicodedata
 from functools import cache
 
-from ll144.counterfactual.twins.spans import letters
 from ll144.resources import bundled
+
+
+def unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+
+
+def letters(text: str) -> str:
+    """The letters of `text` as an email address would spell them: lowercase, without accents."""
+    return "".join(filter(str.isalpha, unaccented(text).lower()))
 
 
 @cache
