@@ -1,4 +1,4 @@
-"""Hands the user's front end what is no error: a note at once, or a warning when the job is done."""
+"""Hands the user's front end what is no error: a note at once, or a warning at the end."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

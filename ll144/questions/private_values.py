@@ -53,7 +53,8 @@ def names_someone(text: str) -> bool:
 
 
 def _is_full_name(first: str, last: str) -> bool:
-    return is_given_name(first) and is_surname(last) and not any(map(is_ordinary, (first, last)))
+    plain = is_ordinary(first) or is_ordinary(last) or last in _list("ends_of_places")
+    return is_given_name(first) and is_surname(last) and not plain
 
 
 def printable_header(header: str) -> str:

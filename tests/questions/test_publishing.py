@@ -247,7 +247,7 @@ def test_no_common_given_name_with_a_common_surname_is_plain(reference_data):
         ("Kwabena Mensah", True),
         ("Katarzyna Nowak", True),
         ("Palo Alto", False),
-        ("Des Moines", False),
+        ("Hong Kong", False),
     ],
 )
 def test_a_full_name_is_known_though_its_given_name_is_rare(value, expected):

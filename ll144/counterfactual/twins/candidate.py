@@ -33,7 +33,9 @@ _PART_LABELS = tuple(
 _GENERATION = r"(?:,? (?:[JS][Rr]\b(?!\.? [A-Z])\.?|(?:III?|IV)\b(?! \w)))?"
 _NICKNAME = rf"[(\"“](?!{TITLE}|Mdm)([A-Z][^\W\d_]+)[)\"”]"
 _SEPARATOR = re.compile(r"\s*[|•·⋄◆\t(]\s*|\s+[-–—]\s+|\s{3,}|\s(?=\S+@|\+?\d)|:\s")
-_CLUE = re.compile(r"[\w.+-]{1,64}(?=@)|(?:(?<=/in/)|(?<=github\.com/))[\w-]+")
+_CLUE = re.compile(
+    r"[\w.+-]{1,64}(?=@ ?[\w-]+(?:\.| dot |\W+dot))|(?:(?<=/in/)|(?<=github\.com/))[\w-]+"
+)
 _TRADES = (
     r"(?:game|web)?dev(?:eloper|s)?|cod(?:es?|er|ing)|designs?|studios?|arts?|photo(?:s|graphy)?"
     r"|tech|games|media|music|writes|works|labs?|soft|consulting|solutions|official|online|blog"

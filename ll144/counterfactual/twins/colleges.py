@@ -7,7 +7,7 @@ from dataclasses import replace
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.periods import UNFINISHED
 from ll144.counterfactual.twins.places import is_subject, location_pattern
-from ll144.counterfactual.twins.sections import outline, section_at
+from ll144.counterfactual.twins.sections import outline, section_at, section_lines
 from ll144.counterfactual.twins.spans import (
     Edit,
     Texts,
@@ -41,7 +41,7 @@ _DEGREE = re.compile(
 _NOT_OURS = re.compile(
     r"(?i)\bb\.? ?(?:tech|com|ca)\b|\b(?-i:B\.?E)\b|bachelors? of technology|\bhons\b|honours"
     r"|(?:first|second|2nd|1st)[ -]class|\b2:[12]\b|\bcgpa\b|\b1[02]th\b|\ba.levels?\b"
-    r"|high school|secondary|exchange|boot ?camp|diploma"
+    r"|high school|secondary|exchange|boot ?camp|diploma|tripos|surgery"
 )
 # The rest of a college's sentence and its next two lines, up to any other school.
 _ENTRY = re.compile(
@@ -167,20 +167,21 @@ def leaves_a_trace(
         in_a_town = any(town.start() <= found.start() < town.end() for town in towns)
         if not in_a_town and not _gave_a_later_degree(left, found.start(), catalog):
             return True
-    if re.match(r"-\w|.{0,12}\baffiliated\b", left[college.end :]):
+    if re.match(r"(?i)-\w|.{0,12}\b(?:affiliated|university)\b", left[college.end :]):
         return True
     starts = {edit.start for edit in edits}
     following = filter(None, (_PROPER.match(text, edit.end) for edit in edits))
     if any(word.start(1) not in starts and _is_a_place(word[1]) for word in following):
         return True
     before = text[line_start(text, college.start) : college.start]
-    if (word := re.search(r"([A-ZÀ-Ý][a-zß-ž]{2,}) $", before)) and _is_a_place(word[1]):
+    if (word := re.search(r"([A-ZÀ-Ý][a-zß-ž]{2,})(?: &| and)? $", before)) and _is_a_place(
+        word[1]
+    ):
         return True
-    # A student cannot hold a job in the town that the college has left.
-    campus = next((edit for edit in edits if edit.start >= college.end), None)
-    entry = text[line_start(text, college.start) : line_end(text, line_end(text, college.end) + 2)]
-    if campus and "," in (town := text[campus.start : campus.end]) and UNFINISHED.search(entry):
-        return any(found.start() not in starts for found in re.finditer(re.escape(town), text))
+    # A student's jobs are near the old college.
+    entry = "\n".join(re.split(r"\n+", text[line_start(text, college.start) :])[:3])
+    if UNFINISHED.search(entry) and any(section_lines(left, ("experience",), catalog)):
+        return True
     # "Tarn Institute (University of Vell)" is one college with two names.
     return bool(re.search(r"(?:Institute|College|School|[\u4e00-\u9fff])[^(]* \($", before))
 

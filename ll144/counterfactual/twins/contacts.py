@@ -84,6 +84,8 @@ def contact_edits(
             yield Edit(field, *found.span(), "", "link", form)
             handles += (names := list(map("".join, _ACCOUNT.findall(found[0]))))
             accounts += names if at_the_top else ()
+        elif re.match(r" ?:", text[found.end() :]) and not named and "/" not in found[0]:
+            continue  # The site's name is the label of a link.
         elif re.match(r"(?i)(?:asp|vb|ado)\.net|socket\.io|[bm]\.(?:tech|com)\b", found[0]):
             continue
         elif named or at_the_top or _is_a_link(found):

@@ -20,7 +20,8 @@ from ll144.counterfactual.twins.spans import TEXT_FIELD, Edit, line_end, line_st
 _CLOSING = ("references", "declaration", "personal")
 _SIGN_OFF = re.compile(
     r"(?i)\W*(?:references? .*request|I (?:do )?hereby|page \d|this (?:r[eé]sum[eé]|cv)"
-    r"|last (?:updated?|modified|revised|edited)|(?:updated|revised)(?: on| in)?:? (?:\w+\.? )?\d"
+    r"|last (?:updated?|modified|revised|edited)"
+    r"|(?:updated|revised|generated)(?: on| in)?:? (?:\w+\.? )?\d"
     r"|copyright|(?<=©)|thank(?:s| you) for|(?:generated|typeset) (?:with|by|on|using|from)"
     r"|(?:download|go back|back to)\b|\d+(?: ?(?:/|of) ?\d+)?\W*$)"
 )
@@ -62,7 +63,7 @@ def header_line_edits(original: Original, line: str, catalog: PerturbationCatalo
     linked = {line_start(text, mark.start) for mark in marks if mark.kind == "link"}
     while (next_line := header.get(end + 1)) and len(next_line) < 200:
         titled = not near and len(next_line) < 60 and has_title(next_line, catalog)
-        if not titled and end + 1 not in linked:
+        if not titled and end + 1 not in linked and not re.match(r" *\| [^|]*$", next_line):
             break
         end += len(next_line) + 1
     while text[above : above + 1] == text[end + 1 : end + 2] == "|":

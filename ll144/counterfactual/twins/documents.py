@@ -79,7 +79,8 @@ def _as_shown(markdown: str) -> str:
         for value in re.findall(_SHOWN_SETTING, settings[1])[::-1]:
             generic = re.fullmatch(r"(?i)(?:my )?(?:r[eé]sum[eé]|cv|curriculum vitae|about)", value)
             generic = generic or re.fullmatch(r"[a-z ]+ (?:r[eé]sum[eé]|cv)", value)
-            markdown = markdown if generic or value in markdown else f"{value}\n{markdown}"
+            shown = re.sub(r"(?i)['’]s (?:r[eé]sum[eé]|cv)$", "", value) in markdown
+            markdown = markdown if generic or shown else f"{value}\n{markdown}"
     # An empty tag may be all that keeps a grade apart from a date.
     markdown = re.sub(r"(?<=\S)<(span|div)\b[^<>]*></\1>(?=\w)", "  ", markdown)
     markdown = re.sub(r"(?i)</?br ?/?>\n?", "\n", _UNSEEN.sub("", markdown))

@@ -9,7 +9,6 @@ from ll144.counterfactual.twins.catalog import PerturbationCatalog, Perturbation
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.periods import (
     UNFINISHED,
-    Date,
     Period,
     entry_at,
     moved_back,
@@ -42,7 +41,7 @@ def gap_edits(
             moved_back(date.year, side.years)
             for period in periods
             for date in period.dates
-            if period in earlier or (period not in jobs and _is_before(date, period, cut))
+            if period in earlier or (period not in jobs and period.last <= cut)
         ]
         if wording:
             when = f"{cut // 12 - side.years}–{cut // 12}"
@@ -126,12 +125,6 @@ def _job_after_break(
         if len(_after_the_break(text, job, jobs, catalog)) == 1
     )
     return max(possible, key=lambda job: job.first, default=None)
-
-
-def _is_before(date: Date, period: Period, cut: int) -> bool:
-    """Whether a date that is no job's falls before the break, which begins in the month `cut`."""
-    begun_after = period.first >= cut and (period.ongoing or len(period.dates) > 1)
-    return date.month <= cut and not begun_after
 
 
 def _break_line(

@@ -32,6 +32,12 @@ _STUDENT = re.compile(
     r"(?i)\b(?:student|undergraduate)\b(?! (?:services|affairs|success|loan))|\bentry.level"
 )
 _STUDENT_LIFE = ("awards", "honors", "honours", "achievements", "activities", "affiliations")
+_ON_CAMPUS = re.compile(
+    r"(?i)universi|college|campus|institute of|polytechnic|student|undergrad|thesis|capstone"
+    r"|(?:teaching|research|resident|lab\w*|course|graduate) (?:assistant|aide|advis[eo]r|fellow)"
+    r"|\b(?:intern(?:ship)?|tutor|grader|work.study|co-op|summer|(?-i:TA|U[A-Z]{2}|[A-Z]{1,3}U))\b"
+    r"(?<!USA)"
+)
 _COMPUTING = re.compile(r"(?i)comput|software|programming|informati")
 # Before these, the candidate would be long retired, or the subject hardly taught.
 _FIRST_YEAR, _FIRST_IN_COMPUTING = 1960, 1980
@@ -105,17 +111,21 @@ def graduation_edits(
         job = period.kind == "job"
         if period in schooling or period.last < started or period.first > finished - job:
             continue
-        # A job that went on well after the degree was not a student's.
-        if job and period.last > finished + 18:
-            continue
-        # A student's prize moves with the degree. A job or a project cannot, so then nothing does.
         text = original.texts[period.field]
         line = text[line_start(text, period.start) : line_end(text, period.start)]
         prize = section_at(text, period.start, catalog) in _STUDENT_LIFE
-        if job or period.ongoing or not prize or _RECENT.search(line):
+        if prize and not (period.ongoing or _RECENT.search(line)):
+            moved.append(period)
+        # A student's job or project cannot move with the degree, so then nothing does.
+        elif _ON_CAMPUS.search(_around(text, period.start)):
             return
-        moved.append(period)
     yield from (moved_back(date.year, side.years) for period in moved for date in period.dates)
+
+
+def _around(text: str, place: int) -> str:
+    """The line at `place`, and the three that are not empty on either side of it."""
+    above, below = re.split(r"\n+", text[:place])[-4:], re.split(r"\n+", text[place:])[:4]
+    return "\n".join(above) + "\n".join(below)
 
 
 def _education(original: Original, catalog: PerturbationCatalog) -> list[tuple[int, str]]:

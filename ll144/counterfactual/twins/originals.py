@@ -12,13 +12,14 @@ from ll144.counterfactual.twins.documents import UnusableError
 from ll144.counterfactual.twins.passing_names import passing_names
 from ll144.counterfactual.twins.pronouns import ROLES, pronoun
 from ll144.counterfactual.twins.resumes import Resume
-from ll144.counterfactual.twins.sections import emptied_headings
+from ll144.counterfactual.twins.sections import emptied_headings, header_lines
 from ll144.counterfactual.twins.spans import (
     TEXT_FIELD,
     Edit,
     Texts,
     apply_edits,
     cased_like,
+    whole_words,
     without_overlaps,
 )
 from ll144.errors import InputError, did_you_mean, listed, quoted
@@ -188,9 +189,12 @@ def _identity_edits(
     ]
     edits = list(contacts.with_distinct_phones(text, without_overlaps([*edits, *in_full])))
     edits += places.address_edits(field, text, edits, catalog)
+    # Among the contact details, a made-up name would read as a second candidate.
+    top = "\n".join(line for _, line in header_lines(text, catalog) if len(line.split()) < 8)
+    people = [one for one in resume.hidden if not whole_words(one).search(top)]
     others = [
         other
-        for other in other_people.other_people(field, text, in_full, resume.hidden, catalog)
+        for other in other_people.other_people(field, text, in_full, people, catalog)
         if not any(own.start <= other.start and other.end <= own.end for own in named)
     ]
     # "Dr. Ann Smith" is someone else, and "Dr. Smith" is the candidate.

@@ -89,8 +89,9 @@ def left_out(
     previous = ""
     for section in outline(text, catalog):
         # A referee's name may be set like a heading.
-        title = text[section.start : section.body]
-        referee = (previous, section.kind) == ("references", "other") and len(title.split()) < 6
+        title = re.findall(r"[^\W\d_]+", text[section.start : section.body])
+        named = 1 < len(title) < 6 and not is_plain_english(" ".join(title))
+        referee = named and (previous, section.kind) == ("references", "other")
         kind = previous if referee else section.kind
         previous = kind
         end = min((at for at in signed if section.body <= at < section.end), default=section.end)

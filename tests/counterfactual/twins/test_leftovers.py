@@ -2,7 +2,7 @@
 
 import pytest
 
-from ll144.counterfactual.twins.documents import document_text
+from ll144.counterfactual.twins.documents import UnusableError, document_text
 from ll144.counterfactual.twins.spans import TEXT_FIELD
 
 JOB = "Experience\nClerk, Acme, 2015-2019\n"
@@ -77,3 +77,20 @@ def test_an_address_goes_whole_and_nothing_else_at_the_top(original, top, expect
 def test_a_name_goes_from_a_files_name_that_spells_it_otherwise(original):
     text = original(f"Name: Tuva Okoroh\n{JOB}Saved as tuva-okoro_prize.pdf").texts[TEXT_FIELD]
     assert text.endswith("Saved as caseymoore1.pdf")
+
+
+def test_a_club_at_a_college_is_no_email_address_that_confirms_a_name(original):
+    with pytest.raises(UnusableError, match="no_name"):
+        original("Experience\n- Designer - TIDE Vellby, 2018\n- Director - TIDE@TARN, 2015")
+
+
+def test_one_jobs_reference_takes_no_later_section_with_it(original):
+    later = "### Lectured Workshops\nTides, 2019\n"
+    text = original(f"Name: Jane Doe\n### References\nTuva Okoro\n{later}").texts[TEXT_FIELD]
+    assert text == f"Name: Casey Moore\n{later}"
+
+
+def test_a_break_lengthens_no_activity(swapped):
+    club = "Activities\nChair, Aug 2018 - May 2020"
+    twin = swapped(f"{JOB}Buyer, 2019-2021\n{club}", "career_gaps", "unexplained")
+    assert twin == f"Experience\nClerk, Acme, 2013-2017\nBuyer, 2019-2021\n{club}"
