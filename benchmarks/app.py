@@ -134,7 +134,7 @@ def main(folder: Path, rounds: int) -> None:
         return workspace
 
     print("| Case | The app | Compared with | Result | Target |\n|---|---|---|---|---|")
-    for case, shape in (("CSV", "csv"), ("workbook", "xlsx")):
+    for case, shape in (("CSV", ".csv"), ("workbook", ".xlsx")):
         file = data(folder, 100_000, shape=shape)
         title = f"Results after an answer, on a {case} of 100,000 rows"
         print(after_an_answer(title, emptied(), file, rounds), flush=True)

@@ -7,7 +7,14 @@ def floor(file: str) -> None:
     """The least that any audit must do: one streaming pass that counts."""
     import polars as pl
 
-    counts = pl.scan_csv(file).group_by("sex", "race").agg(pl.len(), pl.col("selected").sum())
+    if file.endswith(".xlsx"):
+        rows = pl.read_excel(file).lazy()
+    elif file.endswith("join.toml"):
+        ats, answers = (file.replace("join.toml", f"{part}.csv") for part in ("ats", "self-id"))
+        rows = pl.scan_csv(ats).join(pl.scan_csv(answers), on="id", how="left")
+    else:
+        rows = pl.scan_csv(file)
+    counts = rows.group_by("sex", "race").agg(pl.len(), pl.col("selected").sum())
     print(counts.collect(engine="streaming"))
 
 

@@ -49,7 +49,7 @@ def compare(folder: Path, rounds: int, *commands: Command) -> list[Cost]:
     ]
 
 
-def data(folder: Path, rows: int, decimals: int = 2, shape: str = "csv") -> Path:
+def data(folder: Path, rows: int, decimals: int = 2, shape: str = ".csv") -> Path:
     """Made by another process, since a child's peak memory starts at its parent's."""
     command = [sys.executable, "-m", "benchmarks.data", folder, str(rows), str(decimals), shape]
     return Path(subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip())
@@ -70,7 +70,7 @@ def row(case: str, cost: Cost, other: str, result: str, target: str = "", met: b
 
 def within(case: str, cost: Cost, name: str, other: Cost, most: float) -> str:
     ratio = cost.seconds / other.seconds
-    return row(case, cost, f"{name}: {other}", f"{ratio:.1f}×", f"within {most}×", ratio <= most)
+    return row(case, cost, f"{name}: {other}", f"{ratio:.2f}×", f"within {most}×", ratio <= most)
 
 
 def under(case: str, cost: Cost, gib: float) -> str:
@@ -114,33 +114,49 @@ def million(folder: Path, rounds: int) -> Iterator[str]:
     yield row("1M rows", whole, f"pandas and fairlearn: {fairlearn}", faster)
 
 
-def growth(folder: Path, _: int) -> Iterator[str]:
+def workbook(folder: Path, rounds: int) -> Iterator[str]:
+    file = data(folder, 100_000, shape="-wide.xlsx")
+    cost, floor = compare(folder, rounds, ours(file), script("floor", file))
+    yield within("A workbook, 100,000 rows of 30 columns", cost, "floor", floor, 2.5)
+
+
+def wide(folder: Path, rounds: int) -> Iterator[str]:
+    file = data(folder, MILLION, shape="-wide.csv")
+    cost, floor = compare(folder, rounds, ours(file), script("floor", file))
+    yield within("A CSV, 1M rows of 40 columns", cost, "floor", floor, 6)
+
+
+def join(folder: Path, rounds: int) -> Iterator[str]:
+    file = data(folder, 4 * MILLION, shape="-join.toml")
+    cost, floor = compare(folder, rounds, ours(file), script("floor", file))
+    yield within("A join of two shuffled files of 4M rows", cost, "floor", floor, 3.5)
+    yield under("A join of two shuffled files of 4M rows", cost, 1.3)
+
+
+def decimals(folder: Path, rounds: int) -> Iterator[str]:
+    nine, one = compare(folder, rounds, *(ours(data(folder, 10 * MILLION, n)) for n in (9, 1)))
+    yield within("10M scores to nine decimals", nine, "to one", one, 1.3)
+
+
+def utf_16(folder: Path, _: int) -> Iterator[str]:
     """Four times the rows should take no more than four times the time or the memory."""
-    for case, rows, decimals, shape in (
-        ("Continuous scores", 2_500_000, 9, "csv"),
-        ("UTF-16", MILLION, 2, "utf-16"),
-        ("A join", MILLION, 2, "join"),
-        ("A workbook", 100_000, 2, "xlsx"),
-    ):
-        files = [data(folder, size, decimals, shape) for size in (rows, 4 * rows)]
-        few, many = compare(folder, 1, *map(ours, files))
-        time_, memory = many.seconds / few.seconds, many.gib / few.gib
-        yield row(
-            f"{case}, {4 * rows:,} rows",
-            many,
-            f"a quarter of them: {few}",
-            f"{time_:.1f}× time, {memory:.1f}× memory",
-            "within 4×",
-            max(time_, memory) <= 4,
-        )
+    files = [data(folder, rows, shape="-utf-16.txt") for rows in (MILLION, 4 * MILLION)]
+    few, many = compare(folder, 1, *map(ours, files))
+    time_, memory = many.seconds / few.seconds, many.gib / few.gib
+    result, met = f"{time_:.1f}× time, {memory:.1f}× memory", max(time_, memory) <= 4
+    yield row("4M rows of UTF-16", many, f"a quarter of them: {few}", result, "within 4×", met)
 
 
 CASES: dict[str, Callable[[Path, int], Iterator[str]]] = {
+    "workbook": workbook,
+    "wide": wide,
+    "join": join,
     "10M": ten_million,
+    "decimals": decimals,
     "100M": hundred_million,
     "small": small,
     "1M": million,
-    "growth": growth,
+    "utf-16": utf_16,
 }
 
 if __name__ == "__main__":
