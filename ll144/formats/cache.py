@@ -234,6 +234,8 @@ class KeyedBatches:
 
     read: Callable[[], Iterator[Batch]]
     cache: FileCache
+    unparsed: Callable[[], Iterator[Batch]] | None = None
+    """The same batches, with the parsing left to whoever knows which columns it needs."""
 
     def __call__(self) -> Iterator[Batch]:
         return self.read()

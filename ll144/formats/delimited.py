@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from heapq import merge
@@ -13,6 +13,7 @@ import polars as pl
 
 from ll144.errors import InputError, counted
 from ll144.formats import dialect, records, spaced
+from ll144.formats.bitmaps import Positions
 from ll144.formats.cache import KeyedBatches
 from ll144.formats.cells import PADDING, check_width, field_too_long, trim
 from ll144.formats.encoding import encoding_name, text_blocks
@@ -21,12 +22,14 @@ from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_RECORD_BYTES
 from ll144.formats.model import LINE, Batch, RawRecord, RawTable, ReadOptions
 from ll144.formats.prefetch import prefetch
 from ll144.formats.source import ByteSource
-from ll144.formats.totals import may_hold_totals
+from ll144.formats.totals import hinted_lines
 
 _JSON_RECORD = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _JSON_OVER_LINES = re.compile(r'(?:[^\n"]*\n){1,5}?(?=(?:\[\s*)?\{\s*\n\s*"[^"]*"\s*:)')
 _ROW_NAME = re.compile(r"\d+(\.\d+)?")
 _FOOTER_BYTES = 10_000
+WIDE_FROM_COLUMNS = 12
+"""From here on, it pays to parse only the columns that are needed."""
 _QUOTE_FIX = (
     'A cell that holds a quote must stand in quotes, with its own quote doubled: "5\'11"" tall". '
     "Fix that line, or export the data again."
@@ -44,6 +47,32 @@ class _Layout:
     columns: int
     spaced: bool
     """Whether the file has runs of spaces where `separator` is read."""
+
+
+@dataclass(frozen=True, eq=False)
+class _UnparsedText:
+    """Records that are known to fit the header."""
+
+    data: bytes
+    ends: Positions
+    """The position after each record."""
+    lines: Positions
+    layout: _Layout
+
+    def columns(self, keys: Collection[str] | None) -> pl.DataFrame:
+        wanted = range(self.layout.columns) if keys is None else sorted(set(map(int, keys)))
+        return _parse(self.data, self.lines, self.layout, wanted)
+
+    def rows(self, lines: pl.Series) -> pl.DataFrame:
+        return self.only(np.searchsorted(self.lines, lines.to_numpy())).columns(None)
+
+    def only(self, indices: Positions) -> "_UnparsedText":
+        starts, ends = np.where(indices, self.ends[indices - 1], 0), self.ends[indices]
+        # Neighbors are copied as one piece.
+        cuts = np.flatnonzero(starts[1:] != ends[:-1])
+        pieces = zip((*starts[:1], *starts[cuts + 1]), (*ends[cuts], *ends[-1:]), strict=True)
+        data = b"".join(self.data[start:end] for start, end in pieces)
+        return _UnparsedText(data, np.cumsum(ends - starts), self.lines[indices], self.layout)
 
 
 def read_delimited(source: ByteSource, codec: str, options: ReadOptions) -> RawTable:
@@ -88,13 +117,19 @@ def _open(source: ByteSource, codec: str, options: ReadOptions) -> RawTable:
     cache = source.cache.within(codec, layout).for_rows(source.size)
 
     def parse() -> Iterator[Batch]:
-        return prefetch(_batches(text_blocks(source, codec), layout))
+        return prefetch(_batches(text_blocks(source, codec), layout, lazily=False))
+
+    def scan() -> Iterator[Batch]:
+        return prefetch(_batches(text_blocks(source, codec), layout, lazily=True))
+
+    # The cache keeps every column, for whichever are wanted next.
+    is_wide = layout.columns >= WIDE_FROM_COLUMNS and not cache.store
 
     return RawTable(
         ", ".join(words),
         "line",
         header.cells[: layout.columns],
-        KeyedBatches(partial(cache.batches, parse), cache),
+        KeyedBatches(partial(cache.batches, parse), cache, scan if is_wide else None),
         above,
         separator=separator,
     )
@@ -174,20 +209,20 @@ def _columns(header: RawRecord, below: Sequence[RawRecord]) -> int:
     return header.extent
 
 
-def _batches(blocks: Iterator[bytes], layout: _Layout) -> Iterator[Batch]:
+def _batches(blocks: Iterator[bytes], layout: _Layout, *, lazily: bool) -> Iterator[Batch]:
     blocks = _from_line(blocks, layout.first_line)
     if layout.spaced:
         blocks = spaced.blocks_with_tabs(blocks)
     line, rest, stray = layout.first_line, b"", None
     for block in blocks:
-        whole = block.rfind(b"\n") + 1
-        if plain := _plain_batch(rest, memoryview(block)[:whole], line, layout):
+        if not lazily and (plain := _plain_batch(rest, block, line, layout)):
             yield plain
-            line, rest = line + len(plain.frame), block[whole:]
+            line, rest = line + len(plain.frame), block[block.rfind(b"\n") + 1 :]
             continue
         found = records.scan(rest + block, ord(layout.separator))
         if found.data:
-            yield _batch(found, line, layout)
+            batch = _batch(found, line, layout)
+            yield batch if lazily else batch.parsed()
         stray = None if found.stray is None else line + found.stray
         line, rest = line + found.line_count, found.rest
         if stray is not None:
@@ -209,7 +244,10 @@ def _batches(blocks: Iterator[bytes], layout: _Layout) -> Iterator[Batch]:
         if len(rest) > _FOOTER_BYTES:
             raise InputError(fault)
     last = dialect.loose_records(rest.decode(), layout.separator, line)
-    yield Batch(_no_rows(layout), malformed_rows=tuple(replace(row, fault=fault) for row in last))
+    yield Batch(
+        _no_rows(range(layout.columns)),
+        malformed_rows=tuple(replace(row, fault=fault) for row in last),
+    )
 
 
 def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
@@ -221,20 +259,20 @@ def _from_line(blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
             yield block
 
 
-def _plain_batch(start: bytes, more: memoryview, line: int, layout: _Layout) -> Batch | None:
+def _plain_batch(start: bytes, block: bytes, line: int, layout: _Layout) -> Batch | None:
     """The fast path, for a block in which each line is one whole row. None if that is uncertain."""
-    if not more or layout.columns < layout.width:
+    if layout.columns < layout.width or b'"' in block or not (whole := block.rfind(b"\n") + 1):
         return None
     header = _header(layout)
-    data, separator = b"".join((header, start, more)), ord(layout.separator)
+    data, separator = b"".join((header, start, memoryview(block)[:whole])), ord(layout.separator)
     if (lines := records.plain_rows(data, separator, layout.width)) is None:
         return None
     try:
-        frame = _parse(data, np.arange(line, line + lines - 1), layout)
+        frame = _parse_headed(data, np.arange(line, line + lines - 1), layout, range(layout.width))
     except pl.exceptions.PolarsError:
         return None
-    trimmed = records.is_trimmed(data, separator)
-    return Batch(frame, trimmed=trimmed, may_hold_totals=may_hold_totals(data))
+    hinted = tuple((hinted_lines(data) + line - 1).tolist())
+    return Batch(frame, trimmed=records.is_trimmed(data, separator), hinted=hinted)
 
 
 def _header(layout: _Layout) -> bytes:
@@ -243,7 +281,7 @@ def _header(layout: _Layout) -> bytes:
 
 
 def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
-    """Parse scanned records, setting apart blank lines and rows that do not fit the header."""
+    """Scanned records as a batch, setting apart blank lines and rows that do not fit the header."""
     separator = ord(layout.separator)
     if (merged := records.swallowed_rows(found, separator, layout.width)) is not None:
         raise InputError(_stray_quote(layout.name, line + merged))
@@ -257,43 +295,53 @@ def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
         for index in np.flatnonzero(~fits & ~empty)
     )
     malformed_rows: Iterable[RawRecord] = ragged
+    text = _UnparsedText(data, found.ends + 1, lines, layout)
     if not fits.all():
-        data = np.frombuffer(data, np.uint8)[np.repeat(fits, found.ends + 1 - starts)].tobytes()
-    frame = _parse(_header(layout) + data, lines[fits], layout) if data else _no_rows(layout)
-    if spare := frame.columns[layout.columns + 1 :]:
-        shifted = pl.any_horizontal(pl.col(spare).str.strip_chars(PADDING) != "")
-        rows = frame.filter(shifted).iter_rows()
-        overflowing = (RawRecord(number, tuple(map(trim, cells))) for number, *cells in rows)
-        faulted = (
-            replace(row, fault=_ragged_row_message(layout, row.line, row.extent))
-            for row in overflowing
-        )
-        malformed_rows = merge(ragged, faulted, key=lambda record: record.line)
-        frame = frame.filter(~shifted).drop(spare)
-    one_line_each = found.line_count == found.ends.size
-    return Batch(
-        frame,
-        tuple(lines[empty].tolist()),
-        malformed_rows,
-        one_line_each and records.is_trimmed(data, separator),
-        may_hold_totals(data),
-    )
+        text = text.only(np.flatnonzero(fits))
+    spans = np.diff(found.lines, append=found.line_count)[fits]
+    hinted = text.lines[np.searchsorted(np.cumsum(spans), hinted_lines(text.data), "right")]
+    trimmed = found.line_count == found.ends.size and records.is_trimmed(text.data, separator)
+    if layout.columns < layout.width:
+        spare = _parse(text.data, text.lines, layout, range(layout.columns, layout.width))
+        filled = pl.any_horizontal(pl.exclude(LINE).str.strip_chars(PADDING) != "")
+        if (shifted := spare.select(filled).to_series().to_numpy()).any():
+            long = text.only(np.flatnonzero(shifted))
+            rows = _parse(long.data, long.lines, layout, range(layout.width)).iter_rows()
+            overflowing = (RawRecord(number, tuple(map(trim, cells))) for number, *cells in rows)
+            faulted = (
+                replace(row, fault=_ragged_row_message(layout, row.line, row.extent))
+                for row in overflowing
+            )
+            malformed_rows = merge(ragged, faulted, key=lambda record: record.line)
+            text = text.only(np.flatnonzero(~shifted))
+    frame = pl.DataFrame([pl.Series(LINE, text.lines.astype(np.uint32))])
+    blank = tuple(lines[empty].tolist())
+    return Batch(frame, blank, malformed_rows, trimmed, tuple(hinted.tolist()), text)
 
 
-def _parse(data: bytes, lines: records.Positions, layout: _Layout) -> pl.DataFrame:
+def _parse(data: bytes, lines: Positions, layout: _Layout, columns: Sequence[int]) -> pl.DataFrame:
+    """LINE and `columns` of the records in `data`."""
+    if not data:
+        return _no_rows(columns)
+    return _parse_headed(_header(layout) + data, lines, layout, columns)
+
+
+def _parse_headed(
+    data: bytes, lines: Positions, layout: _Layout, columns: Sequence[int]
+) -> pl.DataFrame:
     names = map(str, range(layout.width))
     frame = pl.read_csv(
         data,
         separator=layout.separator,
         schema=dict.fromkeys(names, pl.String),
+        columns=list(columns) if len(columns) < layout.width else None,
         empty_string_is_null=False,
     )
     return frame.insert_column(0, pl.Series(LINE, lines.astype(np.uint32)))
 
 
-def _no_rows(layout: _Layout) -> pl.DataFrame:
-    names = map(str, range(layout.columns))
-    return pl.DataFrame(schema={LINE: pl.UInt32, **dict.fromkeys(names, pl.String)})
+def _no_rows(columns: Iterable[int]) -> pl.DataFrame:
+    return pl.DataFrame(schema={LINE: pl.UInt32, **dict.fromkeys(map(str, columns), pl.String)})
 
 
 def _check_lengths(found: records.Scan, line: int, layout: _Layout) -> None:

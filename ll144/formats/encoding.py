@@ -5,7 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+import polars as pl
+
 from ll144.errors import InputError, advice, config_name, quoted
+from ll144.formats import bitmaps
 from ll144.formats.source import ByteSource
 from ll144.progress import report_progress
 
@@ -73,14 +77,23 @@ def text_blocks(source: ByteSource, codec: str) -> Iterator[bytes]:
 
 
 def _line_feeds(block: bytes) -> bytes:
-    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+    if b"\r" not in block:
+        return block
+    # Removing one byte is many times faster than replacing two.
+    returns, feeds = bitmaps.where_equal(np.frombuffer(block, np.uint8), *b"\r\n")
+    if not (returns & ~bitmaps.just_before(feeds)).any():
+        return block.replace(b"\r", b"")
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _as_utf8(source: ByteSource, codec: str) -> Iterator[bytes]:
     decoder = codecs.getincrementaldecoder(codec)()
     try:
         for block in source.blocks():
-            if codec not in ("utf-8", "cp1252") or not block.isascii() or decoder.getstate()[0]:
+            if codec == "utf-8":
+                block = _whole_characters(block, decoder)
+                block = block.replace(codecs.BOM_UTF8, b"") if b"\xef" in block else block
+            elif codec != "cp1252" or not block.isascii():
                 block = decoder.decode(block).replace("\ufeff", "").encode()
             if b"\0" in block:
                 raise _undecodable(source, codec)
@@ -94,13 +107,22 @@ def _as_utf8(source: ByteSource, codec: str) -> Iterator[bytes]:
         )
 
 
+def _whole_characters(block: bytes, decoder: codecs.IncrementalDecoder) -> bytes:
+    """What a UTF-8 `decoder` makes of `block`, as UTF-8 again, with no decoding where possible."""
+    # After an ASCII byte, no character is left unfinished. polars checks far faster than Python.
+    if not decoder.getstate()[0] and block[-1:].isascii():
+        with suppress(pl.exceptions.PolarsError):
+            if block.isascii() or len(pl.Series([block]).cast(pl.String)):
+                return block
+    return decoder.decode(block).encode()
+
+
 def _is_utf8(source: ByteSource) -> bool:
     decoder = codecs.getincrementaldecoder("utf-8")()
     try:
         for block in source.blocks():
             report_progress(f"Opening {source.name}")
-            if not block.isascii() or decoder.getstate()[0]:
-                decoder.decode(block)
+            _whole_characters(block, decoder)
     except UnicodeDecodeError:
         return False
     return not decoder.getstate()[0]

@@ -1,4 +1,4 @@
-"""Converts Excel dates, which are stored as numbers that only the cell's format marks as dates."""
+"""Converts Excel's numbers to text. A date is a number that only its cell's format marks."""
 
 import datetime as dt
 import re
@@ -15,6 +15,11 @@ def is_date_format(number: int, code: str | None) -> bool:
         return number in _BUILT_IN_DATES
     letters = _LITERALS.sub("", code).partition(";")[0]
     return not _ELAPSED.search(code) and bool(re.search("[dmyhs]", letters, re.IGNORECASE))
+
+
+def number_text(stored: str) -> str:
+    """A number that is stored as text. A long ID keeps its digits, which a float would not."""
+    return stored if stored.isdigit() else value_text(float(stored))
 
 
 def date_text(days: float, *, from_1904: bool) -> str:

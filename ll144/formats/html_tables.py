@@ -13,9 +13,11 @@ from itertools import count
 
 from ll144.errors import InputError
 from ll144.formats.cells import check_cells, check_width, trim, value_text
+from ll144.formats.excel_cells import number_text
 from ll144.formats.limits import MAX_COLUMNS, MAX_TITLE_ROWS
 from ll144.formats.model import ReadOptions
-from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
+from ll144.formats.sheet_cells import MergedRange, SheetRow
+from ll144.formats.sheets import InputSheet
 from ll144.formats.source import damaged_file_error
 from ll144.progress import ROWS_A_REPORT, report_progress
 
@@ -125,7 +127,7 @@ class _HtmlTable:
         # Excel and LibreOffice show a rounded number, and keep the exact one beside it.
         if (exact := cell.get("x:num") or cell.get("sdval")) and _SHOWN_NUMBER.fullmatch(text):
             with suppress(ValueError):
-                text = exact if exact.isdigit() else value_text(float(exact))
+                text = number_text(exact)
                 self.numeric.append(columns.start)
         cells += [*[""] * (columns.start - len(cells)), text]
         if len(lines) * len(columns) > 1:

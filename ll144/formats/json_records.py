@@ -19,7 +19,8 @@ from ll144.formats.cells import (
 )
 from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_JSON_DEPTH
 from ll144.formats.model import LINE, Batch, LoadedBatch, RawTable, ReadOptions
-from ll144.formats.sheets import SheetRow, read_grid
+from ll144.formats.sheet_cells import SheetRow
+from ll144.formats.sheets import read_grid
 from ll144.formats.unsupported import own_results_error
 from ll144.progress import ROWS_A_REPORT, report_progress
 
@@ -143,8 +144,13 @@ def _lists(name: str, top: dict[str, Any], path: str, depth: int) -> Iterator[tu
 
 
 def _grid_rows(name: str, place: str, records: _Numbered) -> Iterator[SheetRow]:
-    width = None
+    width = last = None
     for line, values in records:
+        if line == last:
+            raise InputError(
+                f"{name}, line {line:,}: there are two lists on this line. Put each on its own."
+            )
+        last = line
         if not isinstance(values, list) or len(values) != (width := width or len(values)):
             raise InputError(
                 f"{name}, {place} {line:,}: this is not a list as long as the first one. "

@@ -1,10 +1,10 @@
 """The data types that the format readers share with each other and with intake."""
 
 import io
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Protocol
 
 import polars as pl
 
@@ -91,6 +91,16 @@ class RawRecord:
         return max((index + 1 for index, cell in enumerate(self.cells) if cell), default=0)
 
 
+class UnparsedRows(Protocol):
+    """The text of a batch's rows, which is parsed only as far as it is needed."""
+
+    def columns(self, keys: Collection[str] | None) -> pl.DataFrame:
+        """LINE and these columns of every row. None stands for all of them."""
+
+    def rows(self, lines: pl.Series) -> pl.DataFrame:
+        """LINE and every column of the rows on `lines`."""
+
+
 @dataclass(frozen=True)
 class Batch:
     """Consecutive records from under the header."""
@@ -103,7 +113,27 @@ class Batch:
     """Records that were left out of `frame` because they do not fit the header."""
     trimmed: bool = False
     """Known to hold only trimmed text and no null, which saves a pass over each column."""
-    may_hold_totals: bool = True
+    hinted: tuple[int, ...] | None = None
+    """The only lines that have a word like "total", where that is known."""
+    unparsed: UnparsedRows | None = None
+    """Where `frame` lacks some columns, the way to them."""
+
+    @property
+    def may_hold_totals(self) -> bool:
+        return self.hinted != ()
+
+    def with_columns(self, keys: Collection[str]) -> "Batch":
+        """This batch, with at least these columns in `frame`."""
+        return replace(self, frame=self.unparsed.columns(keys)) if self.unparsed else self
+
+    def parsed(self) -> "Batch":
+        if not self.unparsed:
+            return self
+        return replace(self, frame=self.unparsed.columns(None), unparsed=None)
+
+    def whole(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Some `rows` of `frame`, with every column."""
+        return self.unparsed.rows(rows[LINE]) if self.unparsed else rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,9 +177,13 @@ class RawTable:
     questions: tuple[Question, ...] = ()
 
     @contextmanager
-    def reading(self) -> Iterator[Iterator[Batch]]:
-        """The batches. Leaving the block early ends the reader's thread and closes its file."""
-        batches = self.batches()
+    def reading(self, *, unparsed: bool = False) -> Iterator[Iterator[Batch]]:
+        """The batches. Leaving the block early ends the reader's thread and closes its file.
+
+        With `unparsed`, the caller has each batch parse the columns and rows that it needs.
+        """
+        lazy = getattr(self.batches, "unparsed", None) if unparsed else None
+        batches = (lazy or self.batches)()
         try:
             yield batches
         finally:

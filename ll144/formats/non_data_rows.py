@@ -19,7 +19,7 @@ from ll144.formats.cells import column_text
 from ll144.formats.footers import MAX_FOOTER_ROWS
 from ll144.formats.late_rows import settle_rows
 from ll144.formats.model import LINE, Batch, RawRecord, RawTable, Reason, SkippedRows
-from ll144.formats.pass_state import PassState, as_records, as_text, without_lines
+from ll144.formats.pass_state import PassState, as_records, as_text, only_lines, without_lines
 from ll144.formats.row_questions import RowDoubts
 from ll144.formats.summary_rows import sparse_rows
 from ll144.progress import report_progress
@@ -39,17 +39,19 @@ def separate_data_rows(
     state, parts = PassState(notes=list(raw_table.above)), []
     for record in raw_table.above:
         state.skipped["title" if record.filled else "blank"].append(record.line)
-    with raw_table.reading() as coming:
+    with raw_table.reading(unparsed=True) as coming:
         first_rows, batches = _first_rows(coming)
         state.sparse = sparse_rows(raw_table.header, first_rows)
         for batch in batches:
+            searched = state.sparse.searched_columns(may_hold_totals=batch.may_hold_totals)
+            batch = batch.with_columns({*wanted, *map(str, (_key_column(raw_table), *searched))})
             labelled = len(state.labelled)
             frame = _separate_batch(name, raw_table, batch, state)
             texts = [frame[key] if batch.trimmed else column_text(frame[key]) for key in wanted]
             part = pl.DataFrame([frame[LINE], *texts])
             state.height += len(frame)
             report_progress(f"Reading {name}: {state.height:,} rows")
-            doubtful = state.sparse.gather(frame, may_hold_totals=batch.may_hold_totals)
+            doubtful = state.sparse.gather(frame, batch)
             if aggregator is None:
                 parts.append(part)
             else:
@@ -78,7 +80,7 @@ def _first_rows(batches: Iterator[Batch]) -> tuple[list[RawRecord], Iterator[Bat
     taken: deque[Batch] = deque()
     for batch in batches:
         taken.append(batch)
-        rows += as_records(batch.frame.head(_SAMPLE_ROWS - len(rows)))
+        rows += as_records(batch.whole(batch.frame.head(_SAMPLE_ROWS - len(rows))))
         if len(rows) == _SAMPLE_ROWS or len(taken) == _SAMPLE_ROWS:
             break
     again = (taken.popleft() for _ in range(len(taken)))
@@ -87,13 +89,17 @@ def _first_rows(batches: Iterator[Batch]) -> tuple[list[RawRecord], Iterator[Bat
 
 def _separate_batch(name: str, raw_table: RawTable, batch: Batch, state: PassState) -> pl.DataFrame:
     frame = batch.frame
-    key = next((at for at, cell in enumerate(raw_table.header) if cell), 0)
+    key = _key_column(raw_table)
     first = frame[str(key)] if batch.trimmed else column_text(frame[str(key)])
     blank = _blank_lines(frame.filter((first == "") | first.str.starts_with("-")))
+    if blank and batch.unparsed:
+        blank = _blank_lines(batch.whole(only_lines(frame, blank)))
     state.skipped["blank"] += [*batch.blank, *blank]
-    possible_headers = frame.filter(first.is_in(_header_and_title_texts(raw_table, key)))
+    possible_headers = batch.whole(
+        frame.filter(first.is_in(_header_and_title_texts(raw_table, key)))
+    )
     frame = without_lines(frame, blank)
-    state.sample = state.sample or list(as_records(frame.head(_SAMPLE_ROWS)))
+    state.sample = state.sample or list(as_records(batch.whole(frame.head(_SAMPLE_ROWS))))
 
     repeated = []
     reasons: dict[tuple[bool, tuple[str, ...]], Reason | None] = {}
@@ -112,12 +118,19 @@ def _separate_batch(name: str, raw_table: RawTable, batch: Batch, state: PassSta
                 raise InputError(state.malformed_rows[0].fault)
     frame = without_lines(frame, repeated)
 
-    if batch.may_hold_totals and (labelled := totals.labelled_rows(frame)).height:
-        state.labelled.append(as_text(labelled))
-    state.last.append(frame.tail(MAX_FOOTER_ROWS))
+    if batch.may_hold_totals:
+        hinted = batch.whole(frame if batch.hinted is None else only_lines(frame, batch.hinted))
+        if hinted.height and (labelled := totals.labelled_rows(hinted)).height:
+            state.labelled.append(as_text(labelled))
+    state.last.append(batch.whole(frame.tail(MAX_FOOTER_ROWS)))
     while sum(part.height for part in state.last[1:]) >= MAX_FOOTER_ROWS:
         del state.last[0]
     return frame
+
+
+def _key_column(raw_table: RawTable) -> int:
+    """The first column with a name. It shows which rows may be blank, a header or a title."""
+    return next((at for at, cell in enumerate(raw_table.header) if cell), 0)
 
 
 def _header_and_title_texts(raw_table: RawTable, key: int) -> list[str]:

@@ -3,9 +3,11 @@
 from functools import partial
 
 from ll144.formats.archive import Archive, LocalNames
-from ll144.formats.cells import check_cells, check_width, field_too_long, value_text
+from ll144.formats.cells import check_cells, check_width, field_too_long, trim, value_text
+from ll144.formats.excel_cells import number_text
 from ll144.formats.limits import MAX_FIELD_LENGTH
-from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
+from ll144.formats.sheet_cells import MergedRange, SheetRow
+from ll144.formats.sheets import InputSheet
 from ll144.progress import report_progress
 
 _LAST_ROW = 1 << 24
@@ -97,7 +99,7 @@ class _Reader:
         kind, text = cell.get("value-type"), self._text
         is_number = kind in ("float", "percentage", "currency") and "value" in cell
         if is_number:
-            text = cell["value"] if cell["value"].isdigit() else value_text(float(cell["value"]))
+            text = number_text(cell["value"])
         elif kind == "date":
             text = cell["date-value"].replace("T", " ").removesuffix(" 00:00:00")
         elif kind == "boolean":
@@ -106,7 +108,7 @@ class _Reader:
             text = "#FORMULA NOT CALCULATED"
         elif kind == "string":
             text = text or cell.get("string-value", "")
-        if not text:
+        if not trim(text):
             return
         check_width(self._name, columns.stop)
         self._cells += [""] * (columns.start - len(self._cells)) + [text] * len(columns)

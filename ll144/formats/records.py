@@ -7,15 +7,12 @@ block is checked here first, with array operations that keep a large file fast.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ll144.formats import bitmaps
+from ll144.formats.bitmaps import CHUNK_BYTES, Bytes, Positions
 from ll144.formats.cells import PADDING
 
-Positions = NDArray[np.intp]
-Bytes = NDArray[np.uint8]
 _LINE_FEED, _TAB, _QUOTE, _SPACE, _EQUALS = b'\n\t" ='
-_CHUNK_BYTES = 400_000
-"""Bytes that fit a processor's cache. Two of them are under the limit on a field."""
 _WIDE_PADDING = {char.encode()[0] for char in PADDING if not char.isascii()}
 """The first byte, in UTF-8, of each space that is not ASCII."""
 
@@ -29,8 +26,6 @@ class Scan:
     """What follows them: an unfinished record, or the one with the stray quote and all after."""
     stray: int | None
     """The line of a quote that neither opens nor closes a field. Lines count from 0."""
-    marks: Positions
-    """Where each field ends."""
     ends: Positions
     """Where each record ends."""
     fields: Positions
@@ -48,42 +43,41 @@ def scan(block: bytes, separator: int) -> Scan:
     """Find the records in a block that begins at a record boundary."""
     whole = block.rfind(b"\n") + 1
     data = np.frombuffer(block, np.uint8, whole)
-    marks = np.flatnonzero((data == separator) | (data == _LINE_FEED))
-    stray = feeds = None
-    if b'"' in block:
-        quotes = np.flatnonzero(data == _QUOTE)
-        strays = _stray_quotes(data, quotes, separator)
-        if strays.size and (padding := _padding(data, quotes, separator)).size:
-            return scan(np.delete(data, padding).tobytes() + block[whole:], separator)
-        feeds = marks[data[marks] == _LINE_FEED]
-        marks = marks[~np.logical_xor.accumulate(data == _QUOTE)[marks]]
-        if strays.size:
+    separators, feeds, quotes = bitmaps.where_equal(data, separator, _LINE_FEED, _QUOTE)
+    ends, stray = (line_ends := bitmaps.positions(feeds)), None
+    if quotes.any():
+        quoted, edges = bitmaps.between_pairs(quotes), separators | feeds | quotes
+        bare = ~quoted
+        fitting = (quoted & bitmaps.just_after(edges)) | (bare & bitmaps.just_before(edges))
+        separators &= bare
+        if (feeds & quoted).any():
+            ends = bitmaps.positions(feeds & bare)
+        if (strays := quotes & ~fitting).any():
+            places, first = bitmaps.positions(quotes), bitmaps.positions(strays)[0]
+            if (padding := _padding(data, places, separator)).size:
+                return scan(np.delete(data, padding).tobytes() + block[whole:], separator)
             # A bad closing quote is most often caused by an opening one that is never closed.
-            stray = int(np.searchsorted(feeds, quotes[strays[0] & ~1]))
-            marks = marks[marks < quotes[strays[0]]]
-    last_fields = np.flatnonzero(data[marks] == _LINE_FEED)
-    ends = marks[last_fields]
-    next_lines = np.arange(1, ends.size + 1) if feeds is None else np.searchsorted(feeds, ends) + 1
-    lines = np.concatenate(([0], next_lines))
-    size, mark_count = (int(ends[-1]) + 1, last_fields[-1] + 1) if ends.size else (0, 0)
-    fields = np.diff(last_fields, prepend=-1)
-    return Scan(
-        block[:size], block[size:], stray, marks[:mark_count], ends, fields, lines[:-1],
-        int(lines[-1]),
-    )  # fmt: skip
+            stray = int(np.searchsorted(line_ends, places[np.searchsorted(places, first) & ~1]))
+            ends = ends[ends < first]
+    one_line_each = not ends.size or ends[-1] == line_ends[ends.size - 1]
+    last_lines = np.arange(ends.size) if one_line_each else np.searchsorted(line_ends, ends)
+    lines = np.concatenate(([0], last_lines + 1))
+    size = int(ends[-1]) + 1 if ends.size else 0
+    fields = np.diff(bitmaps.count_before(separators, ends), prepend=0) + 1
+    return Scan(block[:size], block[size:], stray, ends, fields, lines[:-1], int(lines[-1]))
 
 
 def plain_rows(text: bytes, separator: int, width: int) -> int | None:
     """The number of lines, if there is no quote and the separators come to `width` fields a line.
 
     A short row could then hide only behind a long one, which polars refuses. So such a block
-    needs no `scan`, which takes as long as parsing it.
+    needs no `scan`.
     """
     if width < 2 or b'"' in text:
         return None
     data, lines, separators = np.frombuffer(text, np.uint8), 0, 0
-    for start in range(0, len(data), _CHUNK_BYTES):
-        chunk = data[start : start + _CHUNK_BYTES]
+    for start in range(0, len(data), CHUNK_BYTES):
+        chunk = data[start : start + CHUNK_BYTES]
         feeds = int(np.count_nonzero(chunk == _LINE_FEED))
         if not feeds:  # A row this long has its fields measured.
             return None
@@ -99,8 +93,8 @@ def is_trimmed(text: bytes, separator: int) -> bool:
     if not text.isascii() and any(start in text for start in _WIDE_PADDING):
         return False
     data = np.frombuffer(text, np.uint8)
-    for start in range(0, len(data), _CHUNK_BYTES):
-        chunk = data[start : start + _CHUNK_BYTES + 1]
+    for start in range(0, len(data), CHUNK_BYTES):
+        chunk = data[start : start + CHUNK_BYTES + 1]
         edge, space = (chunk == separator) | (chunk == _LINE_FEED), chunk == _SPACE
         edge |= chunk == _QUOTE
         if (space[1:] & edge[:-1]).any() or (space[:-1] & edge[1:]).any():
@@ -116,28 +110,20 @@ def swallowed_rows(found: Scan, separator: int, width: int) -> int | None:
     if found.line_count == found.ends.size or width < 2:
         return None
     data = np.frombuffer(found.data, np.uint8)
-    feeds = np.flatnonzero(data == _LINE_FEED)
-    separators = np.flatnonzero(data == separator)
-    if separator in b",;" and np.mean(data[found.marks[:-1] + 1] == _SPACE) < 1 / 3:
+    separators, breaks, quotes, spaces = bitmaps.where_equal(
+        data, separator, _LINE_FEED, _QUOTE, _SPACE
+    )
+    quoted, spaced = bitmaps.between_pairs(quotes), bitmaps.just_before(spaces)
+    field_ends = (separators | breaks) & ~quoted
+    if separator in b",;" and 3 * bitmaps.count(field_ends & spaced) < found.fields.sum() - 1:
         # In a sentence a space follows the comma; between the fields of this file none does.
-        prose = ~np.isin(separators, found.marks) & (data[separators + 1] == _SPACE)
-        separators = separators[~prose]
-    per_line = np.diff(np.searchsorted(separators, feeds), prepend=0)
+        separators &= ~(quoted & spaced)
+    feeds = bitmaps.positions(breaks)
+    per_line = np.diff(bitmaps.count_before(separators, feeds), prepend=0)
     whole_or_empty = (per_line == width - 1) | (np.diff(feeds, prepend=-1) == 1)
     spans = np.diff(found.lines, append=found.line_count)
     merged = (spans > 1) & np.logical_and.reduceat(whole_or_empty, found.lines)
     return int(found.lines[merged][0]) if merged.any() else None
-
-
-def _stray_quotes(data: Bytes, quotes: Positions, separator: int) -> Positions:
-    """The indices in `quotes` of those that neither open nor close a field.
-
-    The data ends in a line feed, so index -1 supplies the line feed before position 0.
-    """
-    beside = quotes + 1
-    beside[::2] -= 2
-    outer = data[beside]
-    return np.flatnonzero((outer != separator) & (outer != _LINE_FEED) & (outer != _QUOTE))
 
 
 def _padding(data: Bytes, quotes: Positions, separator: int) -> Positions:

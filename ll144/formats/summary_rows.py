@@ -16,7 +16,7 @@ import polars as pl
 
 from ll144.formats.cells import column_text
 from ll144.formats.figures import Figure, Numbers, OtherRows, parse_figure
-from ll144.formats.model import LINE, RawRecord
+from ll144.formats.model import LINE, Batch, RawRecord
 
 Verdict = Literal["data", "doubtful", "summary"]
 
@@ -64,17 +64,21 @@ class SparseRows:
     labelled: list[RawRecord] = field(default_factory=list)
     unlabelled: list[RawRecord] = field(default_factory=list)
 
-    def gather(self, frame: pl.DataFrame, *, may_hold_totals: bool) -> list[int]:
-        """Take a batch's sparse rows, and return their lines."""
+    def searched_columns(self, *, may_hold_totals: bool) -> list[int]:
+        """The columns that `gather` looks at in every row."""
+        return self.identifiers if self.identifiers and not may_hold_totals else self.text_columns
+
+    def gather(self, frame: pl.DataFrame, batch: Batch) -> list[int]:
+        """Take the sparse rows of `frame`, which is part of `batch`, and return their lines."""
         if not self.text_columns or len(self.labelled) > _MOST_LABELLED:
             return []
-        blanks = pl.sum_horizontal(_is_blank(frame[str(at)]) for at in self.text_columns)
-        sparse = frame.filter(blanks >= max(1, (len(self.text_columns) - 1) // 2))
-        if self.identifiers and not may_hold_totals:
-            # People who gave no sex or race may be many, and their IDs rule them out quickly.
-            ids = (column_text(sparse[str(at)]) for at in self.identifiers)
-            odd = (texts.str.contains(_LABEL) | texts.is_in(_BLANKS) for texts in ids)
-            sparse = sparse.filter(pl.any_horizontal(odd))
+        by_id = self.identifiers and not batch.may_hold_totals
+        if by_id and batch.unparsed:
+            sparse = self._mostly_blank(batch.whole(self._oddly_identified(frame)))
+        elif by_id:
+            sparse = self._oddly_identified(self._mostly_blank(frame))
+        else:
+            sparse = batch.whole(self._mostly_blank(frame))
         if sparse.is_empty():
             return []
         cells = pl.DataFrame([sparse[LINE], *(column_text(c) for c in sparse.drop(LINE))])
@@ -94,6 +98,18 @@ class SparseRows:
             rows += (RawRecord(line, tuple(row)) for line, *row in found.iter_rows())
             lines += found[LINE].to_list()
         return lines
+
+    def _mostly_blank(self, frame: pl.DataFrame) -> pl.DataFrame:
+        if frame.is_empty():
+            return frame
+        blanks = pl.sum_horizontal(_is_blank(frame[str(at)]) for at in self.text_columns)
+        return frame.filter(blanks >= max(1, (len(self.text_columns) - 1) // 2))
+
+    def _oddly_identified(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """People who gave no sex or race may be many, and their IDs rule them out quickly."""
+        ids = (column_text(frame[str(at)]) for at in self.identifiers)
+        odd = (texts.str.contains(_LABEL) | texts.is_in(_BLANKS) for texts in ids)
+        return frame.filter(pl.any_horizontal(odd))
 
     def candidates(self, last: RawRecord, settled: Collection[int]) -> list[RawRecord]:
         """The rows to judge. The table's `last` row is one even where sparse rows abound."""

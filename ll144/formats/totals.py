@@ -14,6 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ll144.errors import InputError
+from ll144.formats.bitmaps import CHUNK_BYTES, Positions
 from ll144.formats.model import LINE, RawRecord
 from ll144.formats.sum_check import Sums, whole_number
 
@@ -38,13 +39,12 @@ _LABEL = f"(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})|(?:{_GROUP_TOTAL_LABEL})"
 _NO_NAME = f"(?:{_FIGURE})|(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})"
 # A candidate's "Total" score is the sum of their section scores, and it is still a person's.
 _NO_COUNT = re.compile(r"(?i:score|points|rating|\bmarks?\b|grade|(\b|_)id$)|[a-z]Id$")
-_CHUNK_BYTES = 400_000
 _NEAR_TOLERANCE = 0.25
 MOST_COLUMNS_TO_ADD_UP = 100
 
 _WORDS = ("total", "sum", "gesamt", "count", *_STATISTICS, *_ALL)
 """Every label holds one of these."""
-_HINT = rf"(?-u)total|gesamt|summe|\b(?:suma?|{'|'.join(_WORDS)})\b"
+_HINT = rf"(?-u)total|gesamt|summe|(?:\b|_)(?:suma?|{'|'.join(_WORDS)})\b"
 
 
 @dataclass(frozen=True)
@@ -57,16 +57,19 @@ class _Label:
     """With the label's cell emptied, or reduced to the name of its group."""
 
 
-def may_hold_totals(text: bytes) -> bool:
-    """Whether a block has a word like "total". Nearly always this spares searching each cell."""
+def hinted_lines(text: bytes) -> Positions:
+    """The lines, from 0, with a word like "total". Only their cells need to be searched."""
     # In chunks that stay in the processor's cache, each of whole lines.
     cuts = [
         0,
-        *(text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), _CHUNK_BYTES)),
+        *(text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), CHUNK_BYTES)),
         len(text),
     ]
-    chunks = pl.Series([text[start:end].lower() for start, end in pairwise(cuts)])
-    return bool(chunks.cast(pl.String).str.contains(_HINT).any())
+    chunks = pl.Series([text[start:end].lower() for start, end in pairwise(cuts)]).cast(pl.String)
+    if not chunks.str.contains(_HINT).any():
+        return np.zeros(0, np.intp)
+    lines = chunks.filter(chunks != "").str.strip_suffix("\n").str.split("\n").explode()
+    return np.flatnonzero(lines.str.contains(_HINT).to_numpy())
 
 
 def labelled_rows(frame: pl.DataFrame) -> pl.DataFrame:

@@ -16,7 +16,8 @@ from ll144.formats.continuation import (
 from ll144.formats.header import find_header, known_names
 from ll144.formats.limits import MAX_TITLE_ROWS
 from ll144.formats.model import LINE, RawRecord, RawTable, ReadOptions
-from ll144.formats.sheets import InputSheet, SheetRow, is_page_title, read_grid, sheet_name
+from ll144.formats.sheet_cells import SheetRow
+from ll144.formats.sheets import InputSheet, is_page_title, read_grid, sheet_name
 from ll144.questions import choice, confirm, question, set_key
 from ll144.questions.text import question_lines
 from ll144.results.questions import Choice
@@ -79,7 +80,7 @@ class Workbook:
         name, kind = sheet_name(self.name, sheet.name), self.kind
         if continuing:
             kind += f", under the header of sheet {quoted(continuing.sheet or '')}"
-        table = read_grid(name, kind, "row", sheet.content, self.options, continuing, sheet.cache)
+        table = read_grid(name, kind, "row", sheet.whole, self.options, continuing, sheet.cache)
         return replace(table, sheet=sheet.name)
 
     def _asking_about(

@@ -10,7 +10,8 @@ from ll144.errors import InputError
 from ll144.formats.archive import password_protected
 from ll144.formats.cells import value_text
 from ll144.formats.excel_cells import date_text
-from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
+from ll144.formats.sheet_cells import MergedRange, SheetRow
+from ll144.formats.sheets import InputSheet
 from ll144.formats.source import ByteSource, damaged_file_error
 
 STARTS_AS_XLS = re.compile(

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from ll144.formats.archive import Archive
-from ll144.formats.cells import check_width, value_text
+from ll144.formats.cells import check_width, trim, value_text
 from ll144.formats.excel_cells import date_text, is_date_format
-from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
+from ll144.formats.sheet_cells import MergedRange, SheetRow
+from ll144.formats.sheets import InputSheet
 from ll144.formats.xlsx import workbook_parts
 from ll144.progress import ROWS_A_REPORT, report_progress
 
@@ -142,12 +143,12 @@ def _content(book: _BinaryWorkbook, part: str) -> Iterator[SheetRow | MergedRang
                 column, data = struct.unpack_from("<I", data)[0], data[4:]
             else:
                 column += 1
-            if (value := _value(book, kind, data)) == "":
+            if not (text := trim(value_text(value := _value(book, kind, data)))):
                 continue
             if not row.line or column < len(row.cells):
                 raise ValueError("cells out of order")
             check_width(book.archive.name, column + 1)
-            row.cells.extend([*[""] * (column - len(row.cells)), value_text(value)])
+            row.cells.extend([*[""] * (column - len(row.cells)), text])
             if isinstance(value, float):
                 numeric.append(column)
     if not ended:

@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from ll144.formats.archive import READ_FAULTS, LocalNames, xml_parser
-from ll144.formats.cells import check_cells, check_width, value_text
-from ll144.formats.excel_cells import date_text, is_date_format
-from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
+from ll144.formats.cells import check_cells, check_width, trim, value_text
+from ll144.formats.excel_cells import date_text, is_date_format, number_text
+from ll144.formats.sheet_cells import MergedRange, SheetRow
+from ll144.formats.sheets import InputSheet
 from ll144.formats.source import damaged_file_error
 from ll144.progress import report_progress
 
@@ -125,7 +126,7 @@ class _SpreadsheetReader:
         if column < len(cells) or not line or min(across, down) < 0:
             raise ValueError("cells out of order")
         self._column = column + 1 + across
-        if not (text := self._value(column)):
+        if not (text := trim(self._value(column))):
             return
         check_width(self._name, column + 1)
         cells += [*[""] * (column - len(cells)), text]
@@ -142,9 +143,8 @@ class _SpreadsheetReader:
             with suppress(ValueError):
                 if self._cell.get("StyleID") in self._date_styles:
                     return date_text(float(text), from_1904=False)
-                # A long ID keeps its digits, which a float would not.
-                text = text if text.isdigit() else value_text(float(text))
-                self._numeric.append(column)
+                if text := number_text(text):
+                    self._numeric.append(column)
         elif self._type == "DateTime":
             moment = text.strip().replace("T", " ").removesuffix(".000")
             return moment.removeprefix("1899-12-31 ").removesuffix(" 00:00:00")

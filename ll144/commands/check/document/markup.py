@@ -9,7 +9,8 @@ from ll144.commands.check.document.model import MINOR, CellRow, Cells, Item, Pas
 from ll144.commands.check.document.pdf_tables import page_items
 from ll144.commands.check.document.pdf_text import typed_page
 from ll144.errors import InputError
-from ll144.formats.sheets import InputSheet, MergedRange
+from ll144.formats.sheet_cells import MergedRange
+from ll144.formats.sheets import InputSheet
 from ll144.formats.source import damaged_file_error
 
 MOST_ROWS = 20_000
