@@ -59,6 +59,10 @@ def just_before(bits: Bitmap) -> Bitmap:
     return moved
 
 
+def beside(bits: Bitmap) -> Bitmap:
+    return just_after(bits) | just_before(bits)
+
+
 def between_pairs(bits: Bitmap) -> Bitmap:
     """From the first of `bits` to just before the second, from the third to the fourth, and on."""
     odd = bits.copy()

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from heapq import merge
 from itertools import chain
 
@@ -245,7 +245,7 @@ def _batches(blocks: Iterator[bytes], layout: _Layout, *, lazily: bool) -> Itera
             raise InputError(fault)
     last = dialect.loose_records(rest.decode(), layout.separator, line)
     yield Batch(
-        _no_rows(range(layout.columns)),
+        _no_rows(tuple(range(layout.columns))),
         malformed_rows=tuple(replace(row, fault=fault) for row in last),
     )
 
@@ -300,7 +300,6 @@ def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
         text = text.only(np.flatnonzero(fits))
     spans = np.diff(found.lines, append=found.line_count)[fits]
     hinted = text.lines[np.searchsorted(np.cumsum(spans), hinted_lines(text.data), "right")]
-    trimmed = found.line_count == found.ends.size and records.is_trimmed(text.data, separator)
     if layout.columns < layout.width:
         spare = _parse(text.data, text.lines, layout, range(layout.columns, layout.width))
         filled = pl.any_horizontal(pl.exclude(LINE).str.strip_chars(PADDING) != "")
@@ -316,13 +315,13 @@ def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
             text = text.only(np.flatnonzero(~shifted))
     frame = pl.DataFrame([pl.Series(LINE, text.lines.astype(np.uint32))])
     blank = tuple(lines[empty].tolist())
-    return Batch(frame, blank, malformed_rows, trimmed, tuple(hinted.tolist()), text)
+    return Batch(frame, blank, malformed_rows, found.trimmed, tuple(hinted.tolist()), text)
 
 
 def _parse(data: bytes, lines: Positions, layout: _Layout, columns: Sequence[int]) -> pl.DataFrame:
     """LINE and `columns` of the records in `data`."""
     if not data:
-        return _no_rows(columns)
+        return _no_rows(tuple(columns))
     return _parse_headed(_header(layout) + data, lines, layout, columns)
 
 
@@ -340,7 +339,8 @@ def _parse_headed(
     return frame.insert_column(0, pl.Series(LINE, lines.astype(np.uint32)))
 
 
-def _no_rows(columns: Iterable[int]) -> pl.DataFrame:
+@lru_cache(maxsize=8)
+def _no_rows(columns: tuple[int, ...]) -> pl.DataFrame:
     return pl.DataFrame(schema={LINE: pl.UInt32, **dict.fromkeys(map(str, columns), pl.String)})
 
 

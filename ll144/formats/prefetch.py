@@ -21,10 +21,11 @@ def prefetch(items: Iterator[Item]) -> Iterator[Item]:
 
     worker = ThreadPoolExecutor(1)
     try:
-        coming = deque(worker.submit(fetch) for _ in range(_ITEMS_AHEAD))
+        # Many callers want only the first item, so the rest wait until the second is asked for.
+        coming = deque([worker.submit(fetch)])
         while (item := coming.popleft().result()) is not None:
-            coming.append(worker.submit(fetch))
             yield item
+            coming.extend(worker.submit(fetch) for _ in range(_ITEMS_AHEAD + 1 - len(coming)))
     finally:
         worker.shutdown(cancel_futures=True)
         if isinstance(items, Generator):

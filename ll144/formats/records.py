@@ -33,6 +33,8 @@ class Scan:
     lines: Positions
     """The line on which each record starts."""
     line_count: int
+    trimmed: bool
+    """True only if no field has padding."""
 
     @property
     def starts(self) -> Positions:
@@ -43,15 +45,20 @@ def scan(block: bytes, separator: int) -> Scan:
     """Find the records in a block that begins at a record boundary."""
     whole = block.rfind(b"\n") + 1
     data = np.frombuffer(block, np.uint8, whole)
-    separators, feeds, quotes = bitmaps.where_equal(data, separator, _LINE_FEED, _QUOTE)
+    separators, feeds, quotes, spaces = bitmaps.where_equal(
+        data, separator, _LINE_FEED, _QUOTE, _SPACE
+    )
     ends, stray = (line_ends := bitmaps.positions(feeds)), None
+    edges = separators | feeds
     if quotes.any():
-        quoted, edges = bitmaps.between_pairs(quotes), separators | feeds | quotes
+        quoted, marks = bitmaps.between_pairs(quotes), edges | quotes
         bare = ~quoted
-        fitting = (quoted & bitmaps.just_after(edges)) | (bare & bitmaps.just_before(edges))
+        fitting = (quoted & bitmaps.just_after(marks)) | (bare & bitmaps.just_before(marks))
         separators &= bare
-        if (feeds & quoted).any():
-            ends = bitmaps.positions(feeds & bare)
+        edges &= bare
+        edges |= quotes & bitmaps.beside(edges)
+        if (breaks := feeds & quoted).any():
+            ends, spaces = bitmaps.positions(feeds & bare), spaces | breaks
         if (strays := quotes & ~fitting).any():
             places, first = bitmaps.positions(quotes), bitmaps.positions(strays)[0]
             if (padding := _padding(data, places, separator)).size:
@@ -64,7 +71,10 @@ def scan(block: bytes, separator: int) -> Scan:
     lines = np.concatenate(([0], last_lines + 1))
     size = int(ends[-1]) + 1 if ends.size else 0
     fields = np.diff(bitmaps.count_before(separators, ends), prepend=0) + 1
-    return Scan(block[:size], block[size:], stray, ends, fields, lines[:-1], int(lines[-1]))
+    trimmed = not ((spaces & bitmaps.beside(edges)).any() or _has_rare_padding(block, separator))
+    return Scan(
+        block[:size], block[size:], stray, ends, fields, lines[:-1], int(lines[-1]), trimmed
+    )
 
 
 def plain_rows(text: bytes, separator: int, width: int) -> int | None:
@@ -86,20 +96,24 @@ def plain_rows(text: bytes, separator: int, width: int) -> int | None:
 
 
 def is_trimmed(text: bytes, separator: int) -> bool:
-    """Whether no field of one-line records has padding."""
-    rare = b"\v\f" if separator == _TAB and _QUOTE not in text else b"\v\f\t"
-    if any(byte in text for byte in rare):
-        return False
-    if not text.isascii() and any(start in text for start in _WIDE_PADDING):
+    """Whether no field has padding, in a text with no quotes."""
+    if _has_rare_padding(text, separator):
         return False
     data = np.frombuffer(text, np.uint8)
     for start in range(0, len(data), CHUNK_BYTES):
         chunk = data[start : start + CHUNK_BYTES + 1]
         edge, space = (chunk == separator) | (chunk == _LINE_FEED), chunk == _SPACE
-        edge |= chunk == _QUOTE
         if (space[1:] & edge[:-1]).any() or (space[:-1] & edge[1:]).any():
             return False
     return not text.startswith(b" ")
+
+
+def _has_rare_padding(text: bytes, separator: int) -> bool:
+    """Whether `text` may hold, anywhere, any padding but spaces and line feeds."""
+    rare = b"\v\f" if separator == _TAB and _QUOTE not in text else b"\v\f\t"
+    return any(byte in text for byte in rare) or (
+        not text.isascii() and any(start in text for start in _WIDE_PADDING)
+    )
 
 
 def swallowed_rows(found: Scan, separator: int, width: int) -> int | None:

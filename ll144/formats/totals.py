@@ -7,7 +7,6 @@ rating. A row is a total if it has nothing but the word and figures, or if its f
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -39,6 +38,7 @@ _LABEL = f"(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})|(?:{_GROUP_TOTAL_LABEL})"
 _NO_NAME = f"(?:{_FIGURE})|(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})"
 # A candidate's "Total" score is the sum of their section scores, and it is still a person's.
 _NO_COUNT = re.compile(r"(?i:score|points|rating|\bmarks?\b|grade|(\b|_)id$)|[a-z]Id$")
+_LAST_ASCII = np.full(CHUNK_BYTES + 20, 127, np.uint8)
 _NEAR_TOLERANCE = 0.25
 MOST_COLUMNS_TO_ADD_UP = 100
 
@@ -59,16 +59,15 @@ class _Label:
 
 def hinted_lines(text: bytes) -> Positions:
     """The lines, from 0, with a word like "total". Only their cells need to be searched."""
-    # In chunks that stay in the processor's cache, each of whole lines.
-    cuts = [
-        0,
-        *(text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), CHUNK_BYTES)),
-        len(text),
-    ]
-    chunks = pl.Series([text[start:end].lower() for start, end in pairwise(cuts)]).cast(pl.String)
-    if not chunks.str.contains(_HINT).any():
+    # In chunks that stay in the processor's cache, and that overlap by more than a word.
+    data = np.frombuffer(text, np.uint8)
+    chunks = (data[at : at + len(_LAST_ASCII)] for at in range(0, len(data), CHUNK_BYTES))
+    # Setting one bit is a quick way to lower case, and leaves other printed signs as signs.
+    folded = (np.minimum(chunk | 32, _LAST_ASCII[: len(chunk)]) for chunk in chunks)
+    texts = pl.Series([str(chunk.data, "ascii") for chunk in folded], dtype=pl.String)
+    if not texts.str.contains(_HINT).any():
         return np.zeros(0, np.intp)
-    lines = chunks.filter(chunks != "").str.strip_suffix("\n").str.split("\n").explode()
+    lines = pl.Series([text.lower()]).cast(pl.String).str.split("\n")[0]
     return np.flatnonzero(lines.str.contains(_HINT).to_numpy())
 
 

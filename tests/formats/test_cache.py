@@ -101,9 +101,9 @@ def parses(monkeypatch):
     """A list that grows whenever the rows of a sheet or a text file are parsed."""
     calls = []
 
-    def counted(parse, *arguments):
+    def counted(parse, *arguments, **keywords):
         calls.append(parse)
-        return parse(*arguments)
+        return parse(*arguments, **keywords)
 
     for module, name in ((sheets, "_load"), (delimited, "_batches")):
         monkeypatch.setattr(module, name, partial(counted, getattr(module, name)))

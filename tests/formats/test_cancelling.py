@@ -38,7 +38,7 @@ def cancel_at(words):
 def test_opening_a_long_file_can_be_cancelled(kind, workbook, tmp_path):
     records = json.dumps([{"id": n, "sex": sex} for n, sex in ROWS[1:]]).encode()
     (tmp_path / "a").write_bytes(records if kind == "json" else workbook(kind, ROWS))
-    with cancel_at(f"{ROWS_A_REPORT:,} rows"), pytest.raises(Cancelled):
+    with cancel_at(" rows"), pytest.raises(Cancelled):
         open_table(tmp_path / "a", ReadOptions())
 
 
