@@ -8,7 +8,7 @@ go to `xlsx_bulk`, which gives the same cells much faster.
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from ll144.formats.archive import Archive, BulkReader, LocalNames
 from ll144.formats.cells import check_width, field_too_long, trim, value_text
@@ -17,7 +17,7 @@ from ll144.formats.limits import MAX_FIELD_LENGTH
 from ll144.formats.sheet_cells import FilledCells, MergedRange, SheetContent, SheetRow
 from ll144.formats.sheets import InputSheet
 from ll144.formats.xlsx_bulk import plain_rows, plain_strings
-from ll144.formats.xlsx_cells import LAST_ROW, UNCALCULATED, CellContext, column_index, unescape
+from ll144.formats.xlsx_cells import LAST_ROW, UNCALCULATED, CellContext, unescape
 from ll144.progress import report_progress
 
 _RANGE = re.compile(r"\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)")
@@ -158,7 +158,7 @@ class _SheetReader:
             self._cell, self._text, self._uncalculated = attributes, "", False
             self._stored, self._inline = "", False
             place = attributes.get("r")
-            self._column = column_index(place.rstrip(_DIGITS)) if place else self._column + 1
+            self._column = _column(place.rstrip(_DIGITS)) if place else self._column + 1
         elif tag == "v" or tag == "t":
             if self._inline != (tag == "t"):
                 self._stored, self._text, self._inline = self._text, "", tag == "t"
@@ -179,9 +179,7 @@ class _SheetReader:
             self._in_data = True
         elif tag == "mergeCell" and (found := _RANGE.fullmatch(attributes["ref"])):
             rows = range(int(found[2]), min(int(found[4]), self._row.line) + 1)
-            self.ready.append(
-                MergedRange(rows, range(column_index(found[1]), column_index(found[3]) + 1))
-            )
+            self.ready.append(MergedRange(rows, range(_column(found[1]), _column(found[3]) + 1)))
 
     def characters(self, more: str) -> None:
         if self._reading:
@@ -235,3 +233,10 @@ class _SheetReader:
         if kind == "b":
             return value_text(text.strip() in ("1", "true"))
         return unescape(text)
+
+
+@cache
+def _column(letters: str) -> int:
+    if not re.fullmatch("[A-Z]{1,3}", letters):
+        raise ValueError("not a column")
+    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1

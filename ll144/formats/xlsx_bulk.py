@@ -7,19 +7,18 @@ decides what a cell means and words every error. The two must give the same cell
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ll144.formats.archive import READ_FAULTS, xml_parser
-from ll144.formats.cells import PADDING
+from ll144.formats.bitmaps import Bytes, Positions
+from ll144.formats.cells import column_text
 from ll144.formats.excel_cells import date_text, number_text
 from ll144.formats.limits import MAX_COLUMNS, MAX_FIELD_LENGTH
-from ll144.formats.sheet_cells import FilledCells, Indices
-from ll144.formats.xlsx_cells import LAST_ROW, UNCALCULATED, CellContext, column_index, unescape
+from ll144.formats.sheet_cells import FilledCells, Flags, Indices
+from ll144.formats.xlsx_cells import LAST_ROW, UNCALCULATED, CellContext, unescape
 
 _FAULTS = (*READ_FAULTS, pl.exceptions.PolarsError)
 _BLANK, _SHARED, _NUMBER, _DATE, _BOOLEAN, _TEXT, _FORMULA = range(7)
@@ -27,37 +26,78 @@ _KINDS = {"s": _SHARED, "n": _NUMBER, "b": _BOOLEAN}
 
 _SPACE = r"[ \t\r\n]*"
 _ATTRIBUTES = r'(?: [A-Za-z][A-Za-z0-9:]*="[A-Za-z0-9:. -]*")*'
-_KEEP_SPACE = '(?: xml:space="preserve")?'
+_KEEP_SPACE = ' xml:space="preserve"'
 _NOT_XML = r"\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
-_FORMULA_TAG = (
-    "".join(f'(?: {name}="[A-Za-z0-9:$]*")?' for name in ("t", "aca", "ref", "ca", "si"))
-    + rf"(?: ?/>|>(?:[^<>&{_NOT_XML}]|&(?:amp|lt|gt|quot|apos);)*</~f>)"
-)
+_ESCAPED = f"(?:[^<>&{_NOT_XML}]|&(?:amp|lt|gt|quot|apos);)*"
+_OF_FORMULA = "".join(f'(?: {key}="[A-Za-z0-9:$]*")?' for key in ("t", "aca", "ref", "ca", "si"))
 # A ~ stands for the prefix that some programs give every tag.
-_INLINE = f"<~is><~t{_KEEP_SPACE}>[^<]*</~t></~is>"
-_CONTENT = f"(?:(?:<~f{_FORMULA_TAG})?(?:<~v>[^<]*</~v>|<~v ?/>)?|{_INLINE})"
-_CELL = f"{_ATTRIBUTES}(?: ?/>|>{_CONTENT}</~c>){_SPACE}"
-_ROW = f"{_SPACE}<~row{_ATTRIBUTES}(?: ?/>|>{_SPACE}(?:<~c{_CELL})*</~row>)"
-_STRING = f"{_SPACE}<~si><~t{_KEEP_SPACE}(?:>[^<]*</~t>| ?/>)</~si>"
+_T = f"<~t(?:{_KEEP_SPACE})?>[^<]*</~t>|<~t ?/>"
+_F = f"<~f{_OF_FORMULA}(?: ?/>|>{_ESCAPED}</~f>)"
+_CONTENT = f"(?:{_F})?(?:<~v>[^<]*</~v>|<~v ?/>)?|<~is>(?:{_T})</~is>"
+_CELL = f"<~c{_ATTRIBUTES}(?: ?/>|>(?:{_CONTENT})</~c>){_SPACE}"
+_ROW = f"{_SPACE}<~row{_ATTRIBUTES}(?: ?/>|>{_SPACE}(?:{_CELL})*</~row>)"
+_STRING = f"{_SPACE}<~si>(?:{_T})</~si>"
 _NEEDS_PARSING = rf"[&>\r{_NOT_XML}]|_x"
 
+_PLACE = ' r="'
+_POWERS_OF_TEN = 10 ** np.arange(9)
 _MS_A_DAY, _DAYS_BEFORE_1970 = 86_400_000, {False: 25_569, True: 24_107}
 
 
-class _Rows(NamedTuple):
-    lines: Indices
-    hidden: NDArray[np.bool_]
-    sizes: Indices
-    cells: pl.Series
-    """Each cell's markup, from after its "<c"."""
+class _Markup:
+    """A run of XML in which each "<" is known to start a tag. Tags are numbered from 0."""
+
+    def __init__(self, run: bytes, prefix: str, element: str) -> None:
+        """Raises unless `run` is nothing but elements that match `element`."""
+        self._whole = pl.Series([run])
+        pattern = f"^(?:{element.replace('~', prefix)})+$"
+        if not self._whole.cast(pl.String).str.contains(pattern)[0]:
+            raise ValueError("not plain")
+        self.data = np.frombuffer(run, np.uint8)
+        self.starts = np.flatnonzero(self.data == ord("<"))
+        self._to_name = 1 + len(prefix)
+        self._initials = self.data[self._to_name :].take(self.starts)
+
+    def named(self, name: str, tags: Positions | None = None) -> Flags:
+        """Which tags open an element `name`. No two names here start with the same letter."""
+        initials = self._initials if tags is None else self._initials.take(tags, mode="clip")
+        return np.asarray(initials == ord(name[0]))
+
+    def after_name(self, name: str, tags: Positions) -> Positions:
+        return self.starts.take(tags, mode="clip") + (self._to_name + len(name))
+
+    def next_tag(self, tags: Positions) -> Positions:
+        return self.starts[1:].take(tags, mode="clip")
+
+    def at(self, places: Positions) -> Bytes:
+        return self.data.take(places, mode="clip")
+
+    def slices(self, starts: Positions, ends: Positions) -> pl.Series:
+        if (sizes := ends - starts).max(initial=0) > MAX_FIELD_LENGTH:
+            raise ValueError("too long")
+        copies = self._whole.new_from_index(0, len(starts))
+        return copies.bin.slice(pl.Series(starts), pl.Series(sizes)).cast(pl.String)
+
+    def texts(self, tags: Positions, present: Flags) -> pl.Series:
+        """The text in each <t> or <v>, or "" where one is not `present`."""
+        starts, ends = self.after_name("t", tags), self.next_tag(tags)
+        if (has_more := present & (self.at(starts) != ord(">"))).any():
+            keeps_space = has_more & (self.at(starts + 1) == ord("x"))
+            starts += len(_KEEP_SPACE) * keeps_space
+            present = present & (keeps_space | ~has_more)  # The others are empty tags.
+        return self.slices(np.where(present, starts + 1, ends), ends)
+
+    def are_placed(self, attributes: Positions) -> bool:
+        """Whether every one of these tags has its place, "r", as its first attribute."""
+        return all((self.at(attributes + at) == ord(sign)).all() for at, sign in enumerate(_PLACE))
 
 
 def plain_strings(run: bytes, prefix: str) -> list[str] | None:
     """The texts of a run of shared strings, or None if it is not plain."""
     try:
-        items = _pieces(_checked(run, prefix, _STRING), "<si>")
-        _, rest = _cut(items, ">")
-        return _decoded(_cut(rest, "<")[0]).to_list()
+        markup = _Markup(run, prefix, _STRING)
+        tags = np.flatnonzero(markup.named("t"))
+        return _decoded(markup.texts(tags, np.ones(len(tags), bool))).to_list()
     except _FAULTS:
         return None
 
@@ -67,117 +107,113 @@ def plain_rows(
 ) -> tuple[FilledCells, int] | None:
     """The cells of a run of rows that follows row `after`, and its last row. None if not plain."""
     try:
-        text = _checked(run, prefix, _ROW)
-        # From here on the text of every kind of cell follows a <v>, and no formula is in the way.
-        if _has(text, "<f"):
-            text = text.str.replace_all("<f(?:[^>]*/>|[^>]*>[^<]*</f>)", "<f/>")
-        if _has(text, "<is>"):
-            text = text.str.replace_all(f"<is><t{_KEEP_SPACE}>", "<is><v>")
-        rows = _rows(text, after)
-        return _cells(rows, book), int(rows.lines[-1])
+        markup = _Markup(run, prefix, _ROW)
+        rows, cells = np.flatnonzero(markup.named("row")), np.flatnonzero(markup.named("c"))
+        lines, hidden = _rows(markup, rows, after)
+        sizes = np.diff(np.searchsorted(cells, rows), append=len(cells))
+        columns, attributes = _columns(markup, cells, lines, sizes)
+        stored, kinds = _stored(markup, cells, attributes, book)
+        texts = _texts(stored, kinds, book)
     except _FAULTS:
         return None
+    every = FilledCells(lines.repeat(sizes), columns, texts, kinds == _NUMBER, hidden.repeat(sizes))
+    filled = every.where((texts != "").to_numpy())
+    in_order = (np.diff(filled.columns) > 0) | (np.diff(filled.lines) > 0)
+    if not in_order.all() or filled.columns.max(initial=0) >= MAX_COLUMNS:
+        return None
+    return filled, int(lines[-1])
 
 
-def _checked(run: bytes, prefix: str, element: str) -> pl.Series:
-    """`run` as one text with no prefixes. Raises unless it is all of elements of this form."""
-    text = pl.Series([run]).cast(pl.String)
-    if not text.str.contains(f"^(?:{element.replace('~', prefix)})+$")[0]:
+def _rows(markup: _Markup, rows: Positions, after: int) -> tuple[Indices, Flags]:
+    """Each row's line, and whether it is hidden."""
+    attributes = markup.after_name("row", rows)
+    tags = markup.slices(attributes, markup.next_tag(rows))
+    lines = np.arange(len(rows)) + after + 1
+    if markup.are_placed(attributes):
+        _, places, tags = tags.str.splitn('"', 3).struct.unnest()
+        lines = _whole_numbers(places)
+    if (np.diff(lines, prepend=after) < 1).any() or lines[-1] > LAST_ROW:
+        raise ValueError("rows out of order")
+    distinct, which = _distinct(tags)
+    hidden = np.array([_attributes(tag).get("hidden") in ("1", "true") for tag in distinct], bool)
+    return lines.astype(np.int32), hidden[which]
+
+
+def _columns(
+    markup: _Markup, cells: Positions, lines: Indices, sizes: Positions
+) -> tuple[Indices, Positions]:
+    """Each cell's column, and where its attributes other than its place begin."""
+    at = markup.after_name("c", cells)
+    if not markup.are_placed(at):
+        columns = np.arange(len(cells)) - (np.cumsum(sizes) - sizes).repeat(sizes)
+        return columns.astype(np.int32), at
+    at += len(_PLACE)
+    columns = np.zeros(len(cells), np.int32)
+    for _ in range(3):
+        letters = markup.at(at) - np.uint8(ord("A"))
+        if not (found := letters < 26).any():
+            break
+        columns = np.where(found, 26 * columns + letters + 1, columns)
+        at += found
+    # The letters are followed by as many digits as the row's number has, and then the quote.
+    digits = np.searchsorted(_POWERS_OF_TEN, lines, "right").repeat(sizes)
+    fits = columns > 0
+    for place in range(digits.max(initial=0)):
+        fits &= (markup.at(at + place) - np.uint8(ord("0")) < 10) | (digits <= place)
+    at += digits
+    if not (fits & (markup.at(at) == ord('"'))).all():
         raise ValueError("not plain")
-    if prefix:
-        text = text.str.replace_many([f"<{prefix}", f"</{prefix}"], ["<", "</"])
-    return text
+    return columns - 1, at + 1
 
 
-def _has(text: pl.Series, part: str) -> bool:
-    return bool(text.str.contains(part, literal=True)[0])
+def _stored(
+    markup: _Markup, cells: Positions, attributes: Positions, book: CellContext
+) -> tuple[pl.Series, Bytes]:
+    """The text that each cell stores, and its kind."""
+    distinct, which = _distinct(markup.slices(attributes, markup.next_tag(cells)))
+    found = list(map(_attributes, distinct))
+    kinds = np.array([_kind(one, book) for one in found], np.uint8)[which]
+    formulas, inline = markup.named("f", cells + 1), markup.named("is", cells + 1)
+    values = cells + 1 + (formulas | inline)
+    if formulas.any():
+        # Unless it is an empty tag, a formula has an end tag to pass too. Its text has no ">".
+        ends = markup.next_tag(cells + 1)
+        is_empty_tag = (markup.at(ends - 2) == ord("/")) & (markup.at(ends - 1) == ord(">"))
+        values += formulas & ~is_empty_tag
+    present = inline | markup.named("v", values)
+    stored = markup.texts(values, present)
+    # A formula may give an empty text, but never an empty number.
+    is_text = np.array([one.get("t") in ("str", "inlineStr") for one in found], bool)[which]
+    empty = (stored == "").to_numpy()
+    kinds[inline] = _TEXT
+    kinds[empty] = _BLANK
+    kinds[empty & formulas & ~(is_text & present)] = _FORMULA
+    return stored, kinds
 
 
-def _pieces(text: pl.Series, start: str) -> pl.Series:
-    """What follows each `start`, up to the next."""
-    return text.str.split(start)[0][1:]
+def _kind(attributes: dict[str, str], book: CellContext) -> int:
+    kind = _KINDS.get(attributes.get("t", "n"), _TEXT)
+    return _DATE if kind == _NUMBER and attributes.get("s", "0") in book.date_styles else kind
 
 
-def _cut(texts: pl.Series, mark: str) -> list[pl.Series]:
-    """What stands before the first `mark`, and what after it, which is null if there is none."""
-    return texts.str.splitn(mark, 2).struct.unnest().get_columns()
-
-
-def _each_distinct(texts: pl.Series, read: Callable[[str], int]) -> Indices:
-    """`read` of each text, where few of them differ."""
+def _distinct(texts: pl.Series) -> tuple[list[str], Positions]:
+    """The different texts, and which of them each one is."""
     coded = texts.cast(pl.Categorical(pl.Categories.random()))
-    codes = coded.to_physical().to_numpy()
-    examples = np.zeros(codes.max(initial=0) + 1, np.uint32)
+    codes = coded.to_physical().to_numpy().astype(np.intp)
+    examples = np.zeros(codes.max(initial=-1) + 1, np.uint32)
     examples[codes] = np.arange(len(codes), dtype=np.uint32)
-    distinct = texts.gather(examples).to_list() if len(texts) else []
-    return np.array(list(map(read, distinct)), np.int32)[codes]
+    return texts.gather(examples).to_list(), codes
 
 
-@lru_cache(maxsize=4096)
-def _attributes(markup: str) -> dict[str, str]:
-    """Those of a start tag, from any point outside a value on. An "r" must have been cut off."""
-    pairs = re.findall(r' ([^ =]+)="([^"]*)"', markup.partition(">")[0])
+def _attributes(tag: str) -> dict[str, str]:
+    """Those in the rest of a tag. One with its place among them is not plain."""
+    pairs = re.findall(r' ([^ =]+)="([^"]*)"', tag)
     if len(found := dict(pairs)) < len(pairs) or "r" in found:
         raise ValueError("not plain")
     return found
 
 
-def _without_places(tags: pl.Series) -> tuple[pl.Series | None, pl.Series]:
-    """Each tag's first attribute, if that is its place, and the rest of it."""
-    if not tags.str.starts_with(' r="').all():
-        return None, tags
-    _, places, rest = tags.str.splitn('"', 3).struct.unnest()
-    return places, rest
-
-
-def _rows(text: pl.Series, after: int) -> _Rows:
-    pieces = _pieces(text, "<row").str.split("<c")
-    places, tags = _without_places(pieces.list.first())
-    lines = np.arange(len(tags)) + after + 1 if places is None else _whole_numbers(places)
-    if (np.diff(lines, prepend=after) < 1).any() or lines[-1] > LAST_ROW:
-        raise ValueError("rows out of order")
-    hidden = _each_distinct(tags, lambda tag: _attributes(tag).get("hidden") in ("1", "true"))
-    sizes = pieces.list.len().to_numpy().astype(np.int32) - 1
-    cells = pieces.list.slice(1).explode(empty_as_null=False)
-    return _Rows(lines.astype(np.int32), hidden.astype(bool), sizes, cells)
-
-
-def _cells(rows: _Rows, book: CellContext) -> FilledCells:
-    places, rest = _without_places(rows.cells)
-    if places is None:
-        columns = np.arange(len(rest)) - (np.cumsum(rows.sizes) - rows.sizes).repeat(rows.sizes)
-    else:
-        columns = _each_distinct(places.str.strip_chars_end("0123456789"), column_index)
-    tags, rest = _cut(rest, "<v>")
-    stored = _cut(rest, "<")[0].fill_null("")
-    sizes = stored.str.len_bytes().to_numpy()
-    if sizes.max(initial=0) > MAX_FIELD_LENGTH:
-        raise ValueError("too long")
-    both = _each_distinct(tags, partial(_kinds, book))
-    kinds = np.where(sizes > 0, both & 7, both >> 3)
-    texts = _texts(stored, kinds, book)
-    lines, hidden = rows.lines.repeat(rows.sizes), rows.hidden.repeat(rows.sizes)
-    every = FilledCells(lines, columns.astype(np.int32), texts, kinds == _NUMBER, hidden)
-    cells = every.where(texts.str.len_bytes().to_numpy() > 0)
-    in_order = (np.diff(cells.columns) > 0) | (np.diff(cells.lines) > 0)
-    if not in_order.all() or cells.columns.max(initial=0) >= MAX_COLUMNS:
-        raise ValueError("cells out of order")
-    return cells
-
-
-def _kinds(book: CellContext, markup: str) -> int:
-    """From what precedes a cell's text: its kind, plus 8 times its kind if the text is empty."""
-    attributes = _attributes(markup)
-    type_ = attributes.get("t", "n")
-    kind = _TEXT if markup.endswith("<is>") else _KINDS.get(type_, _TEXT)
-    if kind == _NUMBER and attributes.get("s", "0") in book.date_styles:
-        kind = _DATE
-    # A formula may give an empty text, but never an empty number.
-    gives_text = type_ in ("str", "inlineStr") and "<f/></c>" not in markup
-    return kind + 8 * (_FORMULA if "<f/>" in markup and not gives_text else _BLANK)
-
-
-def _texts(stored: pl.Series, kinds: Indices, book: CellContext) -> pl.Series:
+def _texts(stored: pl.Series, kinds: Bytes, book: CellContext) -> pl.Series:
     """Each cell's trimmed text, from what it stores."""
     readers: dict[int, Callable[[pl.Series], pl.Series]] = {
         _BLANK: lambda blanks: blanks,
@@ -185,7 +221,7 @@ def _texts(stored: pl.Series, kinds: Indices, book: CellContext) -> pl.Series:
         _NUMBER: _numbers,
         _DATE: partial(_dates, from_1904=book.from_1904),
         _BOOLEAN: lambda flags: flags.replace_strict({"0": "false", "1": "true"}),
-        _TEXT: lambda texts: _decoded(texts).str.strip_chars(PADDING),
+        _TEXT: lambda texts: column_text(_decoded(texts)),
         _FORMULA: lambda blanks: blanks.replace("", UNCALCULATED),
     }
     parts, order, start = [stored.clear()], np.empty(len(stored), np.uint32), 0
@@ -196,8 +232,8 @@ def _texts(stored: pl.Series, kinds: Indices, book: CellContext) -> pl.Series:
     return pl.concat(parts, rechunk=True).gather(order)
 
 
-def _whole_numbers(texts: pl.Series) -> NDArray[np.int64]:
-    return texts.cast(pl.UInt32).to_numpy().astype(np.int64)
+def _whole_numbers(texts: pl.Series) -> Positions:
+    return texts.cast(pl.UInt32).to_numpy().astype(np.intp)
 
 
 def _numbers(stored: pl.Series) -> pl.Series:
@@ -226,8 +262,6 @@ def _dates(stored: pl.Series, *, from_1904: bool) -> pl.Series:
 
 def _decoded(stored: pl.Series) -> pl.Series:
     """Texts with their entities and escapes resolved."""
-    if stored.str.len_bytes().to_numpy().max(initial=0) > MAX_FIELD_LENGTH:
-        raise ValueError("too long")
     return _patched(stored, stored.str.contains(_NEEDS_PARSING), stored, _parsed)
 
 

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import polars as pl
 
-from ll144.formats.cells import trim
+from ll144.formats.cells import PADDING
 
 LAST_ROW = 1 << 24  # Excel stops at 2**20; other programs write past it
 UNCALCULATED = "#FORMULA NOT CALCULATED"
@@ -24,14 +24,7 @@ class CellContext:
 
     @cached_property
     def trimmed_strings(self) -> pl.Series:
-        return pl.Series(list(map(trim, self.strings)), dtype=pl.String)
-
-
-@cache
-def column_index(letters: str) -> int:
-    if not re.fullmatch("[A-Z]{1,3}", letters):
-        raise ValueError("not a column")
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1])) - 1
+        return pl.Series([text.strip(PADDING) for text in self.strings], dtype=pl.String)
 
 
 def unescape(text: str) -> str:
