@@ -17,7 +17,7 @@ from ll144.formats.limits import MAX_WORKBOOK_BYTES
 from ll144.formats.source import ByteSource, damaged_file_error
 
 _CHUNK_BYTES = 1 << 18
-RUN_BYTES = 1 << 22
+RUN_BYTES = 1 << 21
 LEAST_RUN_BYTES = 1 << 15
 """Under this, array operations cost more to set up than they save."""
 # What zipfile and expat raise on bad bytes, and what a part that breaks its own rules leads to.

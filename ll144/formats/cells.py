@@ -71,6 +71,16 @@ def check_width(name: str, columns: int) -> None:
         )
 
 
+def check_column(name: str, line: int, column: int) -> None:
+    """Refuse a sheet's filled cell past the last column. Columns count from 1."""
+    if column > MAX_COLUMNS:
+        raise InputError(
+            f"{name} has more than {MAX_COLUMNS:,} columns, which is the limit: row {line:,} has a "
+            f"value in column {column:,}. Delete it if it is a stray, or export only the columns "
+            "that the audit needs."
+        )
+
+
 def field_too_long(name: str, place: str) -> InputError:
     return InputError(
         f"{name}, {place}: a cell is longer than {MAX_FIELD_LENGTH:,} characters, which is the "

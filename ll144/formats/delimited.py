@@ -18,6 +18,7 @@ from ll144.formats.cache import KeyedBatches
 from ll144.formats.cells import PADDING, check_width, field_too_long, trim
 from ll144.formats.encoding import encoding_name, text_blocks
 from ll144.formats.header import find_header
+from ll144.formats.json_records import refuse_fenced_json
 from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_RECORD_BYTES
 from ll144.formats.model import LINE, Batch, RawRecord, RawTable, ReadOptions
 from ll144.formats.prefetch import prefetch
@@ -82,6 +83,7 @@ def read_delimited(source: ByteSource, codec: str, options: ReadOptions) -> RawT
 
 def _open(source: ByteSource, codec: str, options: ReadOptions) -> RawTable:
     text = _opening_text(source, codec)
+    refuse_fenced_json(source.name, text)
     if above_json := _JSON_OVER_LINES.match(text):
         raise _json_after_text(source.name, above_json[0].count("\n") + 1)
     if is_spaced := dialect.is_spaced(text, options):

@@ -25,6 +25,8 @@ from ll144.formats.unsupported import own_results_error
 from ll144.progress import ROWS_A_REPORT, report_progress
 
 STARTS_AS_JSON = re.compile(rb'\s*(\{\s*(["\'}]|$)|\[\s*([\[\]{"]|null\b|$))')
+_FENCE = re.compile(r"```|~~~")
+_OPENING_FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}+|~{3,}+)[ \t]*+[\w-]*+\s*+(?=[\[{])")
 _NON_SPACE = re.compile(r"[^\s\x1e]")
 _Numbered = Iterable[tuple[int, Any]]
 
@@ -56,6 +58,20 @@ def read_json(name: str, text: str, options: ReadOptions) -> RawTable:
     blank = pl.Series(text.split("\n")[:-1]).str.strip_chars().eq("").arg_true() + 1
     batch = Batch(batch.frame, tuple(blank), trimmed=True)
     return RawTable(kind, place, raw_table.header, LoadedBatch(batch), typed=raw_table.typed)
+
+
+def refuse_fenced_json(name: str, text: str) -> None:
+    """Raise if `text` has JSON in a Markdown code fence, as it is copied from a chat or a page."""
+    if not (fence := _OPENING_FENCE.search(text, 0, 100_000)):
+        return
+    # A quoted cell of a CSV file, such as a candidate's answer, may hold a fence too.
+    in_cell = text.count('"', 0, fence.start()) % 2
+    if not in_cell and STARTS_AS_JSON.match(text[fence.end() : fence.end() + 1000].encode()):
+        line = text.count("\n", 0, fence.end()) + 1
+        raise InputError(
+            f"{name}, line {line:,}: JSON starts here, inside a code fence "
+            f"({fence[0].lstrip()[:3]}). Delete both ends of the fence, and any text outside it."
+        )
 
 
 def _documents(name: str, text: str) -> Iterator[tuple[int, Any]]:
@@ -250,6 +266,11 @@ def _without_surrogates(text: str) -> str:
 
 
 def _malformed(name: str, text: str, error: json.JSONDecodeError) -> InputError:
+    if fence := _FENCE.match(text, error.pos):
+        return InputError(
+            f"{name}, line {error.lineno:,}: there is a code fence ({fence[0]}) here, which is not "
+            "JSON. Delete it, and any other text that is not JSON."
+        )
     at_the_end = re.fullmatch(r"[\w.+\\-]*\s*", text[error.pos : error.pos + 1000])
     if at_the_end or error.msg.startswith("Unterminated"):
         return InputError(

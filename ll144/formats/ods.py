@@ -3,7 +3,7 @@
 from functools import partial
 
 from ll144.formats.archive import Archive, LocalNames
-from ll144.formats.cells import check_cells, check_width, field_too_long, trim, value_text
+from ll144.formats.cells import check_cells, check_column, field_too_long, trim, value_text
 from ll144.formats.excel_cells import number_text
 from ll144.formats.limits import MAX_FIELD_LENGTH
 from ll144.formats.sheet_cells import MergedRange, SheetRow
@@ -110,7 +110,7 @@ class _Reader:
             text = text or cell.get("string-value", "")
         if not trim(text):
             return
-        check_width(self._name, columns.stop)
+        check_column(self._name, self._line, columns.stop)
         self._cells += [""] * (columns.start - len(self._cells)) + [text] * len(columns)
         self._numeric += columns if is_number else ()
         height, width = _count(cell, "number-rows-spanned"), _count(cell, "number-columns-spanned")

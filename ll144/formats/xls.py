@@ -2,8 +2,11 @@
 
 import io
 import re
+import struct
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from ll144.errors import InputError
@@ -18,19 +21,17 @@ STARTS_AS_XLS = re.compile(
     rb"\xd0\xcf\x11\xe0|\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00(?s:..)\x10\x00"
 )
 """Excel's container, or a sheet's bare records, which some web systems write."""
+_SHARED_STRINGS, _CONTINUE = 0xFC, 0x3C
+_WIDE, _PHONETIC, _RICH = 1, 4, 8
 
 
 def xls_sheets(source: ByteSource) -> list[InputSheet]:
-    import xlrd
-
     data = b"".join(source.blocks())
     # A protected xlsx file is wrapped in the same kind of container as an xls file.
     if "EncryptedPackage".encode("utf-16-le") in data:
         raise password_protected(source.name)
     try:
-        book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
-        )
+        book = _open(data)
     except Exception as error:  # on bad bytes xlrd raises errors of a dozen types
         if "encrypted" in str(error):
             raise password_protected(source.name) from None
@@ -44,6 +45,61 @@ def xls_sheets(source: ByteSource) -> list[InputSheet]:
         InputSheet(value_text(sheet.name), sheet.visibility != 0, partial(_content, book, sheet))
         for sheet in book.sheets()
     ]
+
+
+def _open(data: bytes) -> Any:
+    import xlrd
+
+    read = partial(
+        xlrd.open_workbook, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+    )
+    try:
+        return read(file_contents=data)
+    except (AssertionError, IndexError, struct.error):
+        # Some programs miscount their shared strings. Excel ignores the count, and xlrd trusts it.
+        return read(file_contents=_with_strings_counted(_records(data)))
+
+
+def _records(data: bytes) -> bytes:
+    """A workbook's records, out of their container if they have one."""
+    from xlrd.compdoc import SIGNATURE, CompDoc
+
+    if not data.startswith(SIGNATURE):
+        return data
+    return bytes(CompDoc(data, logfile=io.StringIO()).get_named_stream("Workbook") or b"")
+
+
+def _with_strings_counted(records: bytes) -> bytes:
+    """`records` with the true number of shared strings."""
+    at, count_at, parts = 0, 0, list[bytes]()
+    while True:
+        kind, size = struct.unpack_from("<HH", records, at)
+        if parts and kind != _CONTINUE:
+            count = struct.pack("<I", _count_strings(parts))
+            return records[:count_at] + count + records[count_at + 4 :]
+        if parts or kind == _SHARED_STRINGS:
+            count_at = count_at or at + 8
+            parts.append(records[at + 4 : at + 4 + size])
+        at += 4 + size
+
+
+def _count_strings(parts: list[bytes]) -> int:
+    """The strings in the shared strings' record and its continuations, by Microsoft's [MS-XLS]."""
+    data, ends = b"".join(parts), list(accumulate(map(len, parts)))
+    count, at = 0, 8
+    while at < len(data):
+        length, flags = struct.unpack_from("<HB", data, at)
+        runs = struct.unpack_from("<H", data, at + 3)[0] if flags & _RICH else 0
+        at += 5 if flags & _RICH else 3
+        phonetic = struct.unpack_from("<I", data, at)[0] if flags & _PHONETIC else 0
+        at += 4 if flags & _PHONETIC else 0
+        # Characters take one byte or two, and each continuation says anew which.
+        while (room := (ends[bisect_left(ends, at)] - at) >> (flags & _WIDE)) < length:
+            at = ends[bisect_left(ends, at)] + 1
+            length, flags = length - room, data[at - 1]
+        at += (length << (flags & _WIDE)) + 4 * runs + phonetic
+        count += 1
+    return count
 
 
 def _content(book: Any, sheet: Any) -> Iterator[SheetRow | MergedRange]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ll144.formats.archive import Archive
-from ll144.formats.cells import check_width, trim, value_text
+from ll144.formats.cells import check_column, trim, value_text
 from ll144.formats.excel_cells import date_text, is_date_format
 from ll144.formats.sheet_cells import MergedRange, SheetRow
 from ll144.formats.sheets import InputSheet
@@ -147,7 +147,7 @@ def _content(book: _BinaryWorkbook, part: str) -> Iterator[SheetRow | MergedRang
                 continue
             if not row.line or column < len(row.cells):
                 raise ValueError("cells out of order")
-            check_width(book.archive.name, column + 1)
+            check_column(book.archive.name, row.line, column + 1)
             row.cells.extend([*[""] * (column - len(row.cells)), text])
             if isinstance(value, float):
                 numeric.append(column)

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from ll144.formats.archive import Archive, BulkReader, LocalNames
-from ll144.formats.cells import check_width, field_too_long, trim, value_text
+from ll144.formats.cells import check_column, field_too_long, trim, value_text
 from ll144.formats.excel_cells import date_text, is_date_format, number_text
-from ll144.formats.limits import MAX_FIELD_LENGTH
+from ll144.formats.limits import MAX_COLUMNS, MAX_FIELD_LENGTH
 from ll144.formats.sheet_cells import FilledCells, MergedRange, SheetContent, SheetRow
 from ll144.formats.sheets import InputSheet
 from ll144.formats.xlsx_bulk import plain_rows, plain_strings
@@ -198,8 +198,8 @@ class _SheetReader:
                 cells = self._row.cells
                 if (gap := self._column - len(cells)) < 0:
                     raise ValueError("cells out of order")
-                if gap:
-                    check_width(self._book.name, self._column + 1)
+                if gap or self._column == MAX_COLUMNS:
+                    check_column(self._book.name, self._row.line, self._column + 1)
                     cells += [""] * gap
                 cells.append(value)
         elif tag == "row":

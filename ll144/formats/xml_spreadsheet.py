@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from ll144.formats.archive import READ_FAULTS, LocalNames, xml_parser
-from ll144.formats.cells import check_cells, check_width, trim, value_text
+from ll144.formats.cells import check_cells, check_column, trim, value_text
 from ll144.formats.excel_cells import date_text, is_date_format, number_text
 from ll144.formats.sheet_cells import MergedRange, SheetRow
 from ll144.formats.sheets import InputSheet
@@ -128,7 +128,7 @@ class _SpreadsheetReader:
         self._column = column + 1 + across
         if not (text := trim(self._value(column))):
             return
-        check_width(self._name, column + 1)
+        check_column(self._name, line, column + 1)
         cells += [*[""] * (column - len(cells)), text]
         if across or down:
             lines = range(line, line + down + 1)

@@ -163,3 +163,36 @@ def test_parquet_in_gzip(read):
 def test_pandas_is_not_imported():
     code = "import sys, ll144.formats; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(RECORDS),
+        json.dumps({"people": RECORDS}, indent=2),
+        "\n".join(map(json.dumps, RECORDS)),
+        '[\n["sex", "score"],\n["F", 1]\n]',
+    ],
+)
+@pytest.mark.parametrize(
+    ("around", "line"),
+    [
+        ("```json\n%s\n```", 2),
+        ("```json %s```", 1),
+        ('The "data", at last:\n\n~~~\n%s\n~~~\nMore?', 4),
+    ],
+)
+def test_json_in_a_code_fence_is_called_that(refusal, content, around, line):
+    assert f"line {line}: JSON starts here, inside a code fence" in refusal(around % content)
+
+
+def test_half_a_code_fence_is_called_that(refusal):
+    assert "line 2: there is a code fence (```)" in refusal(f"{json.dumps(RECORDS)}\n```\n")
+
+
+def test_a_code_fence_in_a_cell_is_text(read):
+    assert read('sex,answer\nF,"Here:\n```json\n{""a"": 1}\n```"\nM,\n').lines == [2, 6]
+
+
+def test_two_lists_on_a_line_do_not_become_one_row(refusal):
+    assert "line 2: there are two lists" in refusal('["sex", "id"]\n["F", 1] ["M", 2]\n')

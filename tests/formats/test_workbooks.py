@@ -1,8 +1,10 @@
 import datetime as dt
 import gzip
+import io
 import struct
 
 import pytest
+import xlwt
 
 every_kind = pytest.mark.parametrize("kind", ["xlsx", "xls", "ods", "xlsb", "xml"])
 DATA = [["id", "sex"], [1, "F"], [2, "M"]]
@@ -149,7 +151,55 @@ def test_xlsx_as_other_programs_write_it(read, raw_xlsx, cell, text):
 
 def test_a_far_cell_is_refused_without_filling_memory(refusal, raw_xlsx):
     book = raw_xlsx('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>')
-    assert "more than 5,000 columns" in refusal(book)
+    assert "5,000 columns, which is the limit: row 1,048,576 has a value in column 16,384" in (
+        refusal(book)
+    )
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xlsb", "xml"])
+@pytest.mark.parametrize("space", [" ", "\xa0\u200b"])
+def test_a_stray_space_in_a_far_cell_is_nothing(read, workbook, kind, space):
+    far = [*[None] * 16_381, space]
+    found = read(workbook(kind, [DATA[0] + far, DATA[1], DATA[2] + far, [], [None, None, *far]]))
+    assert (found.cells, found.skipped) == ([["1", "F"], ["2", "M"]], {})
+
+
+def test_a_space_that_fills_the_rest_of_an_ods_sheet_is_nothing(read, zipped):
+    rest = '<table-cell number-columns-repeated="16383"><p><s/></p></table-cell></table-row>'
+    rows = (f"<table-row><table-cell><p>{text}</p></table-cell>{rest}" for text in ("sex", "F"))
+    empty = f'<table-row number-rows-repeated="1048574">{rest}'
+    book = zipped({"content.xml": f'<d><table name="S">{"".join(rows)}{empty}</table></d>'})
+    assert read(book).cells == [["F"]]
+
+
+@pytest.mark.parametrize("stray", [" ", "check"])
+def test_a_far_cell_does_not_count_for_every_row(read, refusal, workbook, monkeypatch, stray):
+    monkeypatch.setattr("ll144.formats.cells.MAX_CELLS", 1000)
+    rows = [DATA[0], [0, "F", *[None] * 200, stray], *([n, "M"] for n in range(1, 20))]
+    assert len(read(workbook("xlsx", rows)).cells) == 20
+    assert "spans more than" in refusal(workbook("xlsx", [[*"abcdefghij" * 6], *[[1]] * 20]))
+
+
+@pytest.mark.parametrize("count", [0, 1, 62, 64, 10**6, -1])
+def test_an_xls_file_that_miscounts_its_shared_strings(read, workbook, count):
+    # Long enough to run over several records, at one byte a character and at two.
+    rows = [["id", "job"], *([n, f"{n}" + "aŁ"[n % 2] * 250] for n in range(60)), [60, "x" * 9000]]
+    book = workbook("xls", rows)
+    at = book.index(struct.pack("<ii", 63, 63)) + 4
+    book = book[:at] + struct.pack("<i", count) + book[at + 4 :]
+    assert read(book).cells == [[str(n), job] for n, job in rows[1:]]
+
+
+def test_an_xls_file_that_miscounts_formatted_strings(read):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for row, pieces in enumerate([("s", "ex"), ("Fe", "male"), ("Ma", "le")]):
+        sheet.write_rich_text(row, 0, [(piece, xlwt.easyfont("bold on")) for piece in pieces])
+    book.save(buffer := io.BytesIO())
+    records = buffer.getvalue()
+    wrong = records.replace(struct.pack("<ii", 3, 3), struct.pack("<ii", 3, 9))
+    assert wrong != records
+    assert read(wrong).cells == [["Female"], ["Male"]]
 
 
 def test_ods_repeats_rows_and_cells_and_keeps_comments_out(read, refusal, zipped):
