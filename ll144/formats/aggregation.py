@@ -8,7 +8,7 @@ hash, so that intake can ask about them. A person's ID is treated in the same wa
 applied more than once.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -20,12 +20,13 @@ from ll144.formats.model import LINE, ROWS
 UNIQUE_ID_PLACEHOLDER = "\t"
 """The placeholder for an ID that no other row has. No trimmed cell can be this."""
 
-MERGE_EVERY_ROWS = 1_000_000
+TRIAL_ROWS = 1_000_000
+"""Merging is tried on at least this many rows."""
 # Past this share of different rows, as with continuous scores, merging costs more than it saves.
 _MAX_DISTINCT_SHARE = 0.5
 _FEW_VALUES = 0.1
-
-_HASHES = ("\thash", "\tcheck")
+_ROWS_AT_ONCE = 1 << 18
+_PROBES = 4
 
 Hashes = NDArray[np.uint64]
 
@@ -36,7 +37,7 @@ def loose_hashes(frame: pl.DataFrame, columns: Sequence[str]) -> pl.Series:
     def loose(text: pl.Series) -> pl.Series:
         text = text.cast(pl.String)
         # Most IDs are numbers with none of these, and testing for each is quicker than removing it.
-        if text.str.contains(".", literal=True).any():
+        if text.filter(text.str.ends_with("0")).str.contains(".", literal=True).any():
             text = text.str.replace(r"\.0+$", "")
         if text.str.starts_with("0").any():
             text = text.str.strip_chars_start("0")
@@ -57,6 +58,10 @@ class RowKeys:
     seen: list[Hashes] = field(default_factory=list)
     person: str = ""
     """A column of IDs that may recur under different keys. It may be one of `columns`."""
+    blanks: tuple[str, ...] = ("",)
+    """The spellings of no ID. They are kept as written, and rows that have them may be merged."""
+    is_listed: Callable[[pl.Expr], pl.Expr] | None = None
+    """Picks out IDs to keep even if they occur once, as those that the user says are nobody's."""
 
     def renamed(self, names: Mapping[str, str]) -> "RowKeys":
         columns, dispensable = (
@@ -66,26 +71,37 @@ class RowKeys:
         person = self.person and names[self.person]
         return replace(self, columns=columns, id_only_columns=dispensable, person=person)
 
-    def replace_unique_ids(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """Replace IDs with UNREPEATED unless blank or recurring. A first read records hashes."""
-        if not (self.id_only_columns or self.person):
-            return frame
-        blank = recurs = pl.repeat(False, len(frame), eager=True)
+    @property
+    def replaceable(self) -> tuple[str, ...]:
+        """The columns in which the placeholder may stand."""
+        return tuple(dict.fromkeys(filter(None, (*self.id_only_columns, self.person))))
+
+    def without_unique_ids(self, frame: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
+        """`frame` with null for each ID that is not blank, listed or recurring.
+
+        A column with no ID left is dropped. The series says which rows keep a key, and so must
+        not be merged. A first read records hashes.
+        """
+        blank = keyed = pl.repeat(False, len(frame), eager=True)
         if self.id_only_columns:
-            blank = frame[self.columns[0]] == ""
+            first = frame[self.columns[0]]
+            blank = first.is_in(self.blanks)
             # A key that starts with the person recurs only where the person does.
-            if self.person != self.columns[0]:
-                recurs = self._recurs(loose_hashes(frame, self.columns).to_numpy(), blank)
+            if self.person != first.name:
+                keyed = self._recurs(loose_hashes(frame, self.columns).to_numpy(), blank)
+            if self.is_listed:
+                keyed |= frame.select(self.is_listed(pl.col(first.name))).to_series() & ~blank
+        kept = {}
         if self.person:
             # Inverted, so that application 7 is no repeat of person 7.
             hashes = ~loose_hashes(frame, [self.person]).to_numpy()
-            recurs = recurs | self._recurs(hashes, frame[self.person] == "")
-        kept = {self.person: recurs} if self.person else {}
-        kept |= dict.fromkeys(self.id_only_columns, blank | recurs)
-        return frame.with_columns(
-            pl.when(whole).then(column).otherwise(pl.lit(UNIQUE_ID_PLACEHOLDER)).alias(column)
-            for column, whole in kept.items()
+            keyed |= self._recurs(hashes, frame[self.person].is_in(self.blanks))
+            kept[self.person] = keyed
+        kept |= dict.fromkeys(self.id_only_columns, blank | keyed)
+        frame = frame.drop(name for name, own in kept.items() if not own.any()).with_columns(
+            pl.when(own).then(name).alias(name) for name, own in kept.items() if own.any()
         )
+        return frame, keyed & ~blank & bool(self.id_only_columns)
 
     def _recurs(self, hashes: Hashes, blank: pl.Series) -> pl.Series:
         """Whether the first read saw each of `hashes` twice. In that read, it records them."""
@@ -107,15 +123,18 @@ class RowKeys:
         return np.unique(hashes[1:][hashes[1:] == hashes[:-1]])
 
 
-@dataclass
 class RowAggregator:
     """Takes a table's rows a batch at a time, and merges the identical ones."""
 
-    keys: RowKeys
-    _merged: list[pl.DataFrame] = field(default_factory=list)
-    _waiting: list[pl.DataFrame] = field(default_factory=list)
-    _kept_separate: list[pl.DataFrame] = field(default_factory=list)
-    _worth_merging: bool = True
+    def __init__(self, keys: RowKeys) -> None:
+        self._keys = keys
+        self._distinct: _DistinctRows | None = _DistinctRows(self._keys.replaceable)
+        """None once merging has proved not to be worth it."""
+        self._columns: list[str] = []
+        self._categorical: list[str] = []
+        self._done: list[pl.DataFrame] = []
+        self._waiting: list[pl.DataFrame] = []
+        self._kept_separate: list[pl.DataFrame] = []
 
     def add(self, frame: pl.DataFrame, doubtful: Sequence[int], last_from: int) -> None:
         """Add a batch of rows.
@@ -123,68 +142,126 @@ class RowAggregator:
         The `doubtful` lines, and those from `last_from` on, may yet prove to be totals or footers.
         They are not merged, and neither are rows whose key recurs.
         """
-        frame = self.keys.replace_unique_ids(frame).with_columns(pl.lit(1, pl.UInt32).alias(ROWS))
-        if doubtful or self.keys.recurring is not None:
-            apart = frame[LINE].is_in(pl.Series(doubtful, dtype=pl.UInt32).implode())
-            for column in self.keys.id_only_columns[:1]:
-                apart |= ~frame[column].is_in(["", UNIQUE_ID_PLACEHOLDER])
+        self._columns = frame.columns
+        frame, apart = self._keys.without_unique_ids(frame)
+        if doubtful:
+            apart |= frame[LINE].is_in(pl.Series(doubtful, dtype=pl.UInt32).implode())
+        if apart.any():
             self._kept_separate.append(frame.filter(apart))
             frame = frame.filter(~apart)
-        self._waiting.append(_hashed(frame) if self._worth_merging else frame)
-        merged = sum(map(len, self._merged)) if self._worth_merging else 0
-        if sum(map(len, self._waiting)) >= max(MERGE_EVERY_ROWS, merged):
-            self._merge(last_from)
+        parts, self._waiting = [*self._waiting, frame], []
+        for part in parts:
+            ready = part[LINE].search_sorted(last_from)
+            for rows in part[:ready].iter_slices(min(_ROWS_AT_ONCE, TRIAL_ROWS)):
+                self._take(rows)
+            if ready < len(part) or part is frame:
+                self._waiting.append(part[ready:])
 
-    def rows(self, last_from: int) -> pl.DataFrame:
+    def rows(self) -> pl.DataFrame:
         """Every row so far, in order. A merged row has the line number of its first occurrence."""
-        self._merge(last_from)
-        merged = self._merged
-        schema = merged[0].drop(_HASHES, strict=False).schema
-        parts = merged + self._kept_separate + self._waiting
-        frame = pl.concat((part[schema.names()].cast(schema) for part in parts), rechunk=False)
+        merged = [self._distinct.rows()] if self._distinct and self._distinct.taken else []
+        parts = (*self._done, *merged, *self._kept_separate, *self._waiting)
+        frame = pl.concat(map(self._as_stored, parts), rechunk=False)
         return frame if frame[LINE].is_sorted() else frame.sort(LINE)
 
-    def _merge(self, last_from: int) -> None:
-        waiting = pl.concat(self._waiting, rechunk=False)
-        ready = int((waiting[LINE] < last_from).sum())
-        self._waiting = [waiting[ready:]]
-        if not self._worth_merging:
-            self._merged.append(waiting[:ready].cast(self._merged[0].schema))
+    def _take(self, rows: pl.DataFrame) -> None:
+        if (distinct := self._distinct) is None:
+            self._done.append(self._as_stored(rows))
             return
-        merged = _merged(pl.concat([*self._merged, waiting[:ready]], rechunk=False))
-        if len(merged) > _MAX_DISTINCT_SHARE * max(int(merged[ROWS].sum()), MERGE_EVERY_ROWS):
-            self._worth_merging, self._waiting = False, [waiting[ready:].drop(_HASHES)]
-            few = [
-                c for c in _data_columns(merged) if merged[c].n_unique() < _FEW_VALUES * len(merged)
-            ]
-            merged = merged.drop(_HASHES).cast(dict.fromkeys(few, pl.Categorical))
-        self._merged = [merged]
+        distinct.add(rows)
+        if distinct.count > _MAX_DISTINCT_SHARE * max(distinct.taken, TRIAL_ROWS):
+            merged = distinct.rows()
+            few = _FEW_VALUES * len(merged)
+            many = [column.name for column in merged if column.hash().n_unique() >= few]
+            self._categorical = [name for name in self._columns if name not in (LINE, *many)]
+            self._done.append(self._as_stored(merged))
+            self._distinct = None
+        elif distinct.is_full:
+            self._done.append(distinct.rows())
+            self._distinct = _DistinctRows(self._keys.replaceable)
+
+    def _as_stored(self, rows: pl.DataFrame) -> pl.DataFrame:
+        def cells(name: str) -> pl.Expr:
+            kind = pl.Categorical if name in self._categorical else pl.String
+            if name not in rows.columns:
+                return pl.lit(UNIQUE_ID_PLACEHOLDER, kind).alias(name)
+            return pl.col(name).fill_null(UNIQUE_ID_PLACEHOLDER).cast(kind)
+
+        sizes = pl.col(ROWS) if ROWS in rows.columns else pl.lit(1, pl.UInt32).alias(ROWS)
+        return rows.select(LINE, *map(cells, self._columns[1:]), sizes)
 
 
-def _data_columns(frame: pl.DataFrame) -> list[str]:
-    return [column for column in frame.columns if column not in (LINE, ROWS, *_HASHES)]
+class _DistinctRows:
+    """The first of each set of identical rows, and the set's size.
 
-
-def _hashed(frame: pl.DataFrame) -> pl.DataFrame:
-    text = frame.select(_data_columns(frame))
-    return frame.with_columns(text.hash_rows(seed).alias(h) for seed, h in enumerate(_HASHES, 1))
-
-
-def _merged(frame: pl.DataFrame) -> pl.DataFrame:
-    """Keep the first of each set of identical rows, with the set's total in ROWS.
-
-    Rows count as identical when 128 bits of hash agree. Sorting numbers that hold the top of a hash
-    and then a row's index groups such rows in a fifth of the time of grouping their text.
+    Rows count as identical when 128 bits of hash agree. Looking those up in a table of our own,
+    which lasts from batch to batch, takes a fraction of the time of grouping their text. A row that
+    finds no slot is merely left unmerged.
     """
-    hashes = [frame[name].to_numpy() for name in _HASHES]
-    places = np.uint64((1 << len(frame).bit_length()) - 1)
-    order = (hashes[0] & ~places) | np.arange(len(frame), dtype=np.uint64)
-    order.sort()
-    order = (order & places).view(np.int64)
-    starts = np.zeros(len(frame), bool)
-    starts[:1] = True
-    for ordered in (values[order] for values in hashes):
-        starts[1:] |= ordered[1:] != ordered[:-1]
-    sizes, firsts = np.zeros(len(frame), np.uint32), np.flatnonzero(starts)
-    sizes[order[firsts]] = np.add.reduceat(frame[ROWS].to_numpy()[order], firsts)
-    return frame.with_columns(pl.Series(ROWS, sizes)).filter(pl.Series(sizes > 0)).rechunk()
+
+    def __init__(self, ids: Sequence[str]) -> None:
+        self._ids = ids
+        self.count = self.taken = 0
+        self._room = 2 * TRIAL_ROWS
+        # A slot holds the number of a distinct row. They count from 1, and 0 is a free slot.
+        self._slots = np.zeros(1 << (3 * self._room).bit_length(), np.uint32)
+        self._hashes = np.zeros((2, self._room + TRIAL_ROWS + 1), np.uint64)
+        self._sizes = np.zeros(self._hashes.shape[1], np.int64)
+        self._firsts: list[pl.DataFrame] = []
+
+    @property
+    def is_full(self) -> bool:
+        return self.count >= self._room
+
+    def add(self, frame: pl.DataFrame) -> None:
+        """Add at most TRIAL_ROWS rows to a table that is not full."""
+        self.taken += len(frame)
+        first, second = (self._hashed(frame, seed) for seed in (1, 2))
+        rows, new = np.arange(len(frame)), []
+        for probe in range(_PROBES):
+            slots = (first >> np.uint64(10 * probe)).view(np.int64) & (len(self._slots) - 1)
+            numbers = self._slots.take(slots).astype(np.intp)
+            if len(free := np.flatnonzero(numbers == 0)):
+                earliest = free[self._earliest(slots[free])]
+                self._slots[slots[earliest]] = self._enter(first[earliest], second[earliest])
+                numbers[free] = self._slots[slots[free]]
+                new.append(rows[earliest])
+            known = self._hashes[0].take(numbers), self._hashes[1].take(numbers)
+            others = np.flatnonzero((known[0] != first) | (known[1] != second))
+            numbers[others] = 0
+            np.add.at(self._sizes, numbers, 1)
+            rows, first, second = rows[others], first[others], second[others]
+            if not len(rows):
+                break
+        self._sizes[self._enter(first, second)] = 1
+        if len(firsts := np.concatenate([*new, rows])):
+            # The text is copied, or each of these rows would keep its whole batch in memory.
+            self._firsts.append(frame[firsts].with_columns(pl.exclude(LINE) + ""))
+
+    def rows(self) -> pl.DataFrame:
+        sizes = pl.Series(ROWS, self._sizes[1 : self.count + 1].astype(np.uint32))
+        firsts = pl.concat(self._firsts, how="diagonal", rechunk=True)
+        return firsts.with_columns(sizes).sort(LINE)
+
+    def _hashed(self, frame: pl.DataFrame, seed: int) -> Hashes:
+        """A null ID adds nothing, so a batch that lacks its column gives the same hashes."""
+        cells = [column for column in frame if column.name not in (LINE, *self._ids)]
+        hashes = pl.DataFrame(cells).hash_rows(seed) if cells else None
+        found = np.zeros(len(frame), np.uint64) if hashes is None else hashes.to_numpy()
+        for at, name in enumerate(self._ids, 1):
+            if name in frame.columns:
+                ids = frame[name]
+                found = found ^ ids.hash(seed + 2 * at).to_numpy() * ids.is_not_null().to_numpy()
+        return found
+
+    def _earliest(self, free: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which of the rows that want these `free` slots is the first to want its own."""
+        turns = np.arange(len(free), 0, -1, dtype=np.uint32)
+        np.maximum.at(self._slots, free, turns)
+        return np.asarray(self._slots[free] == turns)
+
+    def _enter(self, first: Hashes, second: Hashes) -> NDArray[np.intp]:
+        """Record the hashes of some new rows, and return their numbers."""
+        start, self.count = self.count + 1, self.count + len(first)
+        self._hashes[:, start : self.count + 1] = first, second
+        return np.arange(start, self.count + 1)

@@ -58,7 +58,7 @@ def separate_data_rows(
                 aggregator.add(part, doubtful, state.last_from)
     if not state.last:
         return pl.DataFrame(), (), RowDoubts()
-    data = aggregator.rows(state.last_from) if aggregator else pl.concat(parts, rechunk=False)
+    data = aggregator.rows() if aggregator else pl.concat(parts, rechunk=False)
     report_progress(f"Checking the rows of {name}")
     late, doubts = settle_rows(name, raw_table, state)
     if without_hidden:

@@ -12,6 +12,8 @@ NO_VALUE = (
     "", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "null", "(null)", "nan", "nat", "none",
     "nil", "(blank)", "\\n", "-", "--", "---", "–", "—", ".",
 )  # fmt: skip
+NO_ID = (*sorted({form(word) for word in NO_VALUE for form in (str, str.upper, str.title)}), "NaN")
+"""The same in each usual letter case, since lowering millions of IDs to compare them is slow."""
 _SHOWN = 8
 _SETTINGS = {
     "decimal": {"point": ".", "comma": ","},

@@ -105,7 +105,7 @@ def _slices(
     else:
         frame, medians = with_median(frame, formula)
     segments: dict[str, dict[Group, Count]] = defaultdict(dict)
-    if frame[SEGMENT][0] == "":
+    if _is_whole(frame):
         segments[""] = {}
     for (segment, *group), count in sums(
         frame, (SEGMENT, SEX, RACE), formula.applicants, formula.selected
@@ -130,14 +130,23 @@ def _attribute_counts(
     return counts
 
 
+def _is_whole(frame: pl.DataFrame) -> bool:
+    """Whether `frame` is one sample, and not divided into segments."""
+    # Taking the whole column would make millions of copies of its one value.
+    return bool(frame.head(1)[SEGMENT][0] == "")
+
+
 def _middles(frame: pl.DataFrame, score: str) -> pl.DataFrame:
     """Each segment's two middle scores, and how many people hold the lower."""
-    scored = frame.select(SEGMENT, score, PEOPLE).drop_nulls(score)
-    whole = frame[SEGMENT][0] == ""
-    parts = [scored] * bool(len(scored)) if whole else scored.partition_by(SEGMENT)
+    if _is_whole(frame):
+        parts = {("",): frame.select(score, PEOPLE)}
+    else:
+        parts = frame.select(SEGMENT, score, PEOPLE).partition_by(SEGMENT, as_dict=True)
+    scored = {segment: part.drop_nulls(score) for (segment,), part in parts.items()}
     rows = [
-        (part[SEGMENT][0], *_middle(part[score].to_numpy(), part[PEOPLE].to_numpy()))
-        for part in parts
+        (segment, *_middle(part[score].to_numpy(), part[PEOPLE].to_numpy()))
+        for segment, part in scored.items()
+        if len(part)
     ]
     schema = {SEGMENT: pl.String, "low": pl.Float64, "high": pl.Float64, "at_low": pl.Int64}
     return pl.DataFrame(rows, schema, orient="row")

@@ -30,10 +30,9 @@ def join_warnings(
         file = joiner.source.name
         if not joiner.fields and not (qualified and joiner.source.has(qualified)):
             yield audit_warning("unused_join", file=file)
-        matched = joiner.rows.filter(joiner.matched)
-        keys = matched.n_unique(joiner.key)
-        if joiner.join.repeats and len(matched) > _ROWS_A_PERSON * keys:
-            yield audit_warning("crowded_keys", file=file, count=len(matched), keys=keys)
+        rows, keys = joiner.matched_counts()
+        if joiner.join.repeats and rows > _ROWS_A_PERSON * keys:
+            yield audit_warning("crowded_keys", file=file, count=rows, keys=keys)
         if EMPLOYER in frame.columns:
             groups = frame.filter(joiner.matched).group_by(joiner.key)
             if shared := int(groups.agg(pl.col(EMPLOYER).n_unique() > 1)[EMPLOYER].sum()):

@@ -278,17 +278,15 @@ def answered(role: str, answer: str) -> pl.Expr:
 def categories(middle_eastern: str) -> list[pl.Expr]:
     """Expressions that turn the answer bits into the EEO-1 sex and race categories."""
     sexes = {_bits(SEX, [sex]): sex for sex in _ANSWERS[SEX]}
-    races = {bits: _race(bits, middle_eastern) for bits in range(_CONFLICT)}
+    by_sex = [sexes.get(bits, eeo1.UNKNOWN) for bits in range(1 << len(sexes))]
+    by_race = [_race(bits, middle_eastern) for bits in range(_CONFLICT)]
+    by_race += [eeo1.UNKNOWN] * _CONFLICT
+    # For each Hispanic answer in turn: none, yes, no, and both, which is a conflict.
+    by_both = [*by_race, *[eeo1.HISPANIC] * len(by_race), *by_race, *[eeo1.UNKNOWN] * len(by_race)]
+    both = pl.col(HISPANIC) * len(by_race) + pl.col(RACE)
     return [
-        pl.col(SEX).replace_strict(sexes, default=eeo1.UNKNOWN, return_dtype=_SEX_TYPE),
-        pl.when(conflicts()[RACE])
-        .then(pl.lit(eeo1.UNKNOWN, _RACE_TYPE))
-        .when(answered(HISPANIC, "yes"))
-        .then(pl.lit(eeo1.HISPANIC, _RACE_TYPE))
-        .otherwise(
-            pl.col(RACE).replace_strict(races, default=eeo1.UNKNOWN, return_dtype=_RACE_TYPE)
-        )
-        .alias(RACE),
+        pl.lit(pl.Series(by_sex, dtype=_SEX_TYPE)).gather(pl.col(SEX)).alias(SEX),
+        pl.lit(pl.Series(by_both, dtype=_RACE_TYPE)).gather(both).alias(RACE),
     ]
 
 

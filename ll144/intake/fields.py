@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from ll144.errors import InputError, advice, counted, quoted, together
-from ll144.intake.bad_values import NO_VALUE
+from ll144.intake.bad_values import NO_ID
 from ll144.intake.sources import ColumnData, Label
 from ll144.labels import Vocabulary, fold
 from ll144.progress import report_progress
@@ -17,7 +17,6 @@ from ll144.results.base import AuditWarning
 from ll144.results.questions import Question
 
 _LISTED_LABELS = 60
-_NO_ID = sorted({form(word) for word in NO_VALUE for form in (str, str.upper, str.title)} | {"NaN"})
 
 
 @dataclass
@@ -165,7 +164,7 @@ def text_field(name: str, column: str) -> Field:
 
     def read(data: ColumnData, _: ReadContext) -> pl.Series:
         text = data.coded(column)
-        blank = text.is_in(_NO_ID)
+        blank = text.is_in(NO_ID)
         return text.clone().scatter(blank.arg_true(), None) if blank.any() else text
 
     return Field(name, (column,), read)

@@ -1,6 +1,7 @@
 """Reads fields from the applicants' files and the joined files into one frame."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import polars as pl
 
@@ -11,6 +12,7 @@ from ll144.intake.demographics import DEMOGRAPHICS
 from ll144.intake.fields import Field, ReadContext, read_fields
 from ll144.intake.joins import Joiner
 from ll144.intake.ledger import LedgerBuilder
+from ll144.intake.missing_values import among, missing_in
 from ll144.intake.outcomes import is_score
 from ll144.intake.repeats import PERSON, ROW
 from ll144.intake.sources import Source, join_of, require_column
@@ -51,10 +53,13 @@ class FrameBuilder:
         if identity is None:
             self._data = self.source.load([column for field in read for column in field.columns])
         else:
+            key = [field.columns[0] for field in identity]
+            missing = missing_in(key[0], context.questions.config.labels.missing) if key else ()
             self._data = self.source.load_aggregated(
                 [c for f in read if f not in identity and f.name != PERSON for c in f.columns],
-                [field.columns[0] for field in identity],
+                key,
                 next((field.columns[0] for field in read if field.name == PERSON), ""),
+                partial(among, values=missing) if missing else None,
             )
         self.ledger = LedgerBuilder(self._data)
         for data in (self._data, *(joiner.data for joiner in self.joiners)):

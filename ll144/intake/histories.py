@@ -13,6 +13,7 @@ from ll144.config.model import Config
 from ll144.formats.aggregation import UNIQUE_ID_PLACEHOLDER
 from ll144.intake.column_plan import ColumnPlan
 from ll144.intake.demographics import RACE, SEX
+from ll144.intake.equal_rows import any_equal
 from ll144.intake.fields import Field, ReadContext
 from ll144.intake.id_forms import FILLER_ID, is_nobodys, loose_key
 from ll144.intake.missing_values import among, missing_in
@@ -48,15 +49,20 @@ def person_field(column: str, config: Config) -> Field:
     missing = missing_in(column, config.labels.missing)
 
     def read(data: ColumnData, _: ReadContext) -> pl.Series:
-        written = data.text(column).alias(PERSON)
+        written = data.coded(column).alias(PERSON)
         kept = (written != UNIQUE_ID_PLACEHOLDER).arg_true()
         text, lower = pl.col(PERSON), pl.col("lower")
-        ids = written.gather(kept).to_frame().with_columns(lower=text.str.to_lowercase())
+        ids = written.gather(kept).cast(pl.String).to_frame()
+        ids = ids.with_columns(lower=text.str.to_lowercase())
         same = pl.when(text.str.contains("@", literal=True)).then(lower).otherwise(text)
         if config.input.id_match == "loose":
             same = loose_key(PERSON)
         nobodys = pl.lit(is_nobodys(ids["lower"])) | (among(text, missing) if missing else False)
         compared = ids.select(pl.when(~nobodys).then(same)).to_series()
+        if len(kept) == len(written):
+            return compared
+        if kept.is_empty():
+            return pl.repeat(None, len(written), dtype=pl.String, eager=True)
         places = pl.Series(dtype=pl.UInt32).clear(len(written))
         return compared.gather(places.scatter(kept, pl.int_range(len(kept), eager=True)))
 
@@ -67,8 +73,7 @@ def find_histories(frame: pl.DataFrame, within: Sequence[str]) -> pl.DataFrame:
     """The histories of those in `frame`. An ID is one person only `within` such as an employer."""
     who = [PERSON, *within]
     rows = frame.select(ROW, PEOPLE, *who).drop_nulls(PERSON)
-    hashes = rows.select(who).hash_rows().sort()
-    if not (hashes == hashes.shift()).any() and (rows[PEOPLE] == 1).all():
+    if not any_equal(rows.select(who).hash_rows()) and (rows[PEOPLE] == 1).all():
         return HISTORIES.to_frame()
     rows = rows.with_columns(first=pl.col(ROW).first().over(who))
     return (
@@ -97,6 +102,8 @@ def checked_histories(
     A column that the user did not name is asked about, and not used, if its repeats look like
     strangers, as they do where each requisition numbers its applicants afresh.
     """
+    if histories.is_empty():
+        return None
     # A warehouse's histories also hold applications that were then left out.
     histories = histories.join(frame.select(ROW), on=ROW, how="semi")
     histories = histories.filter(pl.sum(APPLICATIONS).over(PERSON) > 1)

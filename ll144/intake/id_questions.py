@@ -14,6 +14,7 @@ from ll144.config.model import Config
 from ll144.formats.aggregation import loose_hashes
 from ll144.formats.model import ROWS
 from ll144.intake.demographics import DEMOGRAPHICS, SEX, with_all_answers
+from ll144.intake.equal_rows import any_equal
 from ll144.intake.id_forms import (
     ending_in_zeros,
     in_scientific_form,
@@ -78,7 +79,7 @@ class IdReview:
             rows = frame.with_columns(written.select(self._names)[frame[ROW]])
         rows = rows.filter(identified(self.key))
         hashes = loose_hashes(rows, self._names)
-        if not ((ordered := hashes.sort()) == ordered.shift()).any():
+        if not any_equal(hashes):
             return frame
         rows = rows.filter(hashes.is_duplicated()).cast(dict.fromkeys(self._names, pl.String))
         repeats = repeated(rows, self.key)

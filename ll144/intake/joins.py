@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from ll144 import eeo1, law
@@ -19,11 +20,12 @@ from ll144.intake.demographics import (
     merge_row_answers,
     with_all_answers,
 )
+from ll144.intake.equal_rows import first_equal
 from ll144.intake.fields import Field, ReadContext, read_fields, text_field
 from ll144.intake.id_forms import loose_key
 from ll144.intake.join_keys import KeySide, usable_keys
 from ll144.intake.ledger import LedgerBuilder
-from ll144.intake.outcomes import PEOPLE
+from ll144.intake.outcomes import PEOPLE, people_in
 from ll144.intake.question_items import rows_item
 from ll144.intake.repeats import ROW, duplicate_rows, repeat_examples
 from ll144.intake.scope import out_of_scope_conditions
@@ -34,6 +36,11 @@ from ll144.results.account import JoinAccount, UnmatchedCount
 from ll144.results.questions import Choice, Question
 
 _DATE = "join date"
+_NUMBER = "key number"
+"""Stands for a row's key, in either file: the index of the first joined row that has it.
+
+A key that only applicants have gets a number past the joined rows, and a blank one gets none.
+"""
 _FEWEST_TO_DOUBT = 10
 
 
@@ -127,8 +134,34 @@ class Joiner:
     ) -> pl.DataFrame:
         if loosely:
             frame, rows = (side.with_columns(map(loose_key, self.key)) for side in (frame, rows))
-        self.rows = rows.with_columns(_has_key(rows, frame, self.key).alias(self.matched))
-        return frame.with_columns(_has_key(frame, rows, self.key).alias(self.matched))
+        own, self._applicants_numbers = _key_numbers(rows, frame, self.key)
+        self.rows = rows.with_columns(own)
+        self.rows = self.rows.with_columns(
+            self._rows_with(self._applicants_numbers).alias(self.matched)
+        )
+        matched = (self._applicants_numbers < len(rows)).fill_null(False)
+        return frame.with_columns(matched.alias(self.matched))
+
+    def _numbers_of(self, frame: pl.DataFrame) -> pl.Series:
+        """The key number of each applicant in `frame`, or null if no joined row has the key."""
+        numbers = self._applicants_numbers.gather(frame[ROW])
+        blank = frame.select(pl.any_horizontal(pl.col(self.key).is_null()).sum()).item()
+        if numbers.null_count() > blank:
+            # A blank key has since been filled in from another of the person's rows.
+            _, numbers = _key_numbers(self.rows, frame, self.key)
+        return numbers.set(numbers >= len(self.rows), None)
+
+    def _rows_with(self, numbers: pl.Series) -> pl.Series:
+        """For each joined row, whether its key is among `numbers`."""
+        # The last two places stand for a key that no joined row has, and for a blank one.
+        found = np.zeros(len(self.rows) + 2, bool)
+        found[numbers.drop_nulls().clip(upper_bound=len(self.rows)).to_numpy()] = True
+        return pl.Series(found[self.rows[_NUMBER].fill_null(len(self.rows) + 1).to_numpy()])
+
+    def matched_counts(self) -> tuple[int, int]:
+        """How many of this file's rows match an applicant, and how many keys they have."""
+        matched = self.rows[self.matched]
+        return int(matched.sum()), int((matched & (self.rows[_NUMBER] == self.rows[ROW])).sum())
 
     def _setting(self, key: str, name: str, value: str) -> Choice:
         """The choice `key`, which gives a setting of this join."""
@@ -137,7 +170,10 @@ class Joiner:
     def _near_misses_error(self, frame: pl.DataFrame) -> InputError | None:
         loose = [loose_key(name) for name in self.key]
         applicants, rows = (side.filter(~pl.col(self.matched)) for side in (frame, self.rows))
-        near = rows.filter(_has_key(rows.select(loose), applicants.select(loose), self.key))
+        if applicants.is_empty() or rows.is_empty():
+            return None
+        theirs, own = _key_numbers(applicants.select(loose), rows.select(loose), self.key)
+        near = rows.filter(own < len(theirs))
         if near.is_empty():
             return None
         column = self._keys[0].columns[0]
@@ -174,39 +210,51 @@ class Joiner:
         if not fields:
             return frame
         report_progress(f"Adding the columns of {self.source.name}")
+        numbers = self._numbers_of(frame)
         if self._values_by_key is None:
-            self._values_by_key = self._one_row_a_key(frame, context, tie_break_order)
-        facts = self._values_by_key.select(*self.key, *(field.name for field in fields))
-        frame = frame.join(facts, on=self.key, how="left", suffix=" too", maintain_order="left")
+            self._values_by_key = self._one_row_a_key(numbers, context, tie_break_order)
+        values = self._values_by_key
+        places = numbers.clear(len(self.rows))
+        places.scatter(values[_NUMBER], pl.int_range(len(values), dtype=pl.UInt32, eager=True))
+        places = places.gather(numbers)
         for field in fields:
+            name = f"{field.name} too" if field.name in frame.columns else field.name
+            frame = frame.with_columns(values[field.name].gather(places).alias(name))
             frame = self._combined(frame, field)
         return frame
 
     def _one_row_a_key(
-        self, frame: pl.DataFrame, context: ReadContext, tie_break_order: Mapping[str, pl.Expr]
+        self, numbers: pl.Series, context: ReadContext, tie_break_order: Mapping[str, pl.Expr]
     ) -> pl.DataFrame:
         """One row for each key, with every field, so a date, filter and score come from one row."""
         names = [field.name for field in self.fields]
         personal = [name for name in names if name in DEMOGRAPHICS]
-        needed = _has_key(self.rows, frame, self.key)
+        needed = self._rows_with(numbers)
         # The unmatched are counted by category, so their answers are read too.
         read = needed | ~self.rows[self.matched] if personal else needed
+        further = self.rows[_NUMBER].filter(self.rows[_NUMBER] != self.rows[ROW])
+        shared = self._rows_with(further).filter(read)
         rows = self.rows.filter(read).with_columns(
             self._read(self.fields, self.data.where(read), context)
         )
+        matched = rows[self.matched]
         if personal:
-            self._unmatched_answers = self._collapsed(rows.filter(~pl.col(self.matched)), personal)
-        eligible = rows = rows.filter(self.matched)
+            unmatched = rows.filter(~matched & rows[_NUMBER].is_not_null())
+            self._unmatched_answers = self._collapsed(unmatched, personal)
+        # Most keys have one row, which leaves nothing to choose or to merge.
+        single = rows.select(_NUMBER, *names).filter(matched & ~shared)
+        if (rows := rows.filter(matched & shared)).is_empty():
+            return single
+        eligible = rows
         if conditions := [
             condition for condition, _, _ in out_of_scope_conditions(self.scope, names)
         ]:
             out = pl.any_horizontal(conditions).fill_null(False)
             # Of an applicant with no row in scope, one is enough to say why.
-            unwanted = rows.filter(out.all().over(self.key)).sort(names, nulls_last=True)
-            eligible = pl.concat([rows.filter(~out), unwanted.unique(self.key, keep="first")])
-        return self._collapsed(
-            self._resolve_repeats(eligible, self.fields, tie_break_order), names, rows
-        )
+            unwanted = rows.filter(out.all().over(_NUMBER)).sort(names, nulls_last=True)
+            eligible = pl.concat([rows.filter(~out), unwanted.unique(_NUMBER, keep="first")])
+        chosen = self._resolve_repeats(eligible, self.fields, tie_break_order)
+        return pl.concat([single, self._collapsed(chosen, names, rows).select(single.columns)])
 
     def _combined(self, frame: pl.DataFrame, field: Field) -> pl.DataFrame:
         """`frame` with one column for `field`, where an earlier file supplied it too."""
@@ -248,7 +296,7 @@ class Joiner:
                 ~duplicate_rows(rows, self.key, self.join.repeats, _DATE, tie_break_order)
             )
         for field in (field for field in fields if field.name not in DEMOGRAPHICS):
-            differ = rows.filter(pl.col(field.name).drop_nulls().n_unique().over(self.key) > 1)
+            differ = rows.filter(pl.col(field.name).drop_nulls().n_unique().over(_NUMBER) > 1)
             if len(differ):
                 rules = ("best", "first", "latest") if self.join.date else ("best",)
                 asked = question(
@@ -286,25 +334,26 @@ class Joiner:
         ]
         others = [pl.col(name).drop_nulls().first() for name in names if name not in DEMOGRAPHICS]
         return (
-            every.group_by(self.key)
+            every.group_by(_NUMBER)
             .agg(answers)
-            .join(rows.group_by(self.key).agg(others), on=self.key, how="left")
+            .join(rows.group_by(_NUMBER).agg(others), on=_NUMBER, how="left")
         )
 
     def close(self, frame: pl.DataFrame, tables: Sequence[str], middle_eastern: str) -> JoinAccount:
         """The account of both sides, given the applicants in scope with their categories."""
         rows, ledger = self.rows, self.ledger
-        rows = ledger.leave_out(rows, pl.any_horizontal(pl.col(self.key).is_null()), "no_id")
+        rows = rows.with_columns(in_scope=self._rows_with(self._numbers_of(frame)))
+        rows = ledger.leave_out(rows, pl.col(_NUMBER).is_null(), "no_id")
         rows = ledger.leave_out(rows, ~pl.col(self.matched), "no_applicant")
-        rows = ledger.leave_out(rows, ~_has_key(rows, frame, self.key), "applicant_left_out")
-        rows = ledger.leave_out(rows, ~pl.struct(self.key).is_first_distinct(), "merged")
+        rows = ledger.leave_out(rows, ~pl.col("in_scope"), "applicant_left_out")
+        rows = ledger.leave_out(rows, pl.col(_NUMBER) != pl.col(ROW), "merged")
         unmatched_applicants = frame.filter(~pl.col(self.matched))
         supplied = {field.name for field in self.fields}
         unmatched = []
         for table in (table for table in (SEX, RACE) if table in tables):
             applicants, unmatched_rows = _by_category(unmatched_applicants, table), None
             if table in supplied:
-                keyed = with_all_answers(self._unmatched_answers.drop_nulls(self.key))
+                keyed = with_all_answers(self._unmatched_answers)
                 unmatched_rows = _by_category(
                     keyed.select(*categories(middle_eastern), people=1), table
                 )
@@ -321,17 +370,18 @@ class Joiner:
             file=self.source.name,
             on=self.join.on,
             ledger=ledger.close(len(rows)),
-            applicants_matched=int(frame.filter(self.matched)[PEOPLE].sum()),
+            applicants_matched=people_in(frame, pl.col(self.matched)),
             applicants_unmatched=int(unmatched_applicants[PEOPLE].sum()),
             unmatched=tuple(unmatched),
         )
 
 
-def _has_key(rows: pl.DataFrame, among: pl.DataFrame, key: Sequence[str]) -> pl.Series:
-    """For each of `rows`, whether `among` has its key. A blank matches nothing."""
-    keys = among.select(key).unique().with_columns(found=True)
-    joined = rows.select(key).join(keys, on=key, how="left", maintain_order="left")
-    return joined["found"].fill_null(False)
+def _key_numbers(
+    first: pl.DataFrame, second: pl.DataFrame, key: Sequence[str]
+) -> tuple[pl.Series, pl.Series]:
+    """For each side, the index of the first row with the same key, counting through both."""
+    numbers = first_equal(pl.concat([first.select(key), second.select(key)], rechunk=True))
+    return numbers[: len(first)].alias(_NUMBER), numbers[len(first) :]
 
 
 def _by_category(frame: pl.DataFrame, table: str) -> dict[str, int]:

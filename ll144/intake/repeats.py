@@ -18,6 +18,7 @@ from ll144.intake.demographics import (
     merge_row_answers,
     with_all_answers,
 )
+from ll144.intake.equal_rows import any_equal
 from ll144.intake.ledger import LedgerBuilder, places
 from ll144.intake.question_items import rows_item
 from ll144.intake.sources import FILE, Source
@@ -46,9 +47,7 @@ def identified(key: Sequence[str]) -> pl.Expr:
 def repeated(frame: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     """The rows whose key stands in another row too."""
     frame = frame.filter(identified(key))
-    # Hashes that all differ settle it far faster than comparing the text.
-    hashes = frame.select(key).hash_rows().sort()
-    if not (hashes == hashes.shift()).any():
+    if not any_equal(frame.select(key).hash_rows()):
         return frame.clear()
     return frame.filter(pl.struct(key).is_duplicated())
 

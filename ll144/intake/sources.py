@@ -14,6 +14,7 @@ from ll144.formats.aggregation import RowKeys
 from ll144.formats.limits import MAX_LABELS
 from ll144.formats.model import ROWS
 from ll144.intake import values
+from ll144.intake.bad_values import NO_ID
 from ll144.intake.column_matching import SAMPLE_ROWS, headers_question, propose_headers
 from ll144.intake.count_tables.unpivot import CountTable
 from ll144.intake.table_views import header_of, no_column, spellings, view_of
@@ -110,11 +111,16 @@ class Source:
         return ColumnData(self, tuple(_read(self, table, columns, None) for table in self.tables))
 
     def load_aggregated(
-        self, columns: Sequence[str], key: Sequence[str] = (), person: str = ""
+        self,
+        columns: Sequence[str],
+        key: Sequence[str] = (),
+        person: str = "",
+        is_listed: Callable[[pl.Expr], pl.Expr] | None = None,
     ) -> "ColumnData":
         """Load all these columns. In a large input, rows that differ only in IDs are merged.
 
-        A row keeps its IDs if its `key` or its `person` stands in another row too.
+        A row keeps its IDs if its `key` or its `person` stands in another row too, or if the
+        key's first column is blank or `is_listed`.
         """
         wanted = [*key, *columns, *filter(None, [person])]
         large = sum(table.size for table in self.tables) >= AGGREGATE_FROM_BYTES
@@ -128,6 +134,8 @@ class Source:
             tuple(key),
             tuple(column for column in key if column_key(column) not in used),
             person="" if column_key(person) in used else person,
+            blanks=NO_ID,
+            is_listed=is_listed,
         )
         parts = tuple(_read(self, table, wanted, keys) for table in self.tables)
         if len(recurring := keys.repeated()):
@@ -232,7 +240,10 @@ class ColumnData:
         return self._each(column, read)
 
     def _each(self, column: str, read: Callable[[Rows, InputTable], pl.Series]) -> pl.Series:
-        texts = (replace(rows, frame=rows.frame.cast({column: pl.String})) for rows in self.parts)
+        texts = (
+            replace(rows, frame=rows.frame.with_columns(rows.frame[column].cast(pl.String)))
+            for rows in self.parts
+        )
         return pl.concat(map(read, texts, self.source.tables), rechunk=False)
 
 

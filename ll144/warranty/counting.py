@@ -398,7 +398,11 @@ class _AllSelectedSource(Source):
         return _with_listed(super().sample())
 
     def load_aggregated(
-        self, columns: Sequence[str], key: Sequence[str] = (), person: str = ""
+        self,
+        columns: Sequence[str],
+        key: Sequence[str] = (),
+        person: str = "",
+        is_listed: object = None,
     ) -> ColumnData:
         return self.load([*key, *columns, *filter(None, [person])])
 

@@ -100,7 +100,7 @@ def test_aggregating_a_large_file_changes_nothing(tmp_path_factory, rows, random
     plain = ll144.audit(files, chosen, repeats=rule)
     with pytest.MonkeyPatch.context() as small:
         small.setattr(sources, "AGGREGATE_FROM_BYTES", 0)
-        small.setattr(aggregation, "MERGE_EVERY_ROWS", random.choice([5, 40, 1000]))
+        small.setattr(aggregation, "TRIAL_ROWS", random.choice([5, 40, 1000]))
         small.setattr(source, "BLOCK_BYTES", 400)
         small.setattr(non_data_rows, "MAX_FOOTER_ROWS", 3)
         assert ll144.audit(files, chosen, repeats=rule) == plain
@@ -113,7 +113,7 @@ def test_aggregating_gives_up_on_continuous_scores_and_changes_nothing(tmp_path,
     file = write(tmp_path, "a.csv", "\n".join(["id,sex,selected,score", *rows]))
     plain = ll144.audit(file, repeats="best")
     monkeypatch.setattr(sources, "AGGREGATE_FROM_BYTES", 0)
-    monkeypatch.setattr(aggregation, "MERGE_EVERY_ROWS", 200)
+    monkeypatch.setattr(aggregation, "TRIAL_ROWS", 200)
     monkeypatch.setattr(source, "BLOCK_BYTES", 4000)
     (held,) = (
         source_opening.open_applicants(config(input={"files": file}))

@@ -140,7 +140,7 @@ def test_a_large_file_gives_what_a_small_one_does(key, tmp_path, monkeypatch):
     plain = ll144.audit(path, config(columns={"id": key}))
     assert plain.sample.individuals == data["Candidate ID"].n_unique()
     monkeypatch.setattr(sources, "AGGREGATE_FROM_BYTES", 0)
-    monkeypatch.setattr(aggregation, "MERGE_EVERY_ROWS", 40)
+    monkeypatch.setattr(aggregation, "TRIAL_ROWS", 40)
     assert ll144.audit(path, config(columns={"id": key})) == plain
 
 
