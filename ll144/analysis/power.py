@@ -64,7 +64,7 @@ class Scenario:
 
     def chance(self, grade: Grade, ratio: float, applicants: int) -> float:
         """The chance that the category's row gets `grade` or better, erring low."""
-        return _chances(self, ratio, applicants)[grade]
+        return _chance(self, grade, ratio, applicants)
 
     def detectable_ratio(
         self, grade: Grade, applicants: int, wanted: float, start: float
@@ -127,10 +127,10 @@ def _first(
 
 
 @lru_cache(maxsize=64)
-def _chances(scenario: Scenario, ratio: float, applicants: int) -> dict[Grade, float]:
+def _chance(scenario: Scenario, grade: Grade, ratio: float, applicants: int) -> float:
     size, reference, method = scenario.size(applicants), scenario.reference, scenario.method
     if size < method.too_few_under or not reference.size(applicants):
-        return {"some": 0, "strong": 0}
+        return 0
     every = ((one.size(applicants), one.rate) for one in (reference, *scenario.others))
     others = [one for one in every if one[0]]
     # The largest come first, since the first rows of trials are the most evenly spread.
@@ -139,9 +139,13 @@ def _chances(scenario: Scenario, ratio: float, applicants: int) -> dict[Grade, f
     x = np.array([selected(n, rates[i], i, scenario.trials) for i, n in enumerate(sizes)])
     n = np.array(sizes, np.float64)
     judged = np.array(people) >= method.too_few_under
-    strong = _strong(x, n, judged, method)
-    some = strong | _some(x, n, judged, method)
-    return {"some": cautious_share(some), "strong": cautious_share(strong)}
+    if grade == "strong":
+        return cautious_share(_strong(x, n, judged, method))
+    # The slower tests are run only on the trials that still need them.
+    found = _some(x, n, judged, method)
+    if not found.all():
+        found[~found] = _strong(x[:, ~found], n, judged, method)
+    return cautious_share(found)
 
 
 def _strong(x: Floats, n: Floats, judged: Flags, method: Method) -> Flags:
@@ -153,9 +157,10 @@ def _strong(x: Floats, n: Floats, judged: Flags, method: Method) -> Flags:
     pooled, paired = multipliers(int(judged.sum()), len(n))
     rest = x[1:].sum(axis=0), np.full_like(x[0], n[1:].sum())
     found = lower_p(x[0], n[0], *rest, mid=True) * pooled < method.alpha
-    if paired:
+    if paired and not found.all():
+        x = x[:, ~found]
         x2, n2 = _clearest(x, n, judged[:, None])
-        found |= lower_p(x[0], n[0], x2, n2, mid=True) * paired < method.alpha
+        found[~found] = lower_p(x[0], n[0], x2, n2, mid=True) * paired < method.alpha
     return found
 
 

@@ -48,7 +48,9 @@ def audit_asking(given: Arguments, asked: Sequence[Question] = ()) -> "AuditResu
         settings = with_flags(given.config, given.flags, given.files)
 
         # Loading the statistics libraries takes as long as reading millions of rows.
-        with preloading("ll144.analysis.audit", "ll144.pipeline.outputs"):
+        with preloading(
+            "ll144.analysis.audit", "ll144.pipeline.features", "ll144.pipeline.outputs"
+        ):
             inputs = read_and_count(settings, given.frame)
         inputs = replace(inputs, questions=(*asked, *inputs.questions))
         from ll144.pipeline.outputs import row_files

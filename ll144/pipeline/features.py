@@ -10,8 +10,8 @@ from ll144.counterfactual.evidence import counterfactual_evidence
 from ll144.counting import AuditInputs
 from ll144.diagnostics.analysis import diagnose
 from ll144.results.audit import Results
+from ll144.results.warranty import WarrantyResult
 from ll144.retrieval.evidence import retrieval_evidence
-from ll144.warranty.analysis.verdict import warranty_result
 
 
 def add_features(config: Config, inputs: AuditInputs, results: Results) -> Results:
@@ -19,10 +19,19 @@ def add_features(config: Config, inputs: AuditInputs, results: Results) -> Resul
     results = results.model_copy(
         update={
             "diagnostics": diagnose(config, inputs.tally, inputs.diagnostics, results),
-            "warranty": warranty_result(config, inputs.warranty, results),
+            "warranty": _warranty(config, inputs),
             "counterfactual": counterfactual_evidence(config, results),
             "retrieval": retrieval_evidence(config, results),
         }
     )
     audit = audit_record(config, inputs.diagnostics.tool_files, results)
     return results.model_copy(update={"record": audit})
+
+
+def _warranty(config: Config, inputs: AuditInputs) -> WarrantyResult | None:
+    if config.warranty is None or inputs.warranty is None:
+        return None
+    # Its reader of clauses is slow to load, and most audits have no warranty.
+    from ll144.warranty.analysis.verdict import counted_verdict
+
+    return counted_verdict(config, config.warranty, inputs.warranty)

@@ -30,7 +30,6 @@ from ll144.results.base import is_earlier_method
 from ll144.results.impact import Measure
 from ll144.results.tally import Count, RepeatApplicants, Slice, Tally
 from ll144.results.warranty import PeriodCounts, Population, WarrantyCounts
-from ll144.warranty.contract.conflicts import counts_differ, quoted_terms
 from ll144.warranty.periods import DAY, period_of, periods_between, retest_days
 
 _QUALIFIED = "warranty qualified"
@@ -55,6 +54,9 @@ def baseline_counts(
     The clause's period takes the place of the audit's. The audit's filters stay, since they say
     which rows are this tool's applicants at all.
     """
+    # Slow to load, and every audit imports this module.
+    from ll144.warranty.contract.conflicts import counts_differ, quoted_terms
+
     counts = _counts(config, terms, sources, people)
     as_quoted = quoted_terms(terms, counts.population)
     # Without dates, the clause's own periods cannot be counted, and its question stays open.

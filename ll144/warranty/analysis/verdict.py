@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ll144.config.method import Method
 from ll144.config.model import Config
 from ll144.config.warranty import Warranty
-from ll144.results.audit import Results
 from ll144.results.impact import Measure
 from ll144.results.tally import RepeatApplicants, Tally
 from ll144.results.warranty import (
@@ -32,15 +31,6 @@ from ll144.warranty.analysis.fair_tool import Parts, fair_tool
 from ll144.warranty.analysis.group_verdicts import baselines, compare, overall_outcome
 from ll144.warranty.analysis.over_time import across_periods, coverage, later_days, retest
 from ll144.warranty.contract.conflicts import clause_conflicts, counts_differ, quoted_terms
-
-
-def warranty_result(
-    config: Config, counts: WarrantyCounts | None, results: Results
-) -> WarrantyResult | None:
-    """The verdict on the config's terms, if it has any. It rests on `counts` alone."""
-    if config.warranty is None or counts is None:
-        return None
-    return counted_verdict(config, config.warranty, counts)
 
 
 def counted_verdict(config: Config, terms: Warranty, counts: WarrantyCounts) -> WarrantyResult:
