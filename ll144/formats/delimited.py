@@ -10,6 +10,7 @@ from itertools import chain
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ll144.errors import InputError, counted
 from ll144.formats import dialect, records, spaced
@@ -23,7 +24,7 @@ from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_RECORD_BYTES
 from ll144.formats.model import LINE, Batch, RawRecord, RawTable, ReadOptions
 from ll144.formats.prefetch import prefetch
 from ll144.formats.source import ByteSource
-from ll144.formats.totals import hinted_lines
+from ll144.formats.totals import hints
 
 _JSON_RECORD = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _JSON_OVER_LINES = re.compile(r'(?:[^\n"]*\n){1,5}?(?=(?:\[\s*)?\{\s*\n\s*"[^"]*"\s*:)')
@@ -66,6 +67,14 @@ class _UnparsedText:
 
     def rows(self, lines: pl.Series) -> pl.DataFrame:
         return self.only(np.searchsorted(self.lines, lines.to_numpy())).columns(None)
+
+    def overflowing(self) -> NDArray[np.bool_]:
+        """Which records have a value past the last column, among the trailing separators."""
+        if not (spare := range(self.layout.columns, self.layout.width)):
+            return np.zeros(len(self.lines), bool)
+        filled = pl.any_horizontal(pl.exclude(LINE).str.strip_chars(PADDING) != "")
+        cells = _parse(self.data, self.lines, self.layout, spare)
+        return cells.select(filled).to_series().to_numpy()
 
     def only(self, indices: Positions) -> "_UnparsedText":
         starts, ends = np.where(indices, self.ends[indices - 1], 0), self.ends[indices]
@@ -273,7 +282,7 @@ def _plain_batch(start: bytes, block: bytes, line: int, layout: _Layout) -> Batc
         frame = _parse_headed(data, np.arange(line, line + lines - 1), layout, range(layout.width))
     except pl.exceptions.PolarsError:
         return None
-    hinted = tuple((hinted_lines(data) + line - 1).tolist())
+    hinted = tuple((records.lines_at(data, hints(data)) + line - 1).tolist())
     return Batch(frame, trimmed=records.is_trimmed(data, separator), hinted=hinted)
 
 
@@ -300,21 +309,17 @@ def _batch(found: records.Scan, line: int, layout: _Layout) -> Batch:
     text = _UnparsedText(data, found.ends + 1, lines, layout)
     if not fits.all():
         text = text.only(np.flatnonzero(fits))
-    spans = np.diff(found.lines, append=found.line_count)[fits]
-    hinted = text.lines[np.searchsorted(np.cumsum(spans), hinted_lines(text.data), "right")]
-    if layout.columns < layout.width:
-        spare = _parse(text.data, text.lines, layout, range(layout.columns, layout.width))
-        filled = pl.any_horizontal(pl.exclude(LINE).str.strip_chars(PADDING) != "")
-        if (shifted := spare.select(filled).to_series().to_numpy()).any():
-            long = text.only(np.flatnonzero(shifted))
-            rows = _parse(long.data, long.lines, layout, range(layout.width)).iter_rows()
-            overflowing = (RawRecord(number, tuple(map(trim, cells))) for number, *cells in rows)
-            faulted = (
-                replace(row, fault=_ragged_row_message(layout, row.line, row.extent))
-                for row in overflowing
-            )
-            malformed_rows = merge(ragged, faulted, key=lambda record: record.line)
-            text = text.only(np.flatnonzero(~shifted))
+    hinted = text.lines[np.searchsorted(text.ends, hints(text.data), "right")]
+    if (shifted := text.overflowing()).any():
+        long = text.only(np.flatnonzero(shifted))
+        rows = _parse(long.data, long.lines, layout, range(layout.width)).iter_rows()
+        overflowing = (RawRecord(number, tuple(map(trim, cells))) for number, *cells in rows)
+        faulted = (
+            replace(row, fault=_ragged_row_message(layout, row.line, row.extent))
+            for row in overflowing
+        )
+        malformed_rows = merge(ragged, faulted, key=lambda record: record.line)
+        text = text.only(np.flatnonzero(~shifted))
     frame = pl.DataFrame([pl.Series(LINE, text.lines.astype(np.uint32))])
     blank = tuple(lines[empty].tolist())
     return Batch(frame, blank, malformed_rows, found.trimmed, tuple(hinted.tolist()), text)

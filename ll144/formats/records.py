@@ -95,6 +95,14 @@ def plain_rows(text: bytes, separator: int, width: int) -> int | None:
     return lines if lines and separators == lines * (width - 1) else None
 
 
+def lines_at(text: bytes, places: Positions) -> Positions:
+    """The line, from 0, of each of `places`."""
+    if not places.size:
+        return places
+    (feeds,) = bitmaps.where_equal(np.frombuffer(text, np.uint8), _LINE_FEED)
+    return bitmaps.count_before(feeds, places)
+
+
 def is_trimmed(text: bytes, separator: int) -> bool:
     """Whether no field has padding, in a text with no quotes."""
     if _has_rare_padding(text, separator):

@@ -38,13 +38,12 @@ _LABEL = f"(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})|(?:{_GROUP_TOTAL_LABEL})"
 _NO_NAME = f"(?:{_FIGURE})|(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})"
 # A candidate's "Total" score is the sum of their section scores, and it is still a person's.
 _NO_COUNT = re.compile(r"(?i:score|points|rating|\bmarks?\b|grade|(\b|_)id$)|[a-z]Id$")
-_LAST_ASCII = np.full(CHUNK_BYTES + 20, 127, np.uint8)
 _NEAR_TOLERANCE = 0.25
 MOST_COLUMNS_TO_ADD_UP = 100
 
 _WORDS = ("total", "sum", "gesamt", "count", *_STATISTICS, *_ALL)
 """Every label holds one of these."""
-_HINT = rf"(?-u)total|gesamt|summe|(?:\b|_)(?:suma?|{'|'.join(_WORDS)})\b"
+_HINT = rf"(?-u)total|gesamt|summe|\b(?:suma?|{'|'.join(_WORDS)})\b"
 
 
 @dataclass(frozen=True)
@@ -57,18 +56,23 @@ class _Label:
     """With the label's cell emptied, or reduced to the name of its group."""
 
 
-def hinted_lines(text: bytes) -> Positions:
-    """The lines, from 0, with a word like "total". Only their cells need to be searched."""
-    # In chunks that stay in the processor's cache, and that overlap by more than a word.
-    data = np.frombuffer(text, np.uint8)
-    chunks = (data[at : at + len(_LAST_ASCII)] for at in range(0, len(data), CHUNK_BYTES))
-    # Setting one bit is a quick way to lower case, and leaves other printed signs as signs.
-    folded = (np.minimum(chunk | 32, _LAST_ASCII[: len(chunk)]) for chunk in chunks)
+def hints(text: bytes) -> Positions:
+    """Where words like "total" end. Only the rows that have one need their cells searched."""
+    # In chunks that stay in the processor's cache, each of whole lines.
+    starts = [text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), CHUNK_BYTES)]
+    chunks = np.split(np.frombuffer(text, np.uint8), starts[1:])
+    last_ascii = np.full(max(map(len, chunks)), 127, np.uint8)
+    # Setting one bit is a quick way to lower case, and it turns no sign into a letter or a digit.
+    folded = (np.minimum(chunk | 32, last_ascii[: len(chunk)]) for chunk in chunks)
     texts = pl.Series([str(chunk.data, "ascii") for chunk in folded], dtype=pl.String)
-    if not texts.str.contains(_HINT).any():
-        return np.zeros(0, np.intp)
-    lines = pl.Series([text.lower()]).cast(pl.String).str.split("\n")[0]
-    return np.flatnonzero(lines.str.contains(_HINT).to_numpy())
+    found = [np.zeros(0, np.intp)]
+    if (hinted := texts.str.contains(_HINT)).any():
+        # No word ends a chunk, so each piece but the last ends in one.
+        pieces = texts.filter(hinted).str.split(_HINT, literal=False, inclusive=True)
+        sizes = pieces.list.eval(pl.element().str.len_bytes()).to_list()
+        for at, own in zip(hinted.arg_true(), sizes, strict=True):
+            found.append(starts[at] + np.cumsum(own[:-1], dtype=np.intp) - 1)
+    return np.concatenate(found)
 
 
 def labelled_rows(frame: pl.DataFrame) -> pl.DataFrame:

@@ -62,10 +62,10 @@ def test_parsing_some_columns_gives_what_parsing_all_does(read, monkeypatch, see
     monkeypatch.setattr(delimited, "WIDE_FROM_COLUMNS", 1000)
     monkeypatch.setattr(records, "_has_rare_padding", lambda *_: True)
 
-    def every_line(data):
-        return np.arange(data.count(b"\n") if len(totals.hinted_lines(data)) else 0)
+    def every_row(data):
+        return np.arange(len(data) if len(totals.hints(data)) else 0)
 
-    monkeypatch.setattr(delimited, "hinted_lines", every_line)
+    monkeypatch.setattr(delimited, "hints", every_row)
     assert outcome() == quick
 
 
@@ -83,7 +83,12 @@ def test_only_the_needed_columns_of_a_wide_file_are_parsed(read, monkeypatch):
 def test_a_word_like_total_is_found_across_any_chunk(word):
     for shift in range(len(word) + 1):
         text = b"tall,\n" + b"x" * (bitmaps.CHUNK_BYTES - 8 - shift) + f"\n,{word},1\nx\n".encode()
-        assert totals.hinted_lines(text).tolist() == [2]
+        assert records.lines_at(text, totals.hints(text)).tolist() == [2]
+
+
+def test_each_word_like_total_is_placed():
+    assert totals.hints("Sum,é\nall\nball,mean\n".encode()).tolist() == [2, 9, 19]
+    assert totals.hints(b"").size == 0
 
 
 @pytest.mark.parametrize("size", [0, 1, 63, 64, 65, 1000])
