@@ -27,9 +27,9 @@ def positions(bits: Bitmap) -> Positions:
     values = bits[words]
     below_lowest = values - np.uint64(1)
     if not (values & below_lowest).any():  # one in a word, as with the ends of long rows
-        return words * 64 + np.bitwise_count(below_lowest)
+        return np.asarray(words * 64 + np.bitwise_count(below_lowest))
     found = np.flatnonzero(np.unpackbits(values.view(np.uint8), bitorder="little").view(bool))
-    return words[found >> 6] * 64 + (found & 63)
+    return np.asarray(words[found >> 6] * 64 + (found & 63))
 
 
 def count(bits: Bitmap) -> int:
@@ -40,9 +40,8 @@ def count_before(bits: Bitmap, places: Positions) -> Positions:
     """For each of `places`, how many of `bits` precede it."""
     words = places >> 6
     through = np.cumsum(np.bitwise_count(bits), dtype=np.int32)[words]
-    return through.astype(np.intp) - np.bitwise_count(
-        bits[words] >> (places & 63).astype(np.uint64)
-    )
+    later = np.bitwise_count(bits[words] >> (places & 63).astype(np.uint64))
+    return np.asarray(through - later, np.intp)
 
 
 def just_after(bits: Bitmap) -> Bitmap:

@@ -154,7 +154,7 @@ def _typed_columns(sheet: FilledCells, table: FilledCells) -> frozenset[int]:
     """
 
     def with_point(cells: FilledCells) -> Indices:
-        return cells.columns[cells.texts.str.contains(r"(?s)\..*\d$").to_numpy()]
+        return cells.columns.compress(cells.texts.str.contains(r"(?s)\..*\d$").to_numpy())
 
     typed = np.bincount(table.columns[table.numeric], minlength=MAX_COLUMNS) > 0
     ambiguous = np.zeros_like(typed)

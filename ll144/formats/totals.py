@@ -68,8 +68,8 @@ def hints(text: bytes) -> Positions:
     found = [np.zeros(0, np.intp)]
     if (hinted := texts.str.contains(_HINT)).any():
         # No word ends a chunk, so each piece but the last ends in one.
-        pieces = texts.filter(hinted).str.split(_HINT, literal=False, inclusive=True)
-        sizes = pieces.list.eval(pl.element().str.len_bytes()).to_list()
+        pieces = pl.lit(texts.filter(hinted)).str.split(_HINT, literal=False, inclusive=True)
+        sizes = pl.select(pieces.list.eval(pl.element().str.len_bytes())).to_series().to_list()
         for at, own in zip(hinted.arg_true(), sizes, strict=True):
             found.append(starts[at] + np.cumsum(own[:-1], dtype=np.intp) - 1)
     return np.concatenate(found)

@@ -76,7 +76,9 @@ class _Markup:
         if (sizes := ends - starts).max(initial=0) > MAX_FIELD_LENGTH:
             raise ValueError("too long")
         copies = self._whole.new_from_index(0, len(starts))
-        return copies.bin.slice(pl.Series(starts), pl.Series(sizes)).cast(pl.String)
+        spans = pl.DataFrame({"run": copies, "start": starts, "size": sizes})
+        cut = pl.col("run").bin.slice(pl.col("start"), pl.col("size"))
+        return spans.select(cut.cast(pl.String)).to_series()
 
     def texts(self, tags: Positions, present: Flags) -> pl.Series:
         """The text in each <t> or <v>, or "" where one is not `present`."""
