@@ -4,6 +4,7 @@ Run it from the repository's root, on Linux, with the `benchmarks` extra: python
 """
 
 import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -165,6 +166,8 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--folder", type=Path, help="keep the 7 GB of data here for the next run")
     options = parser.parse_args()
+    # As pip does on installing. Under PYTHONDONTWRITEBYTECODE each run would compile it anew.
+    compileall.compile_dir(RIVALS.parents[1] / "ll144", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         print("| Case | ll144 | Compared with | Result | Target |\n|---|---|---|---|---|")
         for name in options.only or CASES:

@@ -1,6 +1,5 @@
 """Counts applicants and selections by sex and race, for each measure and segment."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -142,7 +141,10 @@ def _middles(frame: pl.DataFrame, score: str) -> pl.DataFrame:
         parts = {("",): frame.select(score, PEOPLE)}
     else:
         parts = frame.select(SEGMENT, score, PEOPLE).partition_by(SEGMENT, as_dict=True)
-    scored = {segment: part.drop_nulls(score) for (segment,), part in parts.items()}
+    scored = {
+        segment: part.drop_nulls(score) if part[score].has_nulls() else part
+        for (segment,), part in parts.items()
+    }
     rows = [
         (segment, *_middle(part[score].to_numpy(), part[PEOPLE].to_numpy()))
         for segment, part in scored.items()
@@ -155,21 +157,19 @@ def _middles(frame: pl.DataFrame, score: str) -> pl.DataFrame:
 def _middle(scores: NDArray[np.float64], people: NDArray[np.int64]) -> tuple[float, float, int]:
     """The two middle scores, weighted by `people`, and how many people hold the lower.
 
-    Exact, by binary search of the sorted scores: no row is moved or repeated.
+    Exact, and only the scores that could be in the middle are sorted.
     """
-    ordered, everyone = np.sort(scores), int(people.sum())
-
-    def up_to(score: float) -> int:
-        return int(np.einsum("i,i", people, scores <= score))
-
-    def score_at(place: int) -> float:
-        # Rows that stand for several people shift the position by at most their extra people.
-        first, last = max(0, place - 1 - (everyone - len(scores))), min(place, len(scores))
-        return float(ordered[bisect_left(ordered, place, first, last, key=up_to)])
-
-    low = score_at((everyone + 1) // 2)
-    high = low if up_to(low) > everyone // 2 else float(ordered[ordered.searchsorted(low, "right")])
-    return low, high, int(people[scores == low].sum())
+    everyone = int(people.sum())
+    places = [(everyone + 1) // 2, everyone // 2 + 1]
+    # Rows that stand for several people shift a position by at most their extra people.
+    ends = max(0, places[0] - 1 - (everyone - len(scores))), min(places[1], len(scores)) - 1
+    least, most = (np.partition(scores, at)[at] for at in ends)
+    under = scores < least
+    near = np.flatnonzero(~under & (scores <= most))
+    near = near[scores[near].argsort()]
+    reached = np.einsum("i,i", people, under) + people[near].cumsum()
+    low, high = scores[near[reached.searchsorted(places)]].tolist()
+    return low, high, int(people[near[scores[near] == low]].sum())
 
 
 def _median(low: float, high: float, at_low: int) -> Median:

@@ -103,6 +103,10 @@ class Joiner:
             questions.ask(asked)
         return frame
 
+    def match_again(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Mark the applicants anew, once blank keys have been filled in from their other rows."""
+        return self._mark_matches(frame, self.rows, loosely=False)
+
     def _unmatched_files(self, frame: pl.DataFrame, applicants: Source) -> Iterator[Question]:
         """One of several pooled files that matches nothing may lack its key, and so drop out."""
         if len(applicants.tables) < 2:
@@ -145,10 +149,6 @@ class Joiner:
     def _numbers_of(self, frame: pl.DataFrame) -> pl.Series:
         """The key number of each applicant in `frame`, or null if no joined row has the key."""
         numbers = self._applicants_numbers.gather(frame[ROW])
-        blank = frame.select(pl.any_horizontal(pl.col(self.key).is_null()).sum()).item()
-        if numbers.null_count() > blank:
-            # A blank key has since been filled in from another of the person's rows.
-            _, numbers = _key_numbers(self.rows, frame, self.key)
         return numbers.set(numbers >= len(self.rows), None)
 
     def _rows_with(self, numbers: pl.Series) -> pl.Series:
@@ -238,11 +238,13 @@ class Joiner:
             self._read(self.fields, self.data.where(read), context)
         )
         matched = rows[self.matched]
-        if personal:
-            unmatched = rows.filter(~matched & rows[_NUMBER].is_not_null())
-            self._unmatched_answers = self._collapsed(unmatched, personal)
         # Most keys have one row, which leaves nothing to choose or to merge.
-        single = rows.select(_NUMBER, *names).filter(matched & ~shared)
+        values = rows.select(_NUMBER, *names)
+        if personal:
+            merged = self._collapsed(rows.filter(~matched & shared), personal)
+            alone = values.select(merged.columns).filter(~matched & ~shared)
+            self._unmatched_answers = pl.concat([alone.drop_nulls(_NUMBER), merged])
+        single = values.filter(matched & ~shared)
         if (rows := rows.filter(matched & shared)).is_empty():
             return single
         eligible = rows

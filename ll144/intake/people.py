@@ -131,6 +131,8 @@ def _read_people(
     frame = ids.apply_settings(written)
     if config.input.row_per_race and not questions.errors:
         frame = fill_across_race_rows(frame, key)
+        for joiner in builder.joiners:
+            frame = joiner.match_again(frame)
     frame = _require_rows(within_scope(frame, config.scope, ledger), ledger)
     frame = ids.ask(builder.add(frame, others), written)
     del written

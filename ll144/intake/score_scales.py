@@ -30,20 +30,11 @@ class FileScale:
 
 def file_scale(file: str, scores: pl.Series, sizes: pl.Series) -> FileScale | None:
     """The spread of `scores`, each of which stands for its number of rows. None if all are null."""
-    score, size = pl.col("score"), pl.col("size")
-    rows, least, most, *counts = (
-        pl.DataFrame({"score": scores, "size": sizes})
-        .select(
-            (size * score.is_not_null()).sum().alias("rows"),
-            score.min().alias("least"),
-            score.max().alias("most"),
-            *((size * (score <= top)).sum().alias(str(top)) for top in _TOPS),
-        )
-        .row(0)
-    )
-    return (
-        FileScale(file, rows, least, most, dict(zip(_TOPS, counts, strict=True))) if rows else None
-    )
+    rows, least, most = int(sizes.filter(scores.is_not_null()).sum()), scores.min(), scores.max()
+    if not (rows and isinstance(least, int | float) and isinstance(most, int | float)):
+        return None
+    up_to = {top: int(sizes.filter(scores <= top).sum()) if top < most else rows for top in _TOPS}
+    return FileScale(file, rows, least, most, up_to)
 
 
 def mismatched_scales(scales: Sequence[FileScale]) -> Iterator[tuple[FileScale, FileScale]]:

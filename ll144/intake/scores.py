@@ -47,7 +47,7 @@ class ScoreReader:
 
     def __call__(self, data: ColumnData, context: ReadContext) -> pl.Series:
         # Adding zero makes −0 the same score as 0.
-        numbers = self._numbers(data, context) + 0.0
+        numbers = self._numbers(data, context).rechunk() + 0.0
         frame = data.places().with_columns(numbers.alias(_SCORE))
         frame, codes = self._without_codes(frame, data, context)
         parts, start = [], 0

@@ -23,6 +23,8 @@ from ll144.results.audit import Results
 from ll144.results.questions import Question
 from ll144.results.storage import read_results
 
+_LATER_STEPS = ("ll144.analysis.audit", "ll144.pipeline.features", "ll144.pipeline.outputs")
+
 
 def audit(
     source: Any, config: Config | FilePath | None = None, **flags: Unpack[Flags]
@@ -48,9 +50,7 @@ def audit_asking(given: Arguments, asked: Sequence[Question] = ()) -> "AuditResu
         settings = with_flags(given.config, given.flags, given.files)
 
         # Loading the statistics libraries takes as long as reading millions of rows.
-        with preloading(
-            "ll144.analysis.audit", "ll144.pipeline.features", "ll144.pipeline.outputs"
-        ):
+        with preloading(*_LATER_STEPS):
             inputs = read_and_count(settings, given.frame)
         inputs = replace(inputs, questions=(*asked, *inputs.questions))
         from ll144.pipeline.outputs import row_files
