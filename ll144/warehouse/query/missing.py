@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from math import isfinite
 
-from ll144.intake.bad_values import NO_VALUE
-from ll144.intake.fields import NO_ID
+from ll144.intake.bad_values import NO_ID, NO_VALUE
 from ll144.warehouse.query.statement import SqlStatement
 
 
