@@ -9,10 +9,8 @@ import json
 import re
 import shutil
 import unicodedata
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from io import BytesIO
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ll144.config.outside_paths import leads_outside
@@ -129,16 +127,6 @@ def write_new(path: Path, content: bytes) -> None:
             f"{path}: cannot be written ({error.strerror}). "
             "Check that the disk has room, or name a file in a folder that you may write to."
         ) from None
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip archive with no dates in it, so that the same files give the same bytes."""
-    with zipfile.ZipFile(content := BytesIO(), "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
 
 
 def read_manifest(path: Path) -> dict[str, str]:

@@ -26,7 +26,7 @@ from ll144.config.editing import put
 from ll144.config.loading import InvalidSettingsError
 from ll144.config.notice import Audience
 from ll144.errors import InputError
-from ll144.report.output_folder import zipped
+from ll144.render.zips import zipped
 
 _PACKAGES = {"careers-page.zip": "public/", "notices.zip": "notices/"}
 _KEPT = "record.zip"

@@ -17,6 +17,7 @@ from ll144.errors import ConfigError, OutputError, advice, counted
 from ll144.progress import report_progress
 from ll144.render import html
 from ll144.render.theme import load_theme
+from ll144.render.zips import zipped
 from ll144.report.output_folder import (
     MANIFEST,
     is_taken,
@@ -24,7 +25,6 @@ from ll144.report.output_folder import (
     name_links,
     write_new,
     write_together,
-    zipped,
 )
 
 CALENDAR, RECORD, RECORDS = "calendar.ics", "record.html", "records"

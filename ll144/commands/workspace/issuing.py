@@ -14,8 +14,9 @@ from ll144.pipeline.arguments import Arguments
 from ll144.pipeline.audit import audit_asking, files_for
 from ll144.pipeline.outputs import WORD_FILES, report_files
 from ll144.progress import report_progress
+from ll144.render.zips import zipped
 from ll144.report.issued import ISSUED, RESULTS, FinalReport, final_in, keep_final, write_report
-from ll144.report.output_folder import MANIFEST, locked, read_manifest, recover, sha256, zipped
+from ll144.report.output_folder import MANIFEST, locked, read_manifest, recover, sha256
 from ll144.report.signature import load_signature
 from ll144.results.audit import Results
 from ll144.results.storage import read_results

@@ -6,11 +6,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from io import BytesIO
 from pathlib import Path, PureWindowsPath
 from secrets import randbelow
 from typing import IO, Literal
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import Field
 
@@ -23,6 +21,7 @@ from ll144.counterfactual.log import LOG_FILE
 from ll144.counterfactual.twins.files import FileType
 from ll144.errors import InputError, listed, quoted
 from ll144.progress import report_progress
+from ll144.render.zips import zipped
 from ll144.report.output_folder import sha256
 from ll144.results.base import Frozen, Stored
 from ll144.results.storage import read_stored
@@ -205,7 +204,5 @@ def blind_zip(test: TwinTest) -> bytes:
     folder = confined(test.file, (test.folder / SHEET_FILE).parent)
     if not (folder / Path(SHEET_FILE).name).is_file():
         raise InputError("This test's files to submit are gone. Make the twins again.")
-    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(folder.rglob("[!.]*")):
-            archive.write(path, path.relative_to(folder).as_posix())
-    return packed.getvalue()
+    files = (path for path in sorted(folder.rglob("[!.]*")) if path.is_file())
+    return zipped({path.relative_to(folder).as_posix(): path.read_bytes() for path in files})

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
@@ -21,6 +20,7 @@ from ll144.counterfactual.twins.word_reading import (
     serialized,
     tag,
 )
+from ll144.render.zips import zipped
 
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
@@ -54,11 +54,7 @@ def word_twin(
         links, own = (f"word/_rels/{n.removeprefix('word/')}.rels" for n in (name, copy))
         if links in parts:
             parts[own] = parts[links]
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in (parts | {BLANK_PICTURE: _blank_picture()}).items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return content.getvalue()
+    return zipped(parts | {BLANK_PICTURE: _blank_picture()}, word=True, level=1)
 
 
 @cache

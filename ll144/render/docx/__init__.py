@@ -21,6 +21,7 @@ from ll144.render.docx.body import body
 from ll144.render.docx.markup import MARGIN, PAGE, cleaned, paragraph, parsed, runs, w
 from ll144.render.docx.styles import define_styles
 from ll144.render.theme import Theme
+from ll144.render.zips import zipped
 
 __all__ = ["render"]
 
@@ -39,7 +40,9 @@ def render(document: Document, theme: Theme) -> bytes:
     file.element.body[:0] = parsed(body(document, theme, file.part))
     saved = BytesIO()
     file.save(saved)
-    return _without_timestamps(saved)
+    # python-docx dates each part by the clock.
+    with zipfile.ZipFile(saved) as parts:
+        return zipped({name: parts.read(name) for name in parts.namelist()}, word=True)
 
 
 def _set_metadata(file: WordFile, document: Document) -> None:
@@ -72,14 +75,3 @@ def _set_up_page(file: WordFile, document: Document) -> None:
         for piece in re.split(r"(\{pages?\})", document.page_label)
     )
     section.footer._element[:] = parsed(paragraph(runs(f"{document.footer}\t") + label, "Footer"))
-
-
-def _without_timestamps(saved: BytesIO) -> bytes:
-    """Repacks the zip without timestamps or the host system, so that its bytes are reproducible."""
-    packed = BytesIO()
-    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(packed, "w") as target:
-        for name in source.namelist():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 0
-            target.writestr(entry, source.read(name), zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
