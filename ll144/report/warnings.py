@@ -11,6 +11,11 @@ def measure_title(key: str, results: Results, words: Words) -> str:
     return next(words.measure(m.measure) for m in results.measures if m.measure.key == key)
 
 
+def plain_values(warning: AuditWarning) -> dict[str, Value]:
+    """The values of a warning that names no measure, category or rate, to fill its sentence."""
+    return {k: v if isinstance(v, int) else str(v) for k, v in warning.values.items()}
+
+
 def warning_text(warning: AuditWarning, results: Results, words: Words) -> str:
     def formatted(name: str, value: str | float) -> Value:
         if isinstance(value, float):

@@ -8,7 +8,12 @@ from ll144.errors import listed
 from ll144.questions.text import question_lines
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.appendix.labels import meaning_text
-from ll144.report.appendix.ledger import file_ledgers, join_summary, ledger_sum, reason_text
+from ll144.report.appendix.ledger import (
+    file_ledgers,
+    join_summary,
+    ledger_sum,
+    left_out_lines,
+)
 from ll144.report.cards import overview
 from ll144.report.findings import attribute_findings, findings
 from ll144.report.segments import chance_sentence
@@ -98,8 +103,7 @@ def printed_gaps(results: Results, words: Words) -> Iterator[str]:
 
 def _ledger(name: str, ledger: Ledger, words: Words) -> Iterator[str]:
     yield f"{name}: {ledger_sum(ledger, words)}"
-    for entry in ledger.left_out:
-        yield f"  {reason_text(entry, words)}: {words.figures.number(entry.rows)}"
+    yield from left_out_lines(ledger, words, indent="  ")
 
 
 def printed_questions(questions: Iterable[Question]) -> Iterator[str]:

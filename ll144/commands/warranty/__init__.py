@@ -18,8 +18,9 @@ from ll144.errors import ConfigError, InputError, OutputError, typed
 from ll144.labels import Vocabulary
 from ll144.pipeline.inputs import read_warranty_inputs
 from ll144.render.blocks import Block, Heading, Note, Paragraph
-from ll144.report.appendix.ledger import ledger_sum, reason_text
+from ll144.report.appendix.ledger import ledger_sum, left_out_lines, reason_text
 from ll144.report.output_folder import locked, write_together
+from ll144.report.warnings import plain_values
 from ll144.report.words import Words, default_words, document_words, terminal_words
 from ll144.resources import bundled, read_text
 from ll144.results.warranty import WarrantyCounts, WarrantyResult
@@ -124,10 +125,9 @@ def _input_notes(counts: WarrantyCounts, words: Words) -> Iterator[str]:
         yield words(key, role=words(f"appendix.labels.roles.{use.role}"), column=use.column)
     if ledger := counts.population.ledger:
         yield ledger_sum(ledger, words)
-        for entry in ledger.left_out:
-            yield f"  {reason_text(entry, words)}: {words.figures.number(entry.rows)}"
+        yield from left_out_lines(ledger, words, indent="  ")
     for warning in counts.warnings:
-        values = {k: v if isinstance(v, int) else str(v) for k, v in warning.values.items()}
+        values = plain_values(warning)
         yield words("terminal.warning", text=words(f"notices.{warning.code}", **values))
     yield from printed_questions(one for one in counts.questions if not one.answer)
 

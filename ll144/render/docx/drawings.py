@@ -17,12 +17,11 @@ from ll144.render.docx.markup import WIDTH, WORD_2010, element, hex_of, paragrap
 from ll144.render.drawing import chart
 from ll144.render.drawing.images import fit_image
 from ll144.render.drawing.plots import Scale, tick_labels
-from ll144.render.drawing.shapes import Box, Dot, Point, Polygon, Shape, Stroke
+from ll144.render.drawing.shapes import OUTLINE_WIDTH, Box, Dot, Point, Polygon, Shape, Stroke
 from ll144.render.drawing.typeset import TextLine, Typesetter
 from ll144.render.theme import Colors
 
 _PICTURE = "http://schemas.openxmlformats.org/drawingml/2006/picture"
-_OUTLINE_WIDTH = 0.8
 _NO_FILL = "<a:noFill/>"
 _NO_LINE = element("a:ln", _NO_FILL)
 _LABEL_HEIGHT = 12
@@ -125,7 +124,7 @@ class Drawings:
             return element("a:solidFill", element("a:schemeClr", val="accent1"))
         return element("a:solidFill", element("a:srgbClr", val=hex_of(color)))
 
-    def _line(self, color: str, width: float = _OUTLINE_WIDTH, dash: Sequence[float] = ()) -> str:
+    def _line(self, color: str, width: float = OUTLINE_WIDTH, dash: Sequence[float] = ()) -> str:
         # In thousandths of a percent of the line's width.
         lengths = [round(100_000 * length / width) for length in dash]
         dashes = "".join(
@@ -139,12 +138,7 @@ class Drawings:
 def line_chart(block: LineChart, drawings: Drawings, setter: Typesetter) -> str:
     """The chart, between the labels of its axes."""
     colors, small = setter.colors, setter.small
-    ticks = [
-        (value, line)
-        for value, text in block.y.ticks
-        if block.y.low <= value <= block.y.high
-        for line in setter.shortened(text, small, 80)
-    ]
+    ticks = chart.y_labels(block.y, setter)
     left, right = max((line.width for _, line in ticks), default=0) + 10, WIDTH - 14
     x, y = Scale(block.x, left + 6, right - 6), Scale(block.y, chart.PLOT_BOTTOM, chart.PLOT_TOP)
     shapes = chart.frame(x, y, left, right, colors)

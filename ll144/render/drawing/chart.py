@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from ll144.render.blocks import Line
+from ll144.render.blocks import Axis, Line
 from ll144.render.drawing.plots import THRESHOLD_DASH, Marker, Scale, guides, marker
 from ll144.render.drawing.shapes import Point, Polygon, Shape, Stroke
+from ll144.render.drawing.typeset import TextLine, Typesetter
 from ll144.render.theme import WHITE, Colors, tint
 
 PLOT_TOP, PLOT_BOTTOM = 8.0, 168.0
 _MAX_MARKERS = 12
+_WIDEST_Y_LABEL = 80
 
 _MARKERS: tuple[Marker, ...] = ("circle", "square", "triangle", "diamond")
 # Each pattern has a longer dash than the threshold line's, so that they are not confused.
@@ -40,6 +42,16 @@ def pen_for(index: int, colors: Colors) -> Pen:
     return Pen(
         color, _DASHES[(step + cycle // 2) % 4], _MARKERS[(step + cycle) % 4], cycle % 2 == 1
     )
+
+
+def y_labels(axis: Axis, setter: Typesetter) -> list[tuple[float, TextLine]]:
+    """The value and label of each tick that lies on the y axis."""
+    return [
+        (value, line)
+        for value, text in axis.ticks
+        if axis.low <= value <= axis.high
+        for line in setter.shortened(text, setter.small, _WIDEST_Y_LABEL)
+    ]
 
 
 def frame(x: Scale, y: Scale, left: float, right: float, colors: Colors) -> list[Shape]:

@@ -6,6 +6,8 @@ from PIL.Image import Image
 
 Point = tuple[float, float]
 
+OUTLINE_WIDTH = 0.8
+
 
 class Stroke(NamedTuple):
     points: tuple[Point, ...]

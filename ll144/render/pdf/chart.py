@@ -12,6 +12,7 @@ from ll144.render.drawing.chart import (
     last_height,
     pen_for,
     trace,
+    y_labels,
 )
 from ll144.render.drawing.plots import Scale, tick_labels
 from ll144.render.drawing.typeset import Lines, Typesetter
@@ -48,12 +49,7 @@ def line_chart(block: LineChart, setter: Typesetter, root: Tag) -> list[Strip]:
     widest = max((line.width for name in names for line in name), default=0)
     right = WIDTH - (widest + _KEY_INDENT + 16 if beside and widest else 6)
 
-    ticks = [
-        (value, line)
-        for value, text in block.y.ticks
-        if block.y.low <= value <= block.y.high
-        for line in setter.shortened(text, small, 80)
-    ]
+    ticks = y_labels(block.y, setter)
     left = max((line.width for _, line in ticks), default=0) + 7
     x, y = Scale(block.x, left + 6, right - 6), Scale(block.y, PLOT_BOTTOM, PLOT_TOP)
     shapes = frame(x, y, left, right, colors)

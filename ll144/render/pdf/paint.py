@@ -6,7 +6,16 @@ from functools import lru_cache
 from reportlab.lib.utils import ImageReader
 
 from ll144.render.characters import MISSING_MARK, metadata_text
-from ll144.render.drawing.shapes import Box, Dot, Picture, Point, Polygon, Shape, Stroke
+from ll144.render.drawing.shapes import (
+    OUTLINE_WIDTH,
+    Box,
+    Dot,
+    Picture,
+    Point,
+    Polygon,
+    Shape,
+    Stroke,
+)
 from ll144.render.drawing.typeset import Run, TextLine, Typesetter
 from ll144.render.outline import Anchor
 from ll144.render.pdf.archive import ArchiveCanvas
@@ -25,7 +34,6 @@ from ll144.render.pdf.tags import Link, Tag
 from ll144.render.theme import channels
 
 _CONTENT_TOP = PAGE_HEIGHT - TOP
-_OUTLINE_WIDTH = 0.8
 
 
 class Painter:
@@ -173,7 +181,7 @@ def _rgb(color: str) -> str:
 
 
 def _fill_and_stroke(fill: str, outline: str) -> str:
-    return f"{_rgb(fill)} rg {_rgb(outline)} RG {_OUTLINE_WIDTH} w [] 0 d 0 j"
+    return f"{_rgb(fill)} rg {_rgb(outline)} RG {OUTLINE_WIDTH} w [] 0 d 0 j"
 
 
 def _path(points: Sequence[Point], top: float) -> str:

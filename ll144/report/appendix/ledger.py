@@ -23,6 +23,12 @@ def ledger_sum(ledger: Ledger, words: Words) -> str:
     )
 
 
+def left_out_lines(ledger: Ledger, words: Words, indent: str = "") -> Iterator[str]:
+    """A line for each reason that rows were left out, with their number."""
+    for entry in ledger.left_out:
+        yield f"{indent}{reason_text(entry, words)}: {words.figures.number(entry.rows)}"
+
+
 def reason_text(entry: LeftOut, words: Words) -> str:
     """The display text for the reason that rows were left out."""
     key = "appendix.ledger.reason_detail" if entry.detail else "appendix.ledger.reason"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ll144.render.blocks import Block, Bullets, Heading, Note, Table
-from ll144.report.appendix.ledger import ledger_sum, reason_text
+from ll144.report.appendix.ledger import ledger_sum, left_out_lines
+from ll144.report.warnings import plain_values
 from ll144.report.words import Words, joined
 from ll144.results.retrieval import RetrievalResults
 from ll144.retrieval.report.cells import column
@@ -13,9 +14,7 @@ def warnings(results: RetrievalResults, words: Words) -> Iterator[str]:
     for warning in results.notices:
         own = f"retrieval.notice.{warning.code}"
         key = own if {own, f"{own}.other"} & words.sentences.keys() else f"notices.{warning.code}"
-        yield words(
-            key, **{k: v if isinstance(v, int) else str(v) for k, v in warning.values.items()}
-        )
+        yield words(key, **plain_values(warning))
 
 
 def _columns(results: RetrievalResults, words: Words) -> Iterator[str]:
@@ -30,8 +29,7 @@ def _columns(results: RetrievalResults, words: Words) -> Iterator[str]:
 def _ledger(results: RetrievalResults, words: Words) -> Iterator[str]:
     ledger = results.account.ledger
     yield f"{words('appendix.verdicts.rows')}: {ledger_sum(ledger, words)}"
-    for entry in ledger.left_out:
-        yield f"{reason_text(entry, words)}: {words.figures.number(entry.rows)}"
+    yield from left_out_lines(ledger, words)
 
 
 def printed_account(results: RetrievalResults, words: Words) -> Iterator[str]:
