@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ll144.cli.options import PATH, format_option, language_option, map_option
+from ll144.cli.options import PATH, format_option, language_option, map_option, sheets_option
 from ll144.cli.progress import showing_progress
 from ll144.cli.questions import note_config, say_questions
 from ll144.cli.repeated_options import HELD_BACK, AskingCommand
@@ -78,12 +78,7 @@ if TYPE_CHECKING:
     metavar="JUSTIFICATION",
     help="Leave categories under 2% out of the impact ratios, for this reason.",
 )
-@click.option(
-    "--sheet",
-    metavar="NAME",
-    multiple=True,
-    help="The sheet of a workbook. Repeat it to read several as one table.",
-)
+@sheets_option
 @click.option(
     "--repeats",
     type=click.Choice(["first", "latest", "best", "keep_all"]),

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from ll144.cli.options import PATH
+from ll144.cli.options import PATH, sheets_option
 from ll144.cli.progress import showing_progress
 from ll144.cli.streams import expand_wildcards, say, say_each
 from ll144.errors import counted, typed
@@ -13,12 +13,7 @@ from ll144.errors import counted, typed
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH)
-@click.option(
-    "--sheet",
-    metavar="NAME",
-    multiple=True,
-    help="The sheet of a workbook. Repeat it to read several as one table.",
-)
+@sheets_option
 @click.option(
     "--out",
     metavar="FILE",

@@ -16,6 +16,12 @@ Option = Callable[[Callable[..., None]], Callable[..., None]]
 PATH = click.Path(path_type=Path, readable=False)
 
 sheet_option = click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+sheets_option = click.option(
+    "--sheet",
+    metavar="NAME",
+    multiple=True,
+    help="The sheet of a workbook. Repeat it to read several as one table.",
+)
 language_option = click.option(
     "--language",
     metavar="CODE",

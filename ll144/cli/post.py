@@ -8,7 +8,6 @@ import click
 
 from ll144.cli.options import PATH, name_config
 from ll144.cli.streams import FAILED, emit, say, show
-from ll144.errors import OutputError
 
 
 @click.command()
@@ -96,14 +95,10 @@ def post(
 
 
 def _start(path: Path | None) -> None:
-    from ll144.report.output_folder import is_taken, write_new
-    from ll144.resources import bundled, read_text
+    from ll144.commands.post.template import register_template, write_register_template
 
-    text = read_text(bundled("report_templates") / "tools.toml.in")
     if path is None:
-        emit(text)
+        emit(register_template())
         return
-    if is_taken(path):
-        raise OutputError(f"{path}: already exists, so nothing was written. Choose another name.")
-    write_new(path, text.encode())
+    write_register_template(path)
     say(f"Wrote {path}. Fill it in, and run ll144 post on it.")

@@ -14,6 +14,7 @@ from ll144.app.audit.saving import AUTOSAVE, as_text, edit, plain_value, put_eac
 from ll144.app.audit.steps import CONTRACT, TERMS
 from ll144.app.blocks import shown
 from ll144.app.forms import YES, Field, FieldError, Form, Kind, Option, Value, number
+from ll144.app.uploads import chosen_files
 from ll144.commands.warranty.contract import read_files, review_file
 from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.contract_files import held_contract, received, store_contract
@@ -89,8 +90,7 @@ def review_download(audit: Audit, name: str) -> bytes:
 
 
 def _add(audit: Audit) -> None:
-    files = request.files.getlist("files")
-    uploads = [received(one.filename, one.stream) for one in files if one.filename]
+    uploads = [received(one.filename or "", one.stream) for one in chosen_files()]
     if not uploads:
         flash("Choose the contract first.", "problem")
         return

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from ll144.app.audit.current import Audit
 from ll144.app.audit.steps import FILES
 from ll144.app.state import AppState, app_state
+from ll144.app.uploads import chosen_files
 from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.data_files import (
     DATA,
@@ -52,7 +53,7 @@ def _problems_of(parts: list[list[FilePart]]) -> list[str]:
 
 def add_files(audit: Audit) -> None:
     """Store the request's files, and start working out how they belong."""
-    uploads = [upload for upload in request.files.getlist("files") if upload.filename]
+    uploads = chosen_files()
     if not uploads:
         flash("Choose a file first.", "problem")
     new, held = list[Path](), list[str]()

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ll144.app.audit.current import Audit
 from ll144.app.forms import Field, Form
+from ll144.app.uploads import chosen_files
 from ll144.commands.workspace.audits import new_folder
 from ll144.commands.workspace.renewal import renew_audit
 from ll144.errors import Error
@@ -20,7 +21,7 @@ def renew(key: str) -> ResponseReturnValue:
     form = Form([Field("name", "Name of the new audit", "text", name, hint=hint)])
     if request.method == "POST":
         form.typed["name"] = request.form.get("name", "")
-        uploads = [(x.filename, x.stream) for x in request.files.getlist("files") if x.filename]
+        uploads = [(one.filename or "", one.stream) for one in chosen_files()]
         try:
             new_folder(audit.file.workspace, form.text("name"))
         except Error as error:

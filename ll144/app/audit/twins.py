@@ -13,6 +13,7 @@ from ll144.app.audit.steps import RESULTS
 from ll144.app.blocks import shown
 from ll144.app.forms import YES, Field, Form, Option, digest
 from ll144.app.state import app_state
+from ll144.app.uploads import chosen_files
 from ll144.app.worker import Job, JobKey
 from ll144.commands.counterfactual.analyze import ANALYSIS_FILE
 from ll144.commands.counterfactual.make import NameCheck
@@ -132,7 +133,7 @@ def resumes(key: str) -> ResponseReturnValue:
 
 
 def _add(audit: Audit) -> None:
-    uploads = [upload for upload in request.files.getlist("files") if upload.filename]
+    uploads = chosen_files()
     held, problems = [], [] if uploads else ["Choose a file first."]
     for upload in uploads:
         try:

@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from ll144.app.blocks import shown
 from ll144.app.published.current import computed, document_named, opened, stamp, transcript_of
 from ll144.app.state import app_state
+from ll144.app.uploads import chosen_files
 from ll144.commands.check import report_files, vendor_from
 from ll144.commands.check.results import VendorCheck
 from ll144.commands.check.transcript import Transcript
@@ -29,7 +30,7 @@ class Listed(NamedTuple):
 def start() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("published/vendors.html", name="", listed=[])
-    if not any(upload.filename for upload in request.files.getlist("files")):
+    if not chosen_files():
         flash("Choose the vendors' audits first.", "problem")
         return redirect(url_for("published.vendors.start"), 303)
     state = app_state()
@@ -48,7 +49,7 @@ def vendors(key: str) -> ResponseReturnValue:
 
 
 def _add(audits: VendorAudits) -> ResponseReturnValue:
-    uploads = [upload for upload in request.files.getlist("files") if upload.filename]
+    uploads = chosen_files()
     if not uploads:
         flash("Choose the vendors' audits first.", "problem")
     for upload in uploads:
