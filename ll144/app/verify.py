@@ -15,6 +15,7 @@ from ll144.commands.verify.printout import printed_findings
 from ll144.commands.workspace.folders import Workspace, safe_name, write_atomically
 from ll144.config.model import Config
 from ll144.errors import Error, InputError
+from ll144.formats.pdf import is_pdf
 from ll144.report.words import app_words
 
 _LARGEST_SUMMARY = 100_000_000
@@ -48,7 +49,7 @@ def _received() -> tuple[str, bytes]:
     content = upload.read(_LARGEST_SUMMARY + 1)
     if len(content) > _LARGEST_SUMMARY:
         raise InputError(f"{name} is over 100 MB, which no summary is. Choose the summary's PDF.")
-    if b"%PDF-" not in content[:1024]:
+    if not is_pdf(content):
         raise InputError(f"{name} is not a PDF. Only a summary's PDF carries figures to verify.")
     # By any other ending it would be taken for data or for settings.
     return name if name.lower().endswith(".pdf") else f"{name}.pdf", content

@@ -43,6 +43,7 @@ class Contract(Section):
 Baseline = Literal["applicants", "qualified", "pool"]
 Days = Annotated[int, Numeric, Field(ge=0, le=3650)]
 PeriodLength = Literal["month", "quarter", "year"]
+PERIOD_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
 def _unless(default: Any) -> Any:

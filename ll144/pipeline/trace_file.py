@@ -15,6 +15,7 @@ from ll144.intake.groupings import SEGMENT, attribute_field
 from ll144.intake.ledger import DETAIL, REASON
 from ll144.intake.outcomes import CLASS, OUTCOME, PEOPLE
 from ll144.intake.trace import FILE_NAME, RowTrace, TracedMeasure
+from ll144.months import SHORT_MONTHS
 from ll144.report.appendix.ledger import reason_text
 from ll144.report.csv_files import csv_text, escape_formula
 from ll144.report.words import Words, variant
@@ -24,7 +25,7 @@ from ll144.results.tally import Group
 TitledColumn = tuple[str, pl.Expr]
 
 _MATCHED = "matched"
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(t|[a-z]*(ary|ch|il|ust|ber)|e|y)?"
+_MONTH = rf"({'|'.join(SHORT_MONTHS)})(t|[a-z]*(ary|ch|il|ust|ber)|e|y)?"
 # What Excel would run as a formula, or turn into another number or a date.
 _ALTERED = (
     r"(?i)^\s*[=+@]|^\s*-.*[^0-9.]|^(0[0-9]+|[0-9]{12,}|[0-9]+\.[0-9]*0|[0-9.]+e[-+]?[0-9]+"

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from ll144.config.warranty import Warranty
+from ll144.config.warranty import PERIOD_MONTHS, Warranty
 
 DAY = timedelta(days=1)
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
 def period_of(day: date, terms: Warranty) -> tuple[date, date]:
     """The first and last day of the whole period that holds `day`."""
     assert terms.period
-    length, month = _MONTHS[terms.period], 12 * day.year + day.month - 1
+    length, month = PERIOD_MONTHS[terms.period], 12 * day.year + day.month - 1
     first = month - (month - terms.first_month + 1) % length
     return _first_day(first), _first_day(first + length) - DAY
 

@@ -19,11 +19,10 @@ from ll144.commands.warranty.contract import read_files, review_file
 from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.contract_files import held_contract, received, store_contract
 from ll144.config.editing import Settings, put
-from ll144.config.warranty import Warranty
+from ll144.config.warranty import PERIOD_MONTHS, Warranty
 from ll144.errors import Error, InputError, together
 from ll144.report.words import Words
 from ll144.results.contract import ContractReading, PointReading, ProposedTerm
-from ll144.warranty.contract.conflicts import MONTHS
 from ll144.warranty.report.contract_reading import (
     amendment_texts,
     passage_blocks,
@@ -161,7 +160,7 @@ def _point_field(point: PointReading, terms: Warranty, words: Words) -> Field:
 
 def _field(key: str, kind: Kind, terms: Warranty, words: Words) -> Field:
     saved = _as_value(terms.covered if key == "groups" else getattr(terms, key), kind)
-    periods = [Option(one, value_text("period", one, words)) for one in MONTHS]
+    periods = [Option(one, value_text("period", one, words)) for one in PERIOD_MONTHS]
     options = [Option("", "All of the data together"), *periods] if key == "period" else []
     label = words(f"contract.term.{key}")
     return Field(f"warranty.{key}", label, kind, saved, options, path=("warranty", key))

@@ -22,14 +22,13 @@ from ll144.intake.people import read_people
 from ll144.intake.source_opening import open_applicants, open_sources
 from ll144.intake.sources import FILE, Source
 from ll144.intake.table_views import view_of
+from ll144.months import MONTHS, SHORT_MONTHS
 from ll144.questions import QuestionCollector
 from ll144.results.questions import Question
 
 _OUTPUTS = ("selection", "scores", "classes")
-_PERIOD = re.compile(
-    r"[\d\W_]+|(?<![a-z])(q|h|fy|part|page|old|new|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-    r"|january|february|march|april|june|july|august|september|october|november|december)(?![a-z])"
-)
+_MONTH = "|".join((*SHORT_MONTHS, *MONTHS))
+_PERIOD = re.compile(rf"[\d\W_]+|(?<![a-z])(q|h|fy|part|page|old|new|{_MONTH})(?![a-z])")
 
 
 @dataclass(frozen=True)

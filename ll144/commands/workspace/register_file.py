@@ -27,6 +27,7 @@ from ll144.config.register import (
 )
 from ll144.config.toml import read_strict_toml
 from ll144.errors import Error, InputError
+from ll144.formats.pdf import is_pdf
 from ll144.report.output_folder import COPY_MANIFEST, manifest_of
 
 POSTING = "posting"
@@ -130,7 +131,7 @@ class RegisterFile:
         name = safe_name(PureWindowsPath(name).name) or "summary"
         if len(content := upload.read(_LARGEST_SUMMARY + 1)) > _LARGEST_SUMMARY:
             raise InputError(f"{name} is over 100 MB, which no summary is. Choose its PDF.")
-        if b"%PDF-" not in content[:1024]:
+        if not is_pdf(content):
             raise InputError(f"{name} is not a PDF. Save it as one, or give its web address.")
         folder = self.workspace.inside(self.folder / _SUMMARIES)
         kept = (p for p in sorted(folder.glob("*.pdf")) if self.workspace.holds(p) and p.is_file())

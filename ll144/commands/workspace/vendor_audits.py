@@ -12,6 +12,7 @@ from typing import IO, TYPE_CHECKING
 
 from ll144.commands.workspace.folders import Workspace, safe_name, unused, write_atomically, writing
 from ll144.errors import InputError, newer_format
+from ll144.formats.pdf import is_pdf
 
 if TYPE_CHECKING:
     from ll144.commands.check.transcript import Transcript
@@ -111,8 +112,6 @@ def page_picture(document: Path, number: int) -> bytes:
     """A PNG of one page of a PDF, or of a document that is itself a picture."""
     import pypdfium2
     from PIL import Image
-
-    from ll144.commands.check.document import is_pdf
 
     content, png = document.read_bytes(), BytesIO()
     try:

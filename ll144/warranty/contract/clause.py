@@ -11,6 +11,7 @@ from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
+from ll144.months import MONTHS
 from ll144.results.contract import TermValue
 from ll144.warranty.contract.numbers import COUNT, Share, counts, shares
 from ll144.warranty.contract.sentences import has, one_line, pattern, sentences
@@ -357,11 +358,7 @@ def _periods(sentence: str, has_floor: bool) -> Iterator[Stated]:
             yield Stated("own_year", True, match[0])
 
 
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september",
-    "october", "november", "december",
-)  # fmt: skip
-_MONTH = "|".join(_MONTHS)
+_MONTH = "|".join(MONTHS)
 _DAY = rf"(?:(?:{_MONTH}) \d\d?,? \d{{4}}|\d\d? (?:{_MONTH}),? \d{{4}}|\d{{4}}-\d\d-\d\d)"
 _DATES = pattern(
     rf"({_DAY}),? (?:to|through|until|and(?: ending(?: on)?)?|[-–]) ({_DAY})"
@@ -373,7 +370,7 @@ def _day(text: str) -> date:
     if not (month := re.search(_MONTH, text.lower())):
         return date.fromisoformat(text)
     day, year = map(int, re.findall(r"\d+", text))
-    return date(year, _MONTHS.index(month[0]) + 1, day)
+    return date(year, MONTHS.index(month[0]) + 1, day)
 
 
 def _dates(sentence: str, has_floor: bool) -> Iterator[Stated]:

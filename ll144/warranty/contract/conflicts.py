@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from datetime import date
 
-from ll144.config.warranty import Warranty
+from ll144.config.warranty import PERIOD_MONTHS, Warranty
 from ll144.results.contract import ClauseConflict
 from ll144.results.warranty import Population
 from ll144.warranty.contract.clause import Stated, firmest, number, read_clause
-
-MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
 def clause_conflicts(terms: Warranty, people: Population | None) -> Iterator[ClauseConflict]:
@@ -46,7 +44,9 @@ def quoted_terms(terms: Warranty, people: Population | None) -> Warranty | None:
             changes["periods_in_a_row"] = max(map(number, firmest(stated, "periods_in_a_row")))
         elif conflict.term == "period":
             lengths = {one.value for one in firmest(stated, "months")}
-            name = next((name for name, months in MONTHS.items() if {months} == lengths), None)
+            name = next(
+                (name for name, months in PERIOD_MONTHS.items() if {months} == lengths), None
+            )
             if name is None or firmest(stated, "own_year"):
                 return None
             changes |= {"period": name, "first_month": 1}
@@ -72,12 +72,12 @@ def _is_tested(
     months = number(length)
     if terms.period:
         is_calendar = "calendar" in length.words.lower()
-        return MONTHS[terms.period] == months and not (
+        return PERIOD_MONTHS[terms.period] == months and not (
             is_calendar and (terms.first_month - 1) % months
         )
     if first is None or last is None:
         # An audit's data is a year's unless it says otherwise.
-        return months >= MONTHS["year"]
+        return months >= PERIOD_MONTHS["year"]
     if months < 1:
         return (last - first).days < 7
     begin, end = (12 * day.year + day.month - 1 for day in (first, last))

@@ -3,6 +3,7 @@
 import re
 
 from ll144.errors import InputError
+from ll144.formats.pdf import is_pdf
 from ll144.warranty.contract.document import ContractText
 from ll144.warranty.contract.pdf_file import read_pdf
 from ll144.warranty.contract.word_file import read_word
@@ -18,7 +19,7 @@ def contract_text(name: str, content: bytes) -> ContractText:
         raise InputError(f"{name}: is over 100 MB. Save the contract without its pictures.")
     if content.startswith(b"PK"):
         text = read_word(name, content)
-    elif b"%PDF-" in content[:1024]:
+    elif is_pdf(content):
         text = read_pdf(name, content)
     elif content.startswith(_OLD_OFFICE):
         raise InputError(

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ll144.config.warranty import PERIOD_MONTHS
 from ll144.results.contract import ProposedTerm, ProposedValue, ReadingCaution, TermValue
 from ll144.warranty.contract.clause import RATIO, Stated, firmest, read_clause
-from ll144.warranty.contract.conflicts import MONTHS
 from ll144.warranty.contract.points import BIAS
 from ll144.warranty.contract.provisions import Provision, definitions_used, refers_to
 from ll144.warranty.contract.sentences import has
@@ -85,7 +85,9 @@ def propose(
             used.append(stated[one])
             value = one.value
             if key == "period":
-                value = next((name for name, months in MONTHS.items() if months == value), "")
+                value = next(
+                    (name for name, months in PERIOD_MONTHS.items() if months == value), ""
+                )
             if key in _UNSETTABLE or value == "":
                 kind = "other_period" if key == "period" else key
                 cautions.append(ReadingCaution(kind=kind, file=place.file, detail=one.words))

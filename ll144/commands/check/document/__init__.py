@@ -25,6 +25,7 @@ from ll144.errors import InputError
 from ll144.formats import archive, html_tables
 from ll144.formats.encoding import find_encoding, markup_text
 from ll144.formats.opening import visible_sheets
+from ll144.formats.pdf import is_pdf
 from ll144.formats.source import ByteSource
 from ll144.formats.xml_spreadsheet import is_xml_spreadsheet
 
@@ -32,10 +33,6 @@ LARGEST_DOCUMENT = 100_000_000
 _FEWEST_WORDS = 25
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff")
 _OLD_WORD = "WordDocument".encode("utf-16-le")
-
-
-def is_pdf(start: bytes) -> bool:
-    return b"%PDF-" in start[:1024]
 
 
 def is_picture(start: bytes) -> bool:

@@ -1,0 +1,6 @@
+"""Recognizes a PDF, for the readers of contracts, published audits and summaries."""
+
+
+def is_pdf(start: bytes) -> bool:
+    """Whether a file that starts so is a PDF. Viewers allow a few bytes before its header."""
+    return b"%PDF-" in start[:1024]
