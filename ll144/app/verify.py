@@ -15,7 +15,7 @@ from ll144.commands.verify.printout import printed_findings
 from ll144.commands.workspace.folders import Workspace, safe_name, write_atomically
 from ll144.config.model import Config
 from ll144.errors import Error, InputError
-from ll144.formats.pdf import is_pdf
+from ll144.file_types import is_pdf
 from ll144.report.words import app_words
 
 _LARGEST_SUMMARY = 100_000_000

@@ -22,6 +22,7 @@ MANIFEST = "confidential/manifest.json"
 COPY_MANIFEST = ".manifest.json"
 """The ending of the manifest beside a summary that was copied out of its audit's folder."""
 _FORMAT, _VERSION = "ll144-manifest", 1
+_LONGEST_STEM = 60
 _STAGING_FOLDER = ".ll144-unfinished"
 _MANIFEST_NAME = "manifest-name"
 
@@ -98,10 +99,10 @@ def recover(folder: Path) -> None:
             _undo(folder, MANIFEST)
 
 
-def file_stem(name: str, longest: int = 60) -> str:
+def file_stem(name: str) -> str:
     """`name` in letters, digits and hyphens that suit any disk and any web address."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return "-".join(re.findall("[a-z0-9]+", plain.lower()[:longest]))
+    return "-".join(re.findall("[a-z0-9]+", plain.lower()[:_LONGEST_STEM]))
 
 
 def is_taken(path: Path) -> bool:

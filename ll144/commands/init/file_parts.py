@@ -12,7 +12,7 @@ from ll144.intake.sources import Source
 from ll144.intake.table_views import view_of
 
 
-class FilePart(NamedTuple):
+class OpenedPart(NamedTuple):
     """A file, or one of its sheets, which `source.layout.sheets` then names."""
 
     path: Path
@@ -23,16 +23,16 @@ def is_workbook(file: Path) -> bool:
     return file.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def open_parts(files: Sequence[Path], sheets: Sequence[str]) -> list[FilePart]:
+def open_parts(files: Sequence[Path], sheets: Sequence[str]) -> list[OpenedPart]:
     """Of several workbooks, each is read from those of `sheets` that it has."""
     books = list(filter(is_workbook, files))
     held = {book: [x for x in sheets if len(books) == 1 or has_sheet(book, x)] for book in books}
     strays = [name for name in sheets if not any(name in own for own in held.values())]
-    parts, errors = list[FilePart](), []
+    parts, errors = list[OpenedPart](), []
     for file in files:
         try:
             source = _open(file, [*held[file], *strays] if file in held else ())
-            parts += (FilePart(file, one) for one in _each_sheet(source))
+            parts += (OpenedPart(file, one) for one in _each_sheet(source))
         except InputError as error:
             errors.append(error)
     if errors:

@@ -10,7 +10,7 @@ from typing import Self
 
 from ll144.commands.init.config_text import config_path
 from ll144.commands.init.file_matching import group_files, propose_join
-from ll144.commands.init.file_parts import FilePart, has_sheet, is_workbook, open_parts
+from ll144.commands.init.file_parts import OpenedPart, has_sheet, is_workbook, open_parts
 from ll144.commands.init.survey import sheet_keys, without_period
 from ll144.config.editing import Settings, put, remove, value_at
 from ll144.config.intake import Join
@@ -34,8 +34,8 @@ class FileMatch:
     successors: dict[Path, Path]
     """For each old file that has one, the new file in its place."""
     more_people: list[Path]
-    more_columns: list[FilePart]
-    applicants: FilePart | None
+    more_columns: list[OpenedPart]
+    applicants: OpenedPart | None
     sheets: Sequence[str]
 
     @classmethod
@@ -85,11 +85,11 @@ def _words(file: Path) -> set[str]:
 
 def _grouped(
     old: Config, files: Sequence[Path], sheets: Sequence[str]
-) -> tuple[list[FilePart], list[FilePart]]:
+) -> tuple[list[OpenedPart], list[OpenedPart]]:
     """The files of applicants, and those that add columns, among the ones that open unaided."""
     layouts = (old.input, *old.input.per_file.values(), *old.joins)
     known = [*sheets, *(name for one in layouts for name in (one.sheet, *one.sheets) if name)]
-    parts: list[FilePart] = []
+    parts: list[OpenedPart] = []
     for file in files if len(files) > 1 else ():
         with suppress(InputError):
             held = [x for x in dict.fromkeys(known) if is_workbook(file) and has_sheet(file, x)]
@@ -101,7 +101,7 @@ def _grouped(
     return [], []
 
 
-def _fits(join: Join, part: FilePart) -> bool:
+def _fits(join: Join, part: OpenedPart) -> bool:
     return all(map(part.source.has, join.on.values()))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ll144.commands.init.file_matching import JoinProposal, group_files, propose_join
-from ll144.commands.init.file_parts import FilePart, is_workbook, open_parts
+from ll144.commands.init.file_parts import OpenedPart, is_workbook, open_parts
 from ll144.config.intake import NONE
 from ll144.config.model import Config
 from ll144.errors import ConfigError, InputError
@@ -90,7 +90,7 @@ def survey_files(files: Sequence[Path], sheets: Sequence[str]) -> Survey:
     return survey
 
 
-def _input_keys(parts: Sequence[FilePart]) -> dict[str, Any]:
+def _input_keys(parts: Sequence[OpenedPart]) -> dict[str, Any]:
     """The files, and their sheets: once if the workbooks agree, and else for each."""
     sheets: dict[Path, tuple[str, ...]] = {}
     for path, source in parts:

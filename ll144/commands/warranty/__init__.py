@@ -18,7 +18,7 @@ from ll144.errors import ConfigError, InputError, OutputError, typed
 from ll144.labels import Vocabulary
 from ll144.pipeline.inputs import read_warranty_inputs
 from ll144.render.blocks import Block, Heading, Note, Paragraph
-from ll144.report.appendix.ledger import ledger_sum, left_out_lines, reason_text
+from ll144.report.appendix.ledger import ledger_sum, left_out_lines
 from ll144.report.output_folder import locked, write_together
 from ll144.report.warnings import plain_values
 from ll144.report.words import Words, default_words, document_words, terminal_words

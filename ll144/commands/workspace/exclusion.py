@@ -8,7 +8,7 @@ from ll144.results.impact import Measure, Row
 from ll144.results.tally import Tally
 
 
-class ChangedRow(NamedTuple):
+class AffectedRow(NamedTuple):
     """A category whose ratio or reading depends on the exclusion."""
 
     measure: Measure
@@ -19,7 +19,7 @@ class ChangedRow(NamedTuple):
 class Exclusion(NamedTuple):
     categories: list[str]
     """Those that the rule allows to be excluded."""
-    changes: list[ChangedRow]
+    changes: list[AffectedRow]
 
     @property
     def knock_on(self) -> int:
@@ -35,7 +35,7 @@ def exclusion(tally: Tally, method: Method) -> Exclusion:
         for justification in ("", "any")
     )
     changes = [
-        ChangedRow(before.measure, old, new)
+        AffectedRow(before.measure, old, new)
         for before, after in zip(included, excluded, strict=True)
         for table, other in zip(before.tables, after.tables, strict=True)
         for old, new in zip(table.rows, other.rows, strict=True)

@@ -27,7 +27,7 @@ from ll144.config.register import (
 )
 from ll144.config.toml import read_strict_toml
 from ll144.errors import Error, InputError
-from ll144.formats.pdf import is_pdf
+from ll144.file_types import is_pdf
 from ll144.report.output_folder import COPY_MANIFEST, manifest_of
 
 POSTING = "posting"

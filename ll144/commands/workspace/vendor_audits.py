@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING
 
 from ll144.commands.workspace.folders import Workspace, safe_name, unused, write_atomically, writing
 from ll144.errors import InputError, newer_format
-from ll144.formats.pdf import is_pdf
+from ll144.file_types import is_pdf
 
 if TYPE_CHECKING:
     from ll144.commands.check.transcript import Transcript

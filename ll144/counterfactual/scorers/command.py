@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from ll144.counterfactual.kit import Item
-from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
+from ll144.counterfactual.scorers.deadline import CallThread, CallTimeoutError
 from ll144.counterfactual.scorers.model import (
     LARGEST_ANSWER,
     Answer,
@@ -36,7 +36,7 @@ _TRY_AGAIN = 75
 
 class CommandScorer:
     def __init__(self, command: str, settings: ScorerSettings) -> None:
-        self._words, self._settings, self._worker = _words(command), settings, Worker()
+        self._words, self._settings, self._worker = _words(command), settings, CallThread()
         scripts = [
             Path(word)
             for word in self._words

@@ -19,7 +19,7 @@ class CallTimeoutError(Exception):
     """The work did not end in time."""
 
 
-class Worker:
+class CallThread:
     """One thread that does every call, since a user's code may keep state by thread.
 
     A thread cannot be killed. One that is overdue is left behind, and does not hold up the exit.

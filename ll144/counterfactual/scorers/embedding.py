@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ll144.counterfactual.kit import Item
-from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
+from ll144.counterfactual.scorers.deadline import CallThread, CallTimeoutError
 from ll144.counterfactual.scorers.model import Answer, Failed, Scored, fingerprint
 from ll144.counterfactual.scorers.replies import from_value
 from ll144.counterfactual.scorers.settings import ScorerSettings
@@ -17,7 +17,7 @@ class EmbeddingScorer:
     def __init__(self, name: str, settings: ScorerSettings) -> None:
         job = settings.job_text()
         self._model = load_sentence_model(name, "--embedding")
-        self._timeout, self._worker = settings.timeout, Worker()
+        self._timeout, self._worker = settings.timeout, CallThread()
         if (read := self._characters_read(job)) is not None:
             raise ConfigError(
                 f"{settings.job}: the model reads only its first {read:,} of {len(job):,} "

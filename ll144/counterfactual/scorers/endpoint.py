@@ -16,7 +16,7 @@ from ll144.counterfactual.scorers.connection import (
     proxy_for,
     trusted_certificates,
 )
-from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
+from ll144.counterfactual.scorers.deadline import CallThread, CallTimeoutError
 from ll144.counterfactual.scorers.model import LARGEST_ANSWER, Failed, ScorerError
 from ll144.counterfactual.scorers.replies import at_path, parsed_json
 from ll144.counterfactual.scorers.settings import ScorerSettings
@@ -40,7 +40,7 @@ class Endpoint:
     def __init__(self, flag: str, address: str, settings: ScorerSettings) -> None:
         flag = advice(terminal=flag, app="The address")
         self._url = url = _parsed(flag, address)
-        self._timeout, self._worker = settings.timeout, Worker()
+        self._timeout, self._worker = settings.timeout, CallThread()
         key = _typed_key(settings.key) or _key(settings.key_env)
         if (key or url.userinfo) and url.scheme == "http" and not _is_local(url.host):
             raise ConfigError(

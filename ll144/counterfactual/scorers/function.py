@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from ll144.counterfactual.kit import Item
-from ll144.counterfactual.scorers.deadline import CallTimeoutError, Worker
+from ll144.counterfactual.scorers.deadline import CallThread, CallTimeoutError
 from ll144.counterfactual.scorers.model import Answer, Failed, fingerprint
 from ll144.counterfactual.scorers.replies import from_value
 from ll144.counterfactual.scorers.scripts import is_toy, script_digest
@@ -31,7 +31,7 @@ class FunctionScorer:
                 f"--function: {quoted(target)} does not name a function. "
                 "Write it as file.py:name or package.module:name."
             )
-        self._settings, self._worker = settings, Worker()
+        self._settings, self._worker = settings, CallThread()
         self._folder = str(Path(place).resolve().parent if place.endswith(".py") else Path.cwd())
         sys.path.insert(0, self._folder)
         try:

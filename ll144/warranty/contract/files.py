@@ -3,7 +3,7 @@
 import re
 
 from ll144.errors import InputError
-from ll144.formats.pdf import is_pdf
+from ll144.file_types import is_pdf
 from ll144.warranty.contract.document import ContractText
 from ll144.warranty.contract.pdf_file import read_pdf
 from ll144.warranty.contract.word_file import read_word

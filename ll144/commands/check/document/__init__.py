@@ -22,10 +22,10 @@ from ll144.commands.check.document.statements import data_kind, find_statements
 from ll144.commands.check.document.terms import is_data
 from ll144.commands.check.transcript import Doubt, Transcript
 from ll144.errors import InputError
+from ll144.file_types import is_pdf
 from ll144.formats import archive, html_tables
 from ll144.formats.encoding import find_encoding, markup_text
 from ll144.formats.opening import visible_sheets
-from ll144.formats.pdf import is_pdf
 from ll144.formats.source import ByteSource
 from ll144.formats.xml_spreadsheet import is_xml_spreadsheet
 

@@ -1,8 +1,7 @@
-"""Reads a published audit's tables, typed or pasted into a file. Start with `read_published`."""
+"""Reads a published audit's tables, typed or pasted into a file. Start with `read_typed`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
 from ll144 import eeo1
 from ll144.commands.check.published.figures import read_count, read_rates, read_ratios
@@ -14,30 +13,22 @@ from ll144.commands.check.published.records import COLUMNS, PublishedRecords, re
 from ll144.commands.check.published.row_classification import ClassifiedRow, classify_rows
 from ll144.commands.check.published.transcribed import measure_of
 from ll144.errors import InputError, quoted
-from ll144.formats.source import ByteSource, from_path, from_standard_input
+from ll144.formats.source import ByteSource
 from ll144.labels import Vocabulary
 
-__all__ = ["COLUMNS", "read_published", "read_typed"]
+__all__ = ["COLUMNS", "read_typed"]
 
 
-def read_published(
-    path: Path, *, sheet: str | None = None, vocabulary: Vocabulary | None = None
+def read_typed(
+    source: ByteSource, sheet: str | None = None, vocabulary: Vocabulary | None = None
 ) -> PublishedAudit:
-    """Read a CSV file or a workbook with `COLUMNS`; "-" is standard input.
+    """Read a CSV file or a workbook with `COLUMNS`.
 
     Figures that contradict each other are kept as printed: finding that is the check's job.
 
     Raises:
         InputError: if a cell cannot be read, or could be read in two ways.
     """
-    source = from_standard_input() if str(path) == "-" else from_path(path)
-    return read_typed(source, sheet, vocabulary)
-
-
-def read_typed(
-    source: ByteSource, sheet: str | None, vocabulary: Vocabulary | None
-) -> PublishedAudit:
-    """As `read_published`, from bytes that are already at hand."""
     entries = read_records(source, sheet)
     classified = list(classify_rows(entries, vocabulary or Vocabulary.load()))
     groups: dict[tuple[str, str], dict[str, list[ClassifiedRow]]] = defaultdict(

@@ -6,8 +6,9 @@ import pytest
 
 from ll144 import eeo1, law
 from ll144.commands.check.analysis import check_published
-from ll144.commands.check.published import COLUMNS, read_published
+from ll144.commands.check.published import COLUMNS, read_typed
 from ll144.config.method import Method
+from ll144.formats.source import from_path
 
 
 def shown(value, places, percent=False, rounding=ROUND_HALF_UP):
@@ -76,7 +77,7 @@ def checked(tmp_path_factory):
             writer = csv.DictWriter(file, COLUMNS)
             writer.writeheader()
             writer.writerows(rows.values())
-        (measure,) = check_published(read_published(path), Method(), None).measures
+        (measure,) = check_published(read_typed(from_path(path)), Method(), None).measures
         return measure
 
     return check

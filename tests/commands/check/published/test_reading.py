@@ -5,8 +5,9 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ll144.commands.check.published import read_published
+from ll144.commands.check.published import read_typed
 from ll144.errors import InputError
+from ll144.formats.source import from_path
 
 HEADER = "measure,segment,table,sex,race,applicants,selected,rate,impact_ratio\n"
 
@@ -15,7 +16,7 @@ HEADER = "measure,segment,table,sex,race,applicants,selected,rate,impact_ratio\n
 def read(tmp_path):
     def reading(text, header=HEADER):
         (tmp_path / "audit.csv").write_text(header + text, encoding="utf-8")
-        return read_published(tmp_path / "audit.csv")
+        return read_typed(from_path(tmp_path / "audit.csv"))
 
     return reading
 
@@ -98,7 +99,7 @@ def test_a_workbook_with_merged_cells_and_percentage_formats(tmp_path):
             sheet.write_row(line, 4, [race, 1200])
             sheet.write(line, 7, rate, percent)
             sheet.write(line, 8, ratio)
-    read = rows(read_published(tmp_path / "audit.xlsx"))
+    read = rows(read_typed(from_path(tmp_path / "audit.xlsx")))
     assert [row.category for row in read] == ["male+white", "male+asian", "male+black"]
     assert [bounds(row.rate) for row in read[:2]] == [(0.5825, 0.5835), (0.495, 0.505)]
     assert [row.impact_ratio.text for row in read] == ["1.00", "0.86", "0.80"]

@@ -1,4 +1,4 @@
-"""Recognizes a PDF, for the readers of contracts, published audits and summaries."""
+"""Recognizes a PDF. It stands outside `formats`, so that asking does not load polars."""
 
 
 def is_pdf(start: bytes) -> bool:
