@@ -8,12 +8,7 @@ from ll144.errors import listed
 from ll144.questions.text import question_lines
 from ll144.render.blocks import Block, Heading, Note, Paragraph
 from ll144.report.appendix.labels import meaning_text
-from ll144.report.appendix.ledger import (
-    file_ledgers,
-    join_summary,
-    ledger_sum,
-    left_out_lines,
-)
+from ll144.report.appendix.ledger import file_ledgers, join_summary, ledger_sum, left_out_lines
 from ll144.report.cards import overview
 from ll144.report.findings import attribute_findings, findings
 from ll144.report.segments import chance_sentence
