@@ -9,10 +9,8 @@ import json
 import re
 import shutil
 import unicodedata
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from io import BytesIO
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ll144.config.outside_paths import leads_outside
@@ -24,6 +22,7 @@ MANIFEST = "confidential/manifest.json"
 COPY_MANIFEST = ".manifest.json"
 """The ending of the manifest beside a summary that was copied out of its audit's folder."""
 _FORMAT, _VERSION = "ll144-manifest", 1
+_LONGEST_STEM = 60
 _STAGING_FOLDER = ".ll144-unfinished"
 _MANIFEST_NAME = "manifest-name"
 
@@ -100,10 +99,10 @@ def recover(folder: Path) -> None:
             _undo(folder, MANIFEST)
 
 
-def file_stem(name: str, longest: int = 60) -> str:
+def file_stem(name: str) -> str:
     """`name` in letters, digits and hyphens that suit any disk and any web address."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return "-".join(re.findall("[a-z0-9]+", plain.lower()[:longest]))
+    return "-".join(re.findall("[a-z0-9]+", plain.lower()[:_LONGEST_STEM]))
 
 
 def is_taken(path: Path) -> bool:
@@ -129,16 +128,6 @@ def write_new(path: Path, content: bytes) -> None:
             f"{path}: cannot be written ({error.strerror}). "
             "Check that the disk has room, or name a file in a folder that you may write to."
         ) from None
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A zip archive with no dates in it, so that the same files give the same bytes."""
-    with zipfile.ZipFile(content := BytesIO(), "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
 
 
 def read_manifest(path: Path) -> dict[str, str]:

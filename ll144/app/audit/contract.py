@@ -14,15 +14,15 @@ from ll144.app.audit.saving import AUTOSAVE, as_text, edit, plain_value, put_eac
 from ll144.app.audit.steps import CONTRACT, TERMS
 from ll144.app.blocks import shown
 from ll144.app.forms import YES, Field, FieldError, Form, Kind, Option, Value, number
+from ll144.app.uploads import chosen_files
 from ll144.commands.warranty.contract import read_files, review_file
 from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.contract_files import held_contract, received, store_contract
 from ll144.config.editing import Settings, put
-from ll144.config.warranty import Warranty
+from ll144.config.warranty import PERIOD_MONTHS, Warranty
 from ll144.errors import Error, InputError, together
 from ll144.report.words import Words
 from ll144.results.contract import ContractReading, PointReading, ProposedTerm
-from ll144.warranty.contract.conflicts import MONTHS
 from ll144.warranty.report.contract_reading import (
     amendment_texts,
     passage_blocks,
@@ -89,8 +89,7 @@ def review_download(audit: Audit, name: str) -> bytes:
 
 
 def _add(audit: Audit) -> None:
-    files = request.files.getlist("files")
-    uploads = [received(one.filename, one.stream) for one in files if one.filename]
+    uploads = [received(one.filename or "", one.stream) for one in chosen_files()]
     if not uploads:
         flash("Choose the contract first.", "problem")
         return
@@ -161,7 +160,7 @@ def _point_field(point: PointReading, terms: Warranty, words: Words) -> Field:
 
 def _field(key: str, kind: Kind, terms: Warranty, words: Words) -> Field:
     saved = _as_value(terms.covered if key == "groups" else getattr(terms, key), kind)
-    periods = [Option(one, value_text("period", one, words)) for one in MONTHS]
+    periods = [Option(one, value_text("period", one, words)) for one in PERIOD_MONTHS]
     options = [Option("", "All of the data together"), *periods] if key == "period" else []
     label = words(f"contract.term.{key}")
     return Field(f"warranty.{key}", label, kind, saved, options, path=("warranty", key))
