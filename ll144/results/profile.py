@@ -31,3 +31,7 @@ class ColumnProfile(Frozen):
     distinct: int = 0
     common: tuple[CommonValue, ...] = ()
     """Empty where the values could be names, IDs or free text."""
+
+    @property
+    def share_filled(self) -> float | None:
+        return self.filled / self.sampled if self.sampled else None

@@ -6,6 +6,7 @@ from typing import Any
 
 from ll144 import eeo1
 from ll144.commands.workspace.review import Review
+from ll144.config.column_keys import KEYED_BY_COLUMN, column_settings
 from ll144.config.editing import KeyPath, Settings, put, remove, table_at, value_at
 from ll144.config.fields import as_list, column_key
 from ll144.config.intake import NONE
@@ -32,14 +33,7 @@ SINGLE: dict[str, KeyPath] = {
 
 # These are looked for unless the config says that there is none.
 _DETECTED = ("sex", "race", "hispanic", "id", "date", "count")
-_REFERENCES: tuple[KeyPath, ...] = (
-    *SINGLE.values(),
-    *(("columns", key) for key in ("id", "person", "race", "by")),
-    ("funnel", "column"),
-    ("funnel", "status"),
-    ("diagnostics", "true_outcome"),
-)
-_LISTS_OF_TABLES: tuple[KeyPath, ...] = (("scores",), ("attributes",), ("scope", "filters"))
+_SWAPPED_DATES = ("input", "swapped_dates")
 
 Uses = dict[str, list[str]]
 """The columns of each use."""
@@ -163,14 +157,10 @@ def missing_columns(settings: Settings, review: Review) -> list[str]:
 
 
 def _named_columns(settings: Settings) -> Iterator[Any]:
-    for path in _REFERENCES:
+    for path in (*column_settings(settings), _SWAPPED_DATES):
         yield from as_list(value_at(settings, path) or [])
-    for path in _LISTS_OF_TABLES:
-        yield from (table.get("column", "") for table in value_at(settings, path) or [])
-    for path in (("columns", "race_flags"), ("labels", "missing")):
+    for path in KEYED_BY_COLUMN:
         yield from value_at(settings, path) or {}
-    yield from as_list(value_at(settings, ("input", "swapped_dates")) or [])
-    yield from (value_at(settings, ("funnel", "passed")) or {}).values()
 
 
 def replace_column(settings: Settings, old: str, new: str) -> None:
@@ -179,24 +169,18 @@ def replace_column(settings: Settings, old: str, new: str) -> None:
     def others(names: Any) -> list[Any]:
         return [x for x in (new if str(name) == old else name for name in names) if x != ""]
 
-    for path in (*_REFERENCES, ("input", "swapped_dates")):
+    # From the last, so that a table that is removed does not move those still to come.
+    for path in reversed([*column_settings(settings), _SWAPPED_DATES]):
         held = value_at(settings, path)
         if old not in map(str, as_list(held)):
             continue
         if not new and path[-1] == "column":
-            remove(settings, path[:1])
+            remove(settings, path[:-1])
+        elif not new and path[0] == "funnel" and path[1] != "status":
+            remove(settings, ("funnel",))
         else:
             put(settings, path, (others(held) or None) if isinstance(held, list) else new)
-    for path in _LISTS_OF_TABLES:
-        for at, table in reversed(list(enumerate(value_at(settings, path) or []))):
-            if str(table.get("column")) == old:
-                put(settings, (*path, at, "column"), new) if new else remove(settings, (*path, at))
-    for path in (("columns", "race_flags"), ("labels", "missing")):
+    for path in KEYED_BY_COLUMN:
         if (held := value_at(settings, (*path, old))) is not None:
             put(settings, (*path, new), held if new else None)
             remove(settings, (*path, old))
-    for stage, column in list((value_at(settings, ("funnel", "passed")) or {}).items()):
-        if column == old:
-            put(settings, ("funnel", "passed", stage), new) if new else remove(
-                settings, ("funnel",)
-            )

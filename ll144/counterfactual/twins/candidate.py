@@ -59,14 +59,14 @@ class Name:
         return " ".join(filter(None, (self.first, *self.middle, self.last)))
 
 
-def parse_name(text: str, confirmed: bool = True) -> Name | None:
+def parse_name(text: str) -> Name | None:
     """`text` as a name, written "First Last" or "Last, First"."""
     text = re.sub(rf"^{TITLE} +", "", re.sub(_SUFFIX, "", text.strip(" #*_>")), flags=re.I)
     last, comma, given = text.partition(",")
     words = [word.strip('"“”()') for word in (f"{given} {last}" if comma else text).split()]
     if not words or not all(map(letters, words)):
         return None
-    return Name(words[0], words[-1] if len(words) > 1 else "", tuple(words[1:-1]), confirmed)
+    return Name(words[0], words[-1] if len(words) > 1 else "", tuple(words[1:-1]))
 
 
 def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name | None:

@@ -8,8 +8,8 @@ from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.originals import Original
 from ll144.counterfactual.twins.sections import BULLET, SCHOOLING, outline, section_at
 from ll144.counterfactual.twins.spans import Edit, line_end, line_start
+from ll144.months import SHORT_MONTHS
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _SEASONS = {"win": 1, "spr": 3, "sum": 6, "fal": 9, "aut": 9}
 _MONTH = (
     r"(?i:jan(?:uary)?|feb(?:r?uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -112,7 +112,7 @@ def _date(field: str, found: re.Match[str]) -> Date:
     year = int(found[group])
     year += 0 if year > 99 else 1900 if year >= 50 else 2000
     name = (found["name"] or "")[:3].lower()
-    month = _MONTHS.index(name) + 1 if name in _MONTHS else _SEASONS.get(name, 0)
+    month = SHORT_MONTHS.index(name) + 1 if name in SHORT_MONTHS else _SEASONS.get(name, 0)
     month = month or int(found["number"] or found["after"] or found["short"] or 0)
     digits = Edit(field, *found.span(group), found[group], "year")
     return Date(digits, year * 12 + (month - 1 if month else 6), bool(month))

@@ -42,7 +42,7 @@ def _row(column: ColumnProfile, words: Words) -> tuple[Text, ...]:
     return (
         _shortened(column.column),
         _use(column, words),
-        words.figures.percent(column.filled / column.sampled) if column.sampled else NO_FIGURE,
+        NO_FIGURE if column.share_filled is None else words.figures.percent(column.share_filled),
         "; ".join(common) or (Span(distinct, tone="muted"),),
     )
 
