@@ -59,7 +59,7 @@ def _question(
 
     def changes(new: str) -> Iterator[ConfigChange]:
         for path in places:
-            table, key, held = path[:-1], str(path[-1]), value_at(settings, path)
+            table, key, held = tuple(path[:-1]), str(path[-1]), value_at(settings, path)
             if isinstance(held, list):
                 rest = [new if one == header else one for one in held]
                 yield set_key(table, key, [one for one in rest if one != NONE] or [NONE])

@@ -233,9 +233,9 @@ def _in_handles(field: str, text: str, name: Name) -> Iterator[Edit]:
             continue
         # A file's name may spell the rest of it otherwise.
         slug = rf"(?<![\w.-])(?:[^\W_]+[-_.])*{part}(?![a-z])(?:[-_][^\W_]+)*"
-        for found in () if is_ordinary(part) or len(part) < 4 else re.finditer(slug, text):
-            if found[0] != part:
-                yield Edit(field, *found.span(), "", "name", "{handle}")
+        for joined in () if is_ordinary(part) or len(part) < 4 else re.finditer(slug, text):
+            if joined[0] != part:
+                yield Edit(field, *joined.span(), "", "name", "{handle}")
         hump = rf"{part.title()}(?![a-z])"
         plain = rf"(?i:(?:the|its|iam|real|dev)?{part}(?:{_TRADES})\d*|(?:its|iam|dev){part}\d*)"
         for token in re.finditer(r"[^\W_]+", text):

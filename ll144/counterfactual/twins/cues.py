@@ -116,8 +116,8 @@ def _has_entries(content: list[str]) -> bool:
         return True
     detail = r"\W*(?:\w+\.? )?[\d/]*\d{4}\b"
     dated = rest and re.match(detail, rest[0]) and not re.match(detail, first)
-    dated = dated or re.search(r"\b(?:19|20)\d\d\b", first)
-    return not BULLET.match(first) and bool(dated or any(map(BULLET.match, rest)))
+    year = re.search(r"\b(?:19|20)\d\d\b", first)
+    return not BULLET.match(first) and bool(dated or year or any(map(BULLET.match, rest)))
 
 
 def _document_field(original: Original) -> str | None:

@@ -53,7 +53,7 @@ def passing_names(text: str, catalog: PerturbationCatalog) -> list[PassingName]:
     skills = " ".join(line for _, line in section_lines(text, _NOBODY_IN, catalog))
     tools = set(re.findall(r"\w+", skills))
     places = list(location_pattern(catalog).finditer(text))
-    names = []
+    names: list[PassingName] = []
     for run in _RUN.finditer(text):
         words = _without_opening(list(re.finditer(r"\S+", run[0])), catalog)
         if not words:
