@@ -61,7 +61,8 @@ class Joiner:
         own = [require_column(column, [self.source]) for column in self.join.on.values()]
         date = [require_column(self.join.date, [self.source])] if self.join.date else []
         supplied = [column for field in self.fields for column in field.columns]
-        self.data = self.source.load([*own, *date, *supplied])
+        answers = {c for field in self.fields if field.name in DEMOGRAPHICS for c in field.columns}
+        self.data = self.source.load([*own, *date, *supplied]).with_coded(list(answers - {*own}))
         self.ledger = LedgerBuilder(self.data)
         self._values_by_key: pl.DataFrame | None = None
         self._keys = [text_field(name, column) for name, column in zip(self.key, own, strict=True)]

@@ -176,6 +176,17 @@ class ColumnData:
             start += len(rows.frame)
         return replace(self, parts=tuple(parts))
 
+    def with_coded(self, columns: Sequence[str]) -> "ColumnData":
+        """With these columns of labels stored as categories, in a fraction of the memory."""
+        coded = (
+            replace(
+                rows,
+                frame=rows.frame.with_columns(rows.frame[c].cast(pl.Categorical) for c in columns),
+            )
+            for rows in self.parts
+        )
+        return replace(self, parts=tuple(coded))
+
     def places(self) -> pl.DataFrame:
         """Each row's FILE and LINE, and how many ROWS it stands for."""
         return pl.concat(
