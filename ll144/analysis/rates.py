@@ -48,7 +48,8 @@ def with_min_size(counts: Counts, size: int) -> dict[str, Count]:
 
 
 def everyone_else(counts: Counts, category: str) -> Count:
-    return sum((count for other, count in counts.items() if other != category), Count())
+    others = [count for other, count in counts.items() if other != category]
+    return Count(sum(one.applicants for one in others), sum(one.selected for one in others))
 
 
 def ratio(count: Count, reference: Count) -> float:
@@ -64,4 +65,7 @@ def is_under(count: Count, share: Fraction, other: Count) -> bool:
 
 def shortfall(count: Count, share: Fraction, reference: Count) -> int:
     """How many more would have to be selected to reach `share` of the reference's rate."""
-    return max(0, math.ceil(share * reference.rate * count.applicants) - count.selected)
+    # In whole numbers, which are as exact as fractions and much quicker over many segments.
+    scaled = share.numerator * reference.selected * count.applicants
+    needed = -(-scaled // (share.denominator * reference.applicants))
+    return max(0, needed - count.selected)
