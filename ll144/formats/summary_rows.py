@@ -43,7 +43,6 @@ _IDENTIFIER = re.compile(
     r"(?i:(\b|_)(id|e-?mail)$|^(full |first |last |candidate )?name$)|[a-z]I[Dd]$"
 )
 _BLANKS = ("", " ", "-", "--", "–", "—", "NA", "N/A", "n/a", "NULL", "NaN", "nan")
-_LONGEST_BLANK = max(len(blank.encode()) for blank in _BLANKS)
 _LONGEST_LABEL = 100
 _MOST_COLUMNS = 20
 _MOST_LABELLED = 100_000
@@ -293,8 +292,5 @@ def _groups(row: RawRecord, sparse: SparseRows, others: OtherRows, but: int = -1
 
 def _is_blank(column: pl.Series) -> pl.Series:
     if column.dtype == pl.String:
-        # Most columns have no cell as short as a blank, and lengths are quicker to look at.
-        if not (short := column.str.len_bytes().fill_null(0) <= _LONGEST_BLANK).any():
-            return short
         return column.is_in(_BLANKS).fill_null(True)
     return column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()
