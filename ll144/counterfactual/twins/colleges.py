@@ -33,7 +33,7 @@ _UNIT = rf"(?:(?:{_WORD} ){{1,3}}(?:School|College)|Faculty) of(?: (?:(?:and|&) 
 _UNIT_BEFORE = re.compile(rf"(?<!\w){_UNIT}(?:,| [-–—]| at) $")
 _UNIT_AFTER = re.compile(rf"(?:,| [-–—]) {_UNIT}")
 _DEGREE = re.compile(
-    r"\b(?:(?P<first>(?i:bachelor|undergrad|associate(?:['’]?s| of| degree| in))|A\.A?\.?[AS]\b"
+    r"(?<![^\W_])(?:(?P<first>(?i:bachelor|undergrad|associate(?:['’]?s| of| degree| in))|A\.A?\.?[AS]\b"
     r"|B\.? ?(?:[ASE]|S[cCEN]|BA|CA|FA|(?i:tech|eng|com))\b)"
     r"|(?i:master|doctor|ph\.? ?d|m\.?phil)|J\.?D\b|LL\.?[BM]\b"
     r"|(?<!, )M\.? ?(?:[ASE]|S[cCNW]|BA|CA|FA|P[AH]|(?i:tech|eng|ed))\b)"
@@ -41,7 +41,7 @@ _DEGREE = re.compile(
 _NOT_OURS = re.compile(
     r"(?i)\bb\.? ?(?:tech|com|ca)\b|\b(?-i:B\.?E)\b|bachelors? of technology|\bhons\b|honours"
     r"|(?:first|second|2nd|1st)[ -]class|\b2:[12]\b|\bcgpa\b|\b1[02]th\b|\ba.levels?\b"
-    r"|high school|secondary|exchange|boot ?camp|diploma|tripos|surgery"
+    r"|high school|secondary|exchange|boot ?camp|diploma|tripos|surgery|community college"
 )
 # The rest of a college's sentence and its next two lines, up to any other school.
 _ENTRY = re.compile(
@@ -50,7 +50,10 @@ _ENTRY = re.compile(
     r"[^\n]{0,90}$){0,2}",
     re.M,
 )
-_PROPER = re.compile(r"[*_]*(?:, ?| ?\(| )([A-ZÀ-Ý][a-zß-ž]{2,})")
+_GOES_WITH_A_COLLEGE = re.compile(
+    r"-\w|,? [A-Z]{2}(?![\w.])(?<![BM][AS])|.{0,12}\b(?i:affiliated|university|academy|institute)\b"
+)
+_WHILE_WORKING = re.compile(r"(?i)\bwhile\b|(?:full|part).time")
 _AS_STUDENT = re.compile(
     r"(?i)\b(?:undergrad|graduate|student|doctoral|(?:research|teaching|resident|lab) assistant"
     r"|tutor|intern\b|team\b|club|society|member|volunteer|pursuing|studying|institution)"
@@ -167,23 +170,25 @@ def leaves_a_trace(
         in_a_town = any(town.start() <= found.start() < town.end() for town in towns)
         if not in_a_town and not _gave_a_later_degree(left, found.start(), catalog):
             return True
-    if re.match(r"(?i)-\w|.{0,12}\b(?:affiliated|university)\b", left[college.end :]):
-        return True
-    starts = {edit.start for edit in edits}
-    following = filter(None, (_PROPER.match(text, edit.end) for edit in edits))
-    if any(word.start(1) not in starts and _is_a_place(word[1]) for word in following):
-        return True
-    before = text[line_start(text, college.start) : college.start]
-    if (word := re.search(r"([A-ZÀ-Ý][a-zß-ž]{2,})(?: &| and)? $", before)) and _is_a_place(
-        word[1]
-    ):
+    if any(_has_more_of_a_name(left, edit) for edit in edits):
         return True
     # A student's jobs are near the old college.
     entry = "\n".join(re.split(r"\n+", text[line_start(text, college.start) :])[:3])
-    if UNFINISHED.search(entry) and any(section_lines(left, ("experience",), catalog)):
+    working = any(section_lines(left, ("experience",), catalog))
+    return bool(working and (UNFINISHED.search(entry) or _WHILE_WORKING.search(entry)))
+
+
+def _has_more_of_a_name(left: str, edit: Edit) -> bool:
+    """Whether what is `left` beside `edit` is a college's second name, district or state."""
+    start, end = line_start(left, edit.start), line_end(left, edit.end)
+    if _GOES_WITH_A_COLLEGE.match(left, edit.end):
         return True
-    # "Tarn Institute (University of Vell)" is one college with two names.
-    return bool(re.search(r"(?:Institute|College|School|[\u4e00-\u9fff])[^(]* \($", before))
+    # Its name may be wrapped from the line above.
+    wrapped = re.search(r"\|[^\n|,]{0,30}[a-z]\n\Z", left[:start]) if start == edit.start else None
+    before = wrapped[0] if wrapped else left[start : edit.start]
+    near = " ".join((*before.split()[-4:], *left[edit.end : end].split()[:4]))
+    words = re.findall(r"(?<![^\W_])[A-ZÀ-Ý][a-zß-ž]{2,}(?![^\W_])", near)
+    return bool(re.search(r"[\u4e00-\u9fff]", near)) or any(map(_is_a_place, words))
 
 
 def _gave_a_later_degree(text: str, place: int, catalog: PerturbationCatalog) -> bool:

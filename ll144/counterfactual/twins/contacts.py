@@ -17,6 +17,7 @@ _DOT = r"(?:\.| ?[\[({]dot[\])}] ?| dot | DOT )"
 EMAIL = re.compile(
     rf"[\w.%+'-]{{1,64}}(?:{_DOT}\w+)?(?:@ ?| @ (?=[a-z\d]+\.)| ?[\[({{](?i:at)[\])}}] ?"
     rf"| (?:at|AT) (?=[\w-]+ (?:dot|DOT) |gmail))(?:[\w-]+{_DOT})+[A-Za-z]{{2,}}\b"
+    r"|[\w.%+-]{1,64}@[\w-]+\.\n(?:com|org|net|edu)\b"
 )
 
 _PHONE = re.compile(
@@ -54,12 +55,13 @@ _HANDLE = re.compile(
     r"(?=/?(?: *$| [|•·(]|\]|\t|  | \w+:))"
     # A PDF gives an icon as its name.
     rf"|(?<!\S)/(?:{_SITES})[\w-]* (?:/?in/)?{_USER}"
-    rf"|(?<![\w/.])/?in/{_USER}(?<=[\w-]{{5}})"
+    rf"|(?<![\w/.-])/?in/{_USER}(?<=[\w-]{{5}})"
 )
 _HEADER_HANDLE = re.compile(
     rf"(?i:\b(?:{_SITES}))(?:/| +(?:[-–] )?)(?=[a-z\d@]|[\w-]+\d){_USER}(?! [a-z]+ )"
 )
 _ACCOUNT = re.compile(r"\.com/(?:in/|@)?([\w-]+)|([\w-]+)\.github\.io")
+_ANY_DOMAIN = re.compile(r"(?<![^\s\[(])[a-z\d-]{4,}\.(?!js|py|sh)[a-z]{2}(?= *(?:[|•·\])]|$))")
 _MENTION = re.compile(r"(?<![\w.])@[A-Za-z\d_]\w+")
 
 
@@ -108,6 +110,9 @@ def contact_edits(
                 yield Edit(
                     field, start + found.start(), start + found.end(), "", "link", "{handle}"
                 )
+    for start, line in header.items():
+        for found in _ANY_DOMAIN.finditer(text, start, start + len(line)):
+            yield Edit(field, *found.span(), "", "link", "example.com/{handle}")
     for found in _MENTION.finditer(text):
         # Further down, "Engineer @Acme" names an employer.
         if found[0].islower() or line_start(text, found.start()) in header:
@@ -127,9 +132,12 @@ def contact_edits(
 
 def _is_a_link(found: re.Match[str]) -> bool:
     """A bare domain may be an employer or a product: "Amazon.com", or "the fast.ai course"."""
+    if re.search(r"/|\.(?:me|app)$", found[0]):
+        return True
+    client = re.search(r"\b(?:for|of) [*_\[]*$", found.string[: found.start()])
     in_a_sentence = re.match(r" [a-z]", found.string[found.end() :])
-    return bool(re.search(r"/|www\.|\.(?:me|app)$", found[0])) or (
-        found[0].islower() and not in_a_sentence
+    return not client and (
+        found[0].startswith("www.") or (found[0].islower() and not in_a_sentence)
     )
 
 

@@ -17,7 +17,7 @@ from ll144.counterfactual.twins.spans import Edit, cased_like, without_overlaps
 from ll144.counterfactual.twins.terms import replacements, term_key, term_spans
 
 _SEX_WORDS = ({"male": "male", "female": "female"}, {"male": "man", "female": "woman"})
-_SINGLE_SEX = r"(?:(?:wo)?men[’']?s|(?:girls|boys|ladies)[’']?)"
+_SINGLE_SEX = r"(?:(?:wo)?men[’']?s|(?:girls|boys|ladies)[’']?|(?:fe)?male)"
 _GROUPS = (
     "team|club|choir|chorus|glee|league|varsity|society|association|network|council|crew|college"
     "|university|school|soccer|basketball|volleyball|tennis|lacrosse|rugby|hockey|golf|track|rowing"

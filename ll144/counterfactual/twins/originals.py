@@ -51,6 +51,8 @@ _PLACEHOLDER_FORMS = {
     "graduation_year": ("graduation_year", "2016"),
     "career_gap": ("career_gap", ""),
 }
+_TOP = 600
+"""A name is at the top if it stands within so many characters."""
 _AREA_CODES = ("212", "718", "646", "347", "917", "929")
 
 
@@ -148,13 +150,17 @@ def original_of(resume: Resume, catalog: PerturbationCatalog, *, unnamed: bool =
             slots.insert(0, Edit(field, 0, len(text), "", *_FIELD_FORMS[roles[field]]))
         elif field not in resume.numeric and (field == TEXT_FIELD or not _is_number(field, text)):
             slots += _identity_edits(field, resume, name, catalog)
+    places_of_name = [slot.start for slot in slots if slot.kind == "name"]
+    if resume.given_name and not places_of_name:
+        raise UnusableError("name_absent")
+    # A name that stands only far down, as in a firm's name, would not be taken for the candidate's.
+    if resume.given_name and min(places_of_name) > _TOP:
+        slots.append(Edit(TEXT_FIELD, 0, 0, "", "name", "{first} {last}\n"))
     filled = [
         replace(slot, after=slot.after or person.spell(slot.form))
         for slot in without_overlaps(slots)
     ]
     texts, placed = apply_edits(resume.texts, filled)
-    if resume.given_name and not any(edit.kind == "name" for edit in filled):
-        raise UnusableError("name_absent")
     if name and _still_named(texts, name):
         raise UnusableError("name_remains")
     marks = tuple(replace(edit, start=at, end=at + len(edit.after)) for edit, at in placed)

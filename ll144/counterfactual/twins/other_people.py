@@ -31,7 +31,7 @@ _ROLES = (
     "|team ?(?:member|mate)|author|investigator|PI|curator|committee(?: member)?"
 )
 _OTHERS = re.compile(
-    rf"\b{_TITLE}(?: ?\(?{_TITLE}\)?){{0,2}} {{0,2}}(?<=[ .])"
+    rf"\b{_TITLE}(?: ?\(?{_TITLE}\)?){{0,2}} {{0,2}}[\[*_]*(?<=[ .\[*_])"
     rf"({_PERSON}|{_INITIAL}{{0,4}}{_SURNAME})"
     r"|\b(?i:supervisors?|advis[eo]rs?|mentors?|(?-i:PI)|instructors?|(?:supervised|advised) by)"
     rf"[*_ ]*(?::|(?<=by )|(?<= )[-–])[*_ ]*(?!{_TITLE}|Yes|No|Self|TB[AD])"

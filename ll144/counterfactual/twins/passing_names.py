@@ -22,13 +22,13 @@ _RUN = re.compile(
     rf"(?<![\w.'’/@-])(?:{_INITIALS}|[A-Z]{{2}} (?!{_WORD} [A-Z]))?{_WORD}"
     rf"(?: {_INITIALS}?{_PARTICLE}*{_WORD})*(?![\w@])"
 )
-_HANDLE = re.compile(r"\b(?:by|with|thanks to) ([a-z][a-z\d_]{4,})(?=[),.]?(?:\s*\n|$)|\))")
+_HANDLE = re.compile(r"\b(?:by|thanks to) ([a-z][a-z\d_]{4,})(?=[),.]?(?:\s*\n|$)|\))")
 _SUBJECT = re.compile(rf"(?m)(?:^|\. |\bI am |\bI['’]m )({_WORD})(?= (?:is|has|was) |, an? )")
 _PERSON_BEFORE = re.compile(
     r"(?i)\b(?:with|by|under|alongside|featuring|thanks to|(?:assistant|aide|secretary) to"
     r"|(?:lab|laboratory|group|office|estate|works?) of|ceo|c[tfo]o|(?:co-?)?founders?"
-    r"|(?-i:PI)|(?:author|photographer|designer|producer|chef|coach|architect|director|writer)s?)"
-    r",? +[*_\[]*$"
+    r"|(?-i:PI)|(?:author|photographer|designer|producer|chef|coach|architect|director|writer)s?"
+    r"|(?:prof|dr|mrs?|ms)\.?),? +[*_\[]*$"
 )
 _THING_BEFORE = re.compile(
     r"(?i)(?:\b(?:at|in|on|the|an?|using|via|near|(?:university|college|city|church) of)|@"
@@ -63,12 +63,13 @@ def passing_names(text: str, catalog: PerturbationCatalog) -> list[PassingName]:
         if not _may_be_a_name(parts, catalog) or (not known and tools.intersection(parts)):
             continue
         place = next((one for one in places if one.start() < run.end() and start < one.end()), None)
-        if not place:
+        # "Hilton Tulsa" is in the town that the résumé names elsewhere.
+        if not place and not any(one[0].startswith(f"{parts[-1]},") for one in places):
             names += _judged(text, start, run.end(), parts, catalog)
         # "Alyce Quorn, London School of Tides" is no town in a region.
-        elif known and re.match(r" [A-Z][a-z]", text[place.end() :]):
+        elif place and known and re.match(r" [A-Z][a-z]", text[place.end() :]):
             names.append(PassingName(start, run.end(), False))
-    handles = (f for f in _HANDLE.finditer(text) if not is_ordinary(f[1].removesuffix("s")))
+    handles = (found for found in _HANDLE.finditer(text) if not is_ordinary(found[1]))
     lowercase = {tool.lower() for tool in tools}
     names += (PassingName(*found.span(1), False) for found in handles if found[1] not in lowercase)
     subjects = (found for found in _SUBJECT.finditer(text) if not is_ordinary(found[1]))

@@ -11,6 +11,7 @@ from ll144.counterfactual.twins.sections import (
     SCHOOLING,
     header_lines,
     heading,
+    lines,
     section_at,
     section_lines,
 )
@@ -19,6 +20,7 @@ from ll144.counterfactual.twins.spans import Edit, blanked, line_end, line_start
 STREET = "120 Main Street"
 HOME = "{city}, {state} {zip}"
 
+_HISTORY = ("experience", "education", "volunteering")
 _STATE = (
     r"(?:A[KLRZ]|C[AOT]|D[CE]|FL|G[AU]|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|N\.[JY]\.|O[HKR]"
     r"|P[AR]|RI|S[CD]|T[NX]|UT|V[AIT]|W[AIVY]|D\.C\.|ON|BC|QC|NSW|VIC)"
@@ -56,7 +58,7 @@ _POSTAL = re.compile(
     rf"|[A-Za-z][ ,(–-]+\d{{5,6}}\)?\.?$|^\d{{4,5}} [A-Z][^\W\d]+(?:,|$)|\b{_STATE} \d{{5}}\b"
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b"
 )
-_SEGMENT = re.compile(r"[^\W_](?:(?! [-–—/] (?!\d{5})|  )[^|•·⋄◆♦●▪◦■★\t\n\0:<>*\[\]])*")
+_SEGMENT = re.compile(r"[^\W_](?:(?! [-–—/] (?!\d{5})|  )[^|•·\u2190-\u2bff\t\n\0:<>*\[\]])*")
 _WORD = r"[A-ZÀ-Ý][^\W\d_]*(?:[.'’-][^\W\d_]+)*"
 _CITY = rf"(?:(?:St|Ft|Mt)\. )?{_WORD}(?: {_WORD}){{0,2}}"
 _PART = r"(?:[A-ZÀ-Ý][\w.'’-]*|#?\d[\w/-]*)"
@@ -102,12 +104,30 @@ def address_edits(
 ) -> Iterator[Edit]:
     """Edits for streets, towns and postal codes, apart from the spans that are `taken`."""
     header = header_lines(text, catalog) if "\n" in text else []
+    header += _beside_the_email(text, header, taken, catalog)
     edits = without_overlaps(_addresses(field, text, header, taken, catalog))
     about_person = dict(header)
     for edit in list(edits):
         if edit.kind in ("street", "place") and line_start(text, edit.start) in about_person:
             edits += _rest_of_address(edit, blanked(text, [*taken, *edits]), catalog)
     yield from edits
+
+
+def _beside_the_email(
+    text: str,
+    header: Sequence[tuple[int, str]],
+    taken: Sequence[Edit],
+    catalog: PerturbationCatalog,
+) -> list[tuple[int, str]]:
+    """The short lines around the email, where a page's columns have put it under some heading."""
+    email = next((edit for edit in taken if edit.kind == "email"), None)
+    if not email or line_start(text, email.start) in dict(header):
+        return []
+    if section_at(text, email.start, catalog) in _HISTORY:
+        return []
+    every = list(lines(text))
+    at = sum(start <= email.start for start, _ in every)
+    return [line for line in every[max(0, at - 3) : at + 2] if len(line[1]) < 60]
 
 
 def _rest_of_address(edit: Edit, text: str, catalog: PerturbationCatalog) -> Iterator[Edit]:
@@ -157,13 +177,15 @@ def _addresses(
         _with_street(text, p) if line_start(text, p.start) in about_person else p for p in places
     ]
     at_home = [place for place in places if line_start(text, place.start) in about_person]
+    if not header:
+        at_home = [p for p in places[:1] if section_at(text, p.start, catalog) not in _HISTORY]
     # An employer's or a college's town stays, without the ZIP code that would pass for the home's.
-    for place in places if header else places[1:]:
+    for place in places:
         if place not in at_home and (
             digits := re.search(r",? [\d-]{5,}.*", text[place.start : place.end])
         ):
             yield Edit(field, place.start + digits.start(), place.end, "", "private")
-    homes = [*labeled, *(at_home if header else places[:1])]
+    homes = [*labeled, *at_home]
     residences = list(_residences(field, text, catalog))
     yield from (*streets, *residences, *homes)
     for start, end in _address_spans(blanked(text, [*places, *residences]), header, catalog):
@@ -189,7 +211,7 @@ def _residences(field: str, text: str, catalog: PerturbationCatalog) -> Iterator
 def _street(field: str, found: re.Match[str], text: str, catalog: PerturbationCatalog) -> Edit:
     """The made-up street for a home. An employer's or a college's is left out."""
     start, end = found.span()
-    if section_at(text, start, catalog) in ("experience", "education", "volunteering"):
+    if section_at(text, start, catalog) in _HISTORY:
         if text[:start].endswith(", "):
             return Edit(field, start - 2, end, "", "private")
         if text.startswith(", ", end):
@@ -337,7 +359,7 @@ def campus_span(text: str, college: Edit, catalog: PerturbationCatalog) -> tuple
         r"(?=[*_]*(?:$|[,.;|()\t]|  | [-–—|(\d]| (?:with|in|from) ))",
         text[college.end : end],
     )
-    if town and not is_subject(town[1]):
+    if town and not is_subject(town[1]) and not has_title(town[1], catalog):
         return college.end + town.start(1), college.end + town.end(1)
     for line in list(re.finditer(r".+", text[end : end + 300]))[:2]:
         if re.search(r"(?i)universi|college|school|institut", line[0]):

@@ -63,7 +63,11 @@ def lines(text: str) -> Iterator[tuple[int, str]]:
 
 def heading(line: str, catalog: PerturbationCatalog) -> str:
     """The kind of section that `line` heads, such as "education"; empty if it is no heading."""
-    title = re.sub(r"^\W*(?:\d\d?|[IVX]+)[.)] |</?\w+>|[-=_.]{3,}", "", line).strip()
+    title = re.sub(
+        r"^\W*(?:(?:Section|Part) \w\w?[.:]|(?:\d\d?|[IVX]+|[A-H])[.)]) |</?\w+>|[-=_.]{3,}",
+        "",
+        line,
+    ).strip()
     if re.fullmatch(r"(?:\S {1,3}){4,}\S", title):
         title = re.sub(r"(?<=\S) (?=\S)", "", title)
     words: list[str] = re.findall(r"[^\W\d_]+", title.lower())

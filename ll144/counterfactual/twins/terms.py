@@ -141,8 +141,9 @@ def counterpart_edits(original: Original, perturbation: Perturbation, key: str) 
         text = original.texts[span.field]
         term = rows.get(term_key(span.after), {}).get(key)
         # The spelling of "Mercy Medical Center" is not the writer's.
-        in_a_name = span.after[0].isupper() and re.search(
-            r"\b[A-Z]\w* (?:of )?$", text[: span.start][-30:]
+        in_a_name = span.after[0].isupper() and (
+            re.search(r"\b[A-Z]\w* (?:of )?$", text[: span.start][-30:])
+            or re.match(r" (?:for |of )?[A-Z][a-z]", text[span.end :])
         )
         if term and not (term.islower() and in_a_name and not span.after.isupper()):
             edit = _replacement(original, span, term)

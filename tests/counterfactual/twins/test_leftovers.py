@@ -67,6 +67,10 @@ def test_a_new_college_loses_the_old_address(swapped):
         ("137 Tarnanga  Kenya 00207", "New York, NY 10001"),
         ("Willing to relocate: Within South Africa", None),
         ("My github page", None),
+        (
+            "Clerk ✦ Vellby TX ✦ tidewatch.se",
+            "Clerk ✦ New York, NY 10001 ✦ example.com/caseymoore1",
+        ),
     ],
 )
 def test_an_address_goes_whole_and_nothing_else_at_the_top(original, top, expected):

@@ -38,6 +38,8 @@ def test_people_and_their_links_go_unasked(original, line, gone):
         "- Worked with Morgan Stanley and Goldman Sachs",
         "- Scanned networks with Kali Linux",
         "- Ran the office in Santa Clara",
+        "Cook, Suites by Tuva Tulsa — Tulsa, OK",
+        "- Ran check-in/check-out for www.tarnhotel.org",
         "- Won the Maria Okoro Memorial Prize",
         "- Built an app with Ruby on Rails",
         "Senator Representing Art Students",
