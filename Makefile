@@ -5,6 +5,9 @@ BIN = .venv/bin
 
 .PHONY: demo test test-heavy test-spark benchmark lint
 
+# Many images set this. Each process that a test starts would then compile ll144 again.
+unexport PYTHONDONTWRITEBYTECODE
+
 demo: .venv/product
 	$(BIN)/ll144 demo
 

@@ -3,6 +3,8 @@
 import codecs
 import tomllib
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +44,7 @@ def load(
 
     `renamed` gives the present name of each table that the user's file may have by an older one.
     """
-    content = parse_toml(bundled(folder) / name)
+    content = deepcopy(_bundled_toml(folder, name))
     if override is not None and (path := override / name).is_file():
         changes = parse_toml(path)
         for old, new in (renamed or {}).items():
@@ -59,6 +61,11 @@ def load(
                 changes[new] = changes.pop(old)
         _overlay(content, changes, path)
     return content
+
+
+@cache
+def _bundled_toml(folder: str, name: str) -> dict[str, Any]:
+    return parse_toml(bundled(folder) / name)
 
 
 def parse_toml(path: Path) -> dict[str, Any]:

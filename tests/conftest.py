@@ -1,8 +1,16 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# The workers already fill the cores, and these libraries' idle threads spin.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# As in the command itself: searching the libraries' objects for garbage takes a tenth of the time.
+gc.set_threshold(200_000, 10, 10)
 
 settings.register_profile(
     "seeded",
@@ -38,6 +46,10 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return _without_needless_skip((yield))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import date, timedelta
 from difflib import get_close_matches
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -178,9 +179,10 @@ def _nearest_key(location: tuple[int | str, ...], model: type[BaseModel]) -> str
     return f"The keys here are {', '.join(siblings)}."
 
 
-def path_keys(model: type[BaseModel]) -> set[str]:
+@cache
+def path_keys(model: type[BaseModel]) -> frozenset[str]:
     """The keys of `model`, at any depth, whose values are paths."""
-    return {name for _, name, kinds in keys(model) if Path in kinds}
+    return frozenset(name for _, name, kinds in keys(model) if Path in kinds)
 
 
 def keys(model: type[BaseModel], table: str = "") -> Iterator[tuple[str, str, list[type]]]:

@@ -6,7 +6,7 @@ translation whose English has since changed is known to be stale.
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from gettext import c2py
 from io import StringIO
 from pathlib import Path
@@ -125,8 +125,13 @@ def _within(locale: str, language: str) -> bool:
 
 
 def read_catalog(path: Path) -> Catalog:
+    return _parsed(path, read_text(path))
+
+
+@lru_cache(maxsize=4)
+def _parsed(path: Path, text: str) -> Catalog:
     try:
-        parsed = read_po(StringIO(read_text(path)), abort_invalid=True)
+        parsed = read_po(StringIO(text), abort_invalid=True)
         c2py(parsed.plural_expr)
     except (PoFileError, ValueError, LookupError) as error:
         raise ConfigError(

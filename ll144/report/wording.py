@@ -6,6 +6,7 @@ in, so users' text is never read as markup.
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -29,20 +30,26 @@ def load_sentences(templates: Path | None, categories: Path | None) -> dict[str,
                     terminal=f"Correct its name in {config_name()}.", app=set_outside("That folder")
                 )
             )
-    files = [("categories", "eeo1.toml", categories)] + [
-        ("report_templates", f"wording/{file.name}", templates)
-        for file in sorted((bundled("report_templates") / "wording").glob("*.toml"))
-    ]
     sentences: dict[str, str] = {}
-    for home, name, override in files:
-        own = dict(_flattened(load(home, name), Path(name).stem))
+    for (home, name), own in _bundled_files().items():
         sentences |= own
+        override = categories if home == "categories" else templates
         if override is not None and (path := override / name).is_file():
             load(home, name, override)  # Refuses a table in place of a sentence, and the reverse.
             changed = {k: text for k, text in _users_own(path) if k in own or not had_key(k)}
             _check_override(own, changed, path)
             sentences |= changed
     return sentences
+
+
+@cache
+def _bundled_files() -> Mapping[tuple[str, str], Mapping[str, str]]:
+    """The sentences of each file, by its folder and name. A user's files are always read anew."""
+    files = [("categories", "eeo1.toml")] + [
+        ("report_templates", f"wording/{file.name}")
+        for file in sorted((bundled("report_templates") / "wording").glob("*.toml"))
+    ]
+    return {file: dict(_flattened(load(*file), Path(file[1]).stem)) for file in files}
 
 
 def _users_own(path: Path) -> Iterator[tuple[str, str]]:

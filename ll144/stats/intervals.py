@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 
 # A limit lies within a factor of e^20 of the ratio, and 42 halvings find it to 5 parts in 10^12.
 _LOG_SEARCH_RANGE, _HALVINGS = 20.0, 42
+_MANY_TABLES = 1_000
 
 
 def rate_interval(selected: float, applicants: float, confidence: float) -> Interval:
@@ -71,12 +72,22 @@ def _lower_limits(tables: Floats, critical: float) -> Floats:
     x1, n1, x2, n2 = tables.T
     # A group with nobody selected needs some finite place to start from.
     inside = np.log((np.maximum(x1, 1e-3) / n1) / (np.maximum(x2, 1e-3) / n2))
-    step = _LOG_SEARCH_RANGE
-    for _ in range(_HALVINGS):
-        step /= 2
-        ratios = np.exp(inside - step).view(_Ratios)
+    step, each = _LOG_SEARCH_RANGE, np.arange(len(tables))
+    # A call costs as much as thousands of tests, so for few tables it serves three halvings.
+    halvings = range(3 if len(tables) < _MANY_TABLES else 1)
+    for _ in range(_HALVINGS // len(halvings)):
+        # Row r is where the search gets to if it moves at each halving whose bit is set in r.
+        places = inside[np.newaxis]
+        for _ in halvings:
+            step /= 2
+            places = np.concatenate([places, places - step])
+        ratios = np.exp(places[1:]).view(_Ratios)
         with np.errstate(all="ignore"):
             test = score_test_proportions_2indep(x1, n1, x2, n2, value=ratios, compare="ratio")
         # 0/0 arises only at the observed ratio, which is never rejected.
-        inside = np.where(np.asarray(test.statistic) > critical, inside, inside - step)
+        rejected, row = np.asarray(test.statistic) > critical, np.zeros_like(each)
+        for halving in halvings:
+            moved = row + 2**halving
+            row = np.where(rejected[moved - 1, each], row, moved)
+        inside = places[row, each]
     return np.where(x1 == 0, 0, np.exp(inside))

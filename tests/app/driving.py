@@ -3,11 +3,14 @@
 import tomllib
 from io import BytesIO
 from itertools import takewhile
+from unittest.mock import patch
 from urllib.parse import quote, urlencode, urljoin, urlsplit
 
+from flask import Flask
 from jinja2 import BytecodeCache
 from lxml import html
 from werkzeug.datastructures import MultiDict
+from werkzeug.routing import Rule
 
 from ll144.app.factory import create_app
 from ll144.app.state import AppState
@@ -41,6 +44,16 @@ class _CompiledOnce(BytecodeCache):
 
 
 _TEMPLATES = _CompiledOnce()
+_BUILDERS = {}
+
+
+class _RuleCompiledOnce(Rule):
+    """Likewise for the function that werkzeug writes to build each address."""
+
+    def _compile_builder(self, append_unknown=True):
+        if (key := (self.rule, append_unknown)) not in _BUILDERS:
+            _BUILDERS[key] = super()._compile_builder(append_unknown)
+        return _BUILDERS[key]
 
 
 class App:
@@ -49,7 +62,8 @@ class App:
     def __init__(self, root):
         self.state = AppState(Workspace.open(root), PORT)
         self.root = self.state.workspace.root
-        self.flask = create_app(self.state)
+        with patch.object(Flask, "url_rule_class", _RuleCompiledOnce):
+            self.flask = create_app(self.state)
         self.flask.jinja_env.bytecode_cache = _TEMPLATES
         self.client = self.flask.test_client()
         self.request("GET", f"/?token={self.state.token}")

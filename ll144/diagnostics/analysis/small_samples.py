@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ll144.analysis.evidence import adjusted_tests_each, grade
@@ -33,8 +34,14 @@ class _Result(NamedTuple):
 
 def small_samples(result: MeasureResult, method: Method) -> SmallSamples:
     """One measure's sensitivity to a single decision, and its statistical power, by category."""
-    rows = (row for table in result.tables for row in _rows(table, result.applicants, method))
+    rows = (row for table in result.tables for row in _kept(table, result.applicants, method))
     return SmallSamples(measure=result.measure.key, power=POWER, rows=tuple(rows))
+
+
+@lru_cache(maxsize=256)
+def _kept(table: ImpactTable, everyone: int, method: Method) -> tuple[Sensitivity, ...]:
+    """These simulations take most of the time when the app computes an audit's results again."""
+    return tuple(_rows(table, everyone, method))
 
 
 def _rows(table: ImpactTable, everyone: int, method: Method) -> Iterator[Sensitivity]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -67,6 +68,7 @@ class Heading:
         return self.sex, self.race, self.other
 
 
+@lru_cache(maxsize=1024)
 def read_heading(header: str, folder: Path | None = None) -> Heading | None:
     """None if `header` names neither a group nor something that is counted."""
     if _PERCENT.search(header):
