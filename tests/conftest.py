@@ -53,6 +53,16 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """What `ll144 demo` writes. It is shared, so copy it to change it."""
+    from tests.making import run
+
+    done = run("demo", "--out", folder := tmp_path_factory.mktemp("demo"))
+    assert done.exit_code == 0, done.output
+    return folder
+
+
+@pytest.fixture(scope="session")
 def reference_data():
     """The folder of third-party data sets, which the project does not carry."""
     default = Path(__file__).resolve().parents[2] / "shared" / "data"

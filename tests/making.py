@@ -4,6 +4,7 @@ import csv
 import io
 
 import polars as pl
+import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
 
@@ -32,6 +33,12 @@ STATEMENTS = {
         "signed_on": "2026-03-02",
     },
 }
+
+
+def heavy_but(cases, *quick):
+    """Values of one parameter, of which only those in `quick` run in `make test`."""
+    assert all(case in cases for case in quick)
+    return [pytest.param(case, marks=() if case in quick else pytest.mark.heavy) for case in cases]
 
 
 def config(**tables):

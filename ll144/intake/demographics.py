@@ -4,7 +4,7 @@ Answers are held as bits, so that those from several columns, rows or files comb
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from functools import cache, reduce
 from operator import and_, or_
 
 import polars as pl
@@ -292,6 +292,7 @@ def categories(middle_eastern: str) -> list[pl.Expr]:
     ]
 
 
+@cache
 def _race(bits: int, middle_eastern: str) -> str:
     named = {key for key in _ANSWERS[RACE] if bits & _bits(RACE, [key])}
     races = {middle_eastern if key == eeo1.MENA else key for key in named} - {eeo1.UNKNOWN}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 from typing import Final, Literal
 
 MARKS: Final = frozenset(",/()-")
@@ -73,6 +74,7 @@ def header_words(header: str) -> list[str]:
     return words(_YES_OR_NO.sub(" yn ", header.replace("#", " number ")))
 
 
+@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """One key for "Two or More", "two_or_more" and "TwoOrMore". Numbers keep their signs."""
     if any(char.isalpha() for char in text):

@@ -1,10 +1,10 @@
 """`Vocabulary`: the entry point for looking up what a label means."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Final, Protocol, TypeVar
+from typing import Any, Final, Protocol, TypeVar
 
 from ll144 import eeo1
 from ll144.labels.answers import Answers
@@ -22,6 +22,8 @@ from ll144.labels.typos import Speller
 LONGEST_LABEL: Final = 2000
 """Room for every race with its definition. A longer label is `Unclear` without being read."""
 
+_FEW_LABELS, _READINGS_KEPT = 30, 5_000
+
 _Reading = TypeVar("_Reading", str, frozenset[str])
 _Reading_co = TypeVar("_Reading_co", covariant=True)
 
@@ -38,6 +40,7 @@ class Vocabulary:
     _hispanic: HispanicReader
     _outcomes: OutcomeReader
     _speller: Speller
+    _readings: dict[tuple[object, ...], Any] = field(default_factory=dict, compare=False)
 
     @staticmethod
     def load(override: Path | None = None) -> "Vocabulary":
@@ -85,9 +88,28 @@ class Vocabulary:
         names: Lexicon,
         suggest: Callable[[list[Term], Answers], str | None],
     ) -> _Reading | Unclear:
-        """Read a label as it stands, or else repaired, or else suggest what it means."""
+        """`_interpret`, remembered: headers and short columns are tried over and over."""
         if _too_long(label):
             return Unclear()
+        if len(column) > _FEW_LABELS:
+            return self._interpret(label, column, reader, names, suggest)
+        asked = (type(reader), label, *column)
+        found: _Reading | Unclear | None = self._readings.get(asked)
+        if found is None:
+            if len(self._readings) >= _READINGS_KEPT:
+                self._readings.clear()
+            found = self._readings[asked] = self._interpret(label, column, reader, names, suggest)
+        return found
+
+    def _interpret(
+        self,
+        label: str,
+        column: Collection[str],
+        reader: "_LabelReader[_Reading]",
+        names: Lexicon,
+        suggest: Callable[[list[Term], Answers], str | None],
+    ) -> _Reading | Unclear:
+        """Read a label as it stands, or else repaired, or else suggest what it means."""
         label, answers = label.strip(), self._races.answers
 
         @cache

@@ -34,11 +34,13 @@ def test_leaving_out_the_intervals_changes_no_finding():
     assert in_each_audit(samples_with_gap(40)) == whole
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(("people", "rate"), [(500, 0.3), (2_000, 0.1), (20_000, 0.02)])
 def test_a_fair_tool_is_rarely_called_significantly_below(people, rate):
     assert sum(map(bool, in_each_audit(samples(people, rate, TRIALS)))) <= 0.05 * TRIALS
 
 
+@pytest.mark.heavy
 def test_a_real_gap_is_found():
     found = significantly_below(by_both for _, _, by_both in samples_with_gap(TRIALS))
     assert sum(PENALIZED in names for names in found) >= 0.54 * TRIALS

@@ -36,6 +36,7 @@ def check(app):
     return Audit(app, "Screener")
 
 
+@pytest.mark.heavy
 def test_from_the_terms_to_a_notice_with_one_drop_for_each_quarter(app, check):
     assert check.page("verdict").title == "The warranty's terms"
     files = check.page("terms").submit(SAVE, TERMS)

@@ -125,6 +125,7 @@ def in_a_process(*arguments, **environment):
     return subprocess.run(command, capture_output=True, env=os.environ | environment, check=True)
 
 
+@pytest.mark.heavy
 def test_a_windows_console_and_another_process_give_the_same_bytes(tmp_path):
     data = write(tmp_path, "in.csv", "sex,selected,job\nF,1,Łódź ≥ 3\nM,0,Łódź ≥ 3")
     run("audit", data, "--by", "job")

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-from contextlib import chdir
 from datetime import date
 from pathlib import Path
 
@@ -154,11 +153,9 @@ def figures(result):
 
 
 @pytest.fixture(scope="module")
-def public(tmp_path_factory):
+def public(demo_folder):
     """The public files of the demo's audit."""
-    with chdir(folder := tmp_path_factory.mktemp("demo")):
-        assert CliRunner().invoke(main, ["demo"]).exit_code == 0
-    return folder / "ll144-demo" / "audit-report" / "public"
+    return demo_folder / "audit-report" / "public"
 
 
 @pytest.mark.parametrize("name", ["summary.pdf", "summary.html"])

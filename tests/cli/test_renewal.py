@@ -81,6 +81,7 @@ def test_mappings_and_statements_carry_over_but_no_date_signature_or_attestation
     assert ll144.audit(config).diagnostics.change.samples == "separate"
 
 
+@pytest.mark.heavy
 def test_each_renewal_adds_to_the_audits_that_are_charted():
     last_year()
     ratios = [ll144.audit("old.toml").table("sex").row("female").impact_ratio]

@@ -35,6 +35,7 @@ def word_files(tmp_path_factory):
     return out / "confidential"
 
 
+@pytest.mark.heavy
 def test_the_word_files_have_real_headings_tables_and_charts(word_files):
     summary, appendix = (docx.Document(word_files / f"{x}.docx") for x in ("summary", "appendix"))
     headings = [one.text for one in summary.paragraphs if one.style.name == "Heading 1"]

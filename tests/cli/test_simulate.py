@@ -56,6 +56,7 @@ def account():
     return tomllib.loads(Path("simulated/audit.toml").read_text("utf-8"))["data"]["how_generated"]
 
 
+@pytest.mark.heavy
 def test_the_examples_ratio_hides_a_penalty_that_its_twins_find():
     lines = Path("simulation.toml").read_text("utf-8").splitlines()
     for line in (line[1:] for line in lines if line.startswith("#   ll144")):

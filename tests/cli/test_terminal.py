@@ -33,6 +33,7 @@ def on_screen(*arguments, cwd, **streams):
     return [line.rpartition("\r")[2] for line in lines]
 
 
+@pytest.mark.heavy
 def test_the_demo_fits_about_a_screen(tmp_path):
     lines = on_screen("demo", cwd=tmp_path)
     assert len(lines) <= 42
@@ -43,6 +44,7 @@ def test_the_demo_fits_about_a_screen(tmp_path):
         assert part in text
 
 
+@pytest.mark.heavy
 def test_like_warnings_are_said_once_and_a_question_starts_its_line(tmp_path):
     rows = "\n".join(f"{('Male', 'Female')[at % 2]},1,1,1,x" for at in range(20))
     data = write(tmp_path, "a.csv", f"sex,a,b,c,d\n{rows}\nMale,2,2,2,x")
@@ -55,12 +57,14 @@ def test_like_warnings_are_said_once_and_a_question_starts_its_line(tmp_path):
     assert any(line.startswith("Question: ll144 audit: --sex") for line in lines)
 
 
+@pytest.mark.heavy
 def test_a_format_in_the_config_brings_the_tables(tmp_path):
     write(tmp_path, "audit.toml", '[report]\nformat = "table"\n[columns]\nsex = "sex"')
     write(tmp_path, "a.csv", "sex,selected\nMale,Yes\nFemale,No")
     assert any("Impact" in line for line in on_screen("audit", "a.csv", "audit.toml", cwd=tmp_path))
 
 
+@pytest.mark.heavy
 def test_notes_that_go_to_a_file_keep_their_long_form(tmp_path):
     data = write(tmp_path, "a.csv", "sex,selected\nMale,Yes\nFemale,No")
     with (tmp_path / "notes.txt").open("wb") as notes:

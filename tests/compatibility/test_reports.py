@@ -21,6 +21,7 @@ from tests.making import csv_rows, run
 SOURCES = {"final": "audit.toml", "flags": "export.csv", "templates": "audit.toml"}
 RESULTS, SUMMARY = Path("report/confidential/results.json"), Path("report/public/summary.pdf")
 MANIFEST = Path("report/confidential/manifest.json")
+WORDING = bundled("report_templates") / "wording" / "verify.toml"
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
@@ -40,7 +41,7 @@ def verified(*paths):
     """The exit code, and the wording keys of what was said, which outlast the words."""
     done = run("verify", *paths)
     printed, said = "".join(done.stdout.split()), set()
-    for key, text in sentences(bundled("report_templates") / "wording" / "verify.toml").items():
+    for key, text in sentences(WORDING).items():
         pieces = re.split(r"\{\w+\}", "".join(text.replace("**", "").split()))
         if re.search(".*?".join(map(re.escape, pieces)), printed):
             said.add(key)
@@ -79,15 +80,7 @@ def test_the_posted_summary_verifies_against_its_data(source):
     assert (code, "agrees.same_figures" in said) == (0, True)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("public/summary.html", "public/summary-fragment.html", "public/summary.csv"),
-        *("confidential/results.csv", "confidential/workpapers.xlsx", "confidential/appendix.pdf"),
-    ],
-)
-def test_a_figure_edited_in_any_file_along_with_the_manifest_fails(source, name):
-    file = Path("report", name)
+def edit_a_figure(file):
     before = file.read_bytes()
     if file.suffix == ".xlsx":
         workbook = load_workbook(file, data_only=True)
@@ -102,8 +95,20 @@ def test_a_figure_edited_in_any_file_along_with_the_manifest_fails(source, name)
         file.write_bytes(before[:start] + ratio.sub(b"99", before[start:], count=1))
     assert file.read_bytes() != before
     fix_manifest(file, before)
-    code, said = verified(source, "report")
-    assert (code, "differs.rebuilt" in said, "differs.edited" in said) == (1, True, False)
+
+
+def test_a_figure_edited_in_any_file_along_with_the_manifest_fails(source):
+    names = [
+        *("public/summary.html", "public/summary-fragment.html", "public/summary.csv"),
+        *("confidential/results.csv", "confidential/workpapers.xlsx", "confidential/appendix.pdf"),
+    ]
+    for name in names:
+        edit_a_figure(Path("report", name))
+    done = run("verify", source, "report")
+    printed, wording = "".join(done.stdout.split()), sentences(WORDING)
+    rebuilt, edited = ("".join(wording[f"differs.{x}"].split()) for x in ("rebuilt", "edited"))
+    assert [name for name in names if f"{name}-{rebuilt}" not in printed] == []
+    assert (done.exit_code, edited in printed) == (1, False)
 
 
 def test_the_results_load_whole_and_are_written_again():

@@ -13,6 +13,8 @@ from tests.engagements import exports
 from tests.engagements.exports import by_sex, was_selected
 from tests.making import STATEMENTS, counts, pdf_text, run
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture(autouse=True)
 def in_a_folder(tmp_path, monkeypatch):

@@ -13,6 +13,8 @@ from tests.engagements import exports
 from tests.engagements.exports import by_sex, was_selected
 from tests.making import pdf_text
 
+pytestmark = pytest.mark.heavy
+
 SIGNER = {"Signed by": "A. Signer", "Date of signing": "2026-03-02"}
 
 

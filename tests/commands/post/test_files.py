@@ -28,9 +28,8 @@ from tests.making import run
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    run("demo", "--out", folder)
+def demo(demo_folder, tmp_path_factory):
+    folder = shutil.copytree(demo_folder, tmp_path_factory.mktemp("posted") / "demo")
     done = run("post", folder / "tools.toml", "--out", folder / "careers", "--as-of", "2026-03-16")
     assert done.exit_code == 0, done.output
     return folder / "careers"

@@ -100,6 +100,7 @@ CLAIMS = {
 }
 
 
+@pytest.mark.heavy
 def test_each_alert_holds_for_the_figures_under_it(audit, first_page):
     random, seen = Random(5), set()
     for _ in range(60):

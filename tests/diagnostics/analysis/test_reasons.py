@@ -128,6 +128,7 @@ def test_a_reason_has_the_figure_of_the_first_pages(audit, first_page):
     assert "to White applicants would be 1.00, not 0.50" in first_page(result)["Reasons"]
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("case", [Case(2_000, 3), Case(1_000, 3, applications=4)])
 def test_random_reasons_are_seldom_named(case):
     assert shares_named(case, 200)[0] <= 0.05

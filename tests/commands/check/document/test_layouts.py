@@ -1,6 +1,7 @@
 """Documents with answer keys: those in fixtures/published, and layouts drawn at random."""
 
 import runpy
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -26,8 +27,14 @@ def test_the_score_tells_a_wrong_digit_and_a_wrong_date():
     assert score(path, wrong)[:3] == ("MISREAD", "WRONG", "WRONG")
 
 
-@pytest.mark.parametrize("kind", WRITERS)
-@pytest.mark.parametrize("seed", range(len(SHAPES)), ids=SHAPES)
+def shapes_and_kinds():
+    """The quick tests have each shape as a page, and in one other kind of file."""
+    for (seed, shape), kind in product(enumerate(SHAPES), WRITERS):
+        marks = () if kind in ("html", ("pdf", "docx", "xlsx")[seed % 3]) else pytest.mark.heavy
+        yield pytest.param(seed, kind, marks=marks, id=f"{shape}-{kind}")
+
+
+@pytest.mark.parametrize(("seed", "kind"), list(shapes_and_kinds()))
 def test_each_shape_of_table_in_each_kind_of_file(seed, kind, tmp_path):
     audit, path = Audit(seed + 13 * (kind == "pdf")), tmp_path / f"audit.{kind}"
     WRITERS[kind](audit, path)
