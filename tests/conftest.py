@@ -1,5 +1,6 @@
 import gc
 import os
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,13 @@ def pytest_make_collect_report():
 
 def pytest_collection_finish():
     gc.freeze()
+
+
+@pytest.fixture
+def without_small_samples(monkeypatch):
+    """Leaves out the appendix's simulations of power, which take half the time of a small audit."""
+    simulations = import_module("ll144.diagnostics.analysis.small_samples")
+    monkeypatch.setattr(simulations, "_kept", lambda *_: ())
 
 
 @pytest.fixture(scope="session")

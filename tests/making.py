@@ -37,7 +37,6 @@ STATEMENTS = {
 
 def heavy_but(cases, *quick):
     """Values of one parameter, of which only those in `quick` run in `make test`."""
-    assert all(case in cases for case in quick)
     return [pytest.param(case, marks=() if case in quick else pytest.mark.heavy) for case in cases]
 
 

@@ -15,6 +15,7 @@ from ll144.formats import ReadOptions, cache, delimited, open_table, open_tables
 from ll144.formats.aggregation import RowKeys
 from ll144.formats.cache import TableCache
 from ll144.progress import listener
+from tests.making import heavy_but
 
 SEEDS = int(os.environ.get("LL144_EXAMPLES", "40"))
 HEADER = ["id", "sex", "race", "selected"]
@@ -128,7 +129,7 @@ def cancelled_run(store, steps, work):
         listener.reset(token)
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", heavy_but(range(SEEDS), 0, 4))
 def test_cached_equals_uncached_whatever_changes(seed, export, tmp_path, monkeypatch):
     draw = random.Random(seed)
     monkeypatch.setattr(source, "BLOCK_BYTES", draw.choice([200, 1 << 20]))

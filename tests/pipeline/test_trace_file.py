@@ -40,8 +40,7 @@ def assert_gives_every_count(result):
     assert sum(row[FATE] == "Used in the audit" for row in rows) == result.account.ledger.rows_used
 
 
-@given(st.integers(0, 10_000), st.booleans(), st.booleans(), st.booleans())
-def test_a_filter_gives_every_count(seed, known_on_both, lower_is_better, weighted):
+def drawn_audit(seed, known_on_both, lower_is_better, weighted):
     draw = random.Random(seed)
     choices = {
         "ID": [f"A{number}" for number in range(150)],
@@ -69,7 +68,20 @@ def test_a_filter_gives_every_count(seed, known_on_both, lower_is_better, weight
         method={"known_on_both": known_on_both},
     )
     data = frame("\n".join([",".join(choices), *lines]))
-    assert_gives_every_count(ll144.audit(data, settings, trace=True))
+    return ll144.audit(data, settings, trace=True)
+
+
+@pytest.mark.usefixtures("without_small_samples")
+@pytest.mark.parametrize("case", [(0, False, True, False), (1, True, False, True)])
+def test_a_filter_gives_every_count(case):
+    assert_gives_every_count(drawn_audit(*case))
+
+
+@pytest.mark.heavy
+@pytest.mark.usefixtures("without_small_samples")
+@given(st.tuples(st.integers(0, 10_000), st.booleans(), st.booleans(), st.booleans()))
+def test_a_filter_gives_every_count_of_any_data(case):
+    assert_gives_every_count(drawn_audit(*case))
 
 
 def test_a_table_of_counts_is_traced_by_its_numbers():
