@@ -12,11 +12,12 @@ demo: .venv/product
 	$(BIN)/ll144 demo
 
 test: .venv/dev
-	$(BIN)/pytest -n auto -m "not heavy and not spark"
+	$(BIN)/pytest -n auto --dist worksteal -m "not heavy and not spark"
 
-# These need other programs or a model, and skip without them. .ci/run installs them all.
+# Whole jobs and large simulations, and tests that need another program or a model. Those skip
+# without it, and .ci/run installs them all.
 test-heavy: .venv/dev
-	$(BIN)/pytest -n 2 -m "heavy and not spark" -rs
+	$(BIN)/pytest -n 2 --dist worksteal -m "heavy and not spark" -rs
 
 test-spark: .venv/dev
 	$(BIN)/python -m pip install --quiet --editable ".[spark]"

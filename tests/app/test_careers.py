@@ -56,6 +56,7 @@ def adding_tool(app):
     )
 
 
+@pytest.mark.heavy
 def test_a_vendors_pdf_is_posted_as_the_command_would_post_it(app, adding_tool, tmp_path):
     overview = adding_tool.submit("Save", TOOL).submit("Save", AUDIT)
     assert stored(app)["tools"][0]["assesses"] == ["Clarity", "Tact"]
@@ -121,6 +122,7 @@ def test_an_issued_audit_joins_in_one_step_and_only_once(app, audit_of):
     assert web_page == summary.with_suffix(".html").read_bytes()
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("listed", "audited", "count"),
     [("C# Test", "C++ Test", 2), ("Test 42", "Test 4.2", 2), ("c++  test", "C++ Test", 1)],
@@ -131,6 +133,7 @@ def test_an_audit_joins_only_the_tool_of_its_name(app, audit_of, listed, audited
     assert len(stored(app)["tools"]) == count
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("is_listed", [False, True])
 @pytest.mark.parametrize("audience", ["", "candidates"])
 def test_a_promotion_audit_adds_its_decision_and_its_notice(app, audit_of, audience, is_listed):

@@ -111,6 +111,7 @@ def test_an_amended_term_is_left_blank_under_the_amendment(check):
     assert "Enter a number above 0" in page.submit(SAVE, {USE: True}).alerts
 
 
+@pytest.mark.heavy
 def test_the_verdict_warns_of_a_deadline_that_has_passed(check):
     terms = drop(check, {"msa.docx": as_word(TEXT)}).submit(SAVE, {USE: True, INDEMNITY: "Yes"})
     terms.submit(SAVE).submit("Add", {"Drop the files here": quarter(1) | quarter(2, women=42)})

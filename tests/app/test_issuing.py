@@ -10,7 +10,7 @@ import pytest
 import ll144
 from tests.app.applicants import PEOPLE, adding, as_csv, picture, settings
 from tests.app.driving import App, text_of
-from tests.making import run
+from tests.making import heavy_but, run
 
 STATEMENTS = {
     "Employer or employment agency": "Example Employer",
@@ -76,7 +76,7 @@ def test_the_files_are_those_of_the_command_byte_for_byte(first, issued):
     assert issued.page("sign").title == "The report is issued"
 
 
-@pytest.mark.parametrize("version", ["1", "2"])
+@pytest.mark.parametrize("version", heavy_but(["1", "2"], "2"))
 def test_a_statement_of_inference_is_questioned_before_the_report_is_issued(app, version):
     config = settings(stated=True).replace("version = 2", f"version = {version}")
     audit = app.receive(config, {"export.csv": as_csv(PEOPLE)})
@@ -93,6 +93,7 @@ def test_a_statement_of_inference_is_questioned_before_the_report_is_issued(app,
     assert audit.issue().title == "The report is issued"
 
 
+@pytest.mark.heavy
 def test_the_statistics_are_published_when_asked_for(audit_of):
     audit = audit_of(stated=True)
     label = "Print standard deviations and the shortfall in people in the summary"
@@ -126,6 +127,7 @@ def test_an_issued_summary_verifies_and_no_copy_is_kept(app, first):
     assert files_in(app.root) == {}
 
 
+@pytest.mark.heavy
 def test_an_earlier_final_report_is_kept(issued):
     before = files_in(issued.folder / "audit-report")
     page = issued.page("statements").submit("Save", {"Vendor": "Another"})
@@ -174,6 +176,7 @@ def test_nothing_is_issued_while_something_is_lacking(app, lacking):
     assert not (audit.folder / "audit-report").exists()
 
 
+@pytest.mark.heavy
 def test_figures_that_change_after_signing_need_signing_again(audit_of):
     audit = audit_of(stated=True)
     audit.page("sign").submit("Save")

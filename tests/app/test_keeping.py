@@ -9,7 +9,7 @@ import pytest
 
 from tests.app.applicants import PEOPLE, STAGES, adding, as_csv, only, picture, tally, without
 from tests.app.driving import App, Audit
-from tests.making import DEMO, run
+from tests.making import DEMO, heavy_but, run
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 RELEASED = FIXTURES / "releases" / "0.1.0" / "inputs"
@@ -97,7 +97,7 @@ def comments(text):
     return re.findall(r"(?m)(?:^|\s)(# [^\r\n]*)", text)
 
 
-@pytest.mark.parametrize("kind", EXISTING)
+@pytest.mark.parametrize("kind", heavy_but(EXISTING, *EXISTING.keys() - {"demo"}))
 def test_an_existing_config_is_changed_only_where_the_user_changes_it(app, kind):
     audit = EXISTING[kind](app)
     before = audit.config.read_bytes()

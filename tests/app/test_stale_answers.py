@@ -45,6 +45,7 @@ def test_changing_an_answer_asks_again_or_changes_nothing(app, choice):
     assert audit.page("columns").tree.find_class("question")
 
 
+@pytest.mark.heavy
 def test_a_statement_for_another_kind_of_data_stops_the_issue_until_cleared(audit_of):
     audit = audit_of(stated=True, data={"pooled_basis": "never_used"})
     page = audit.page("sign/check")
@@ -63,6 +64,7 @@ def test_a_version_is_that_of_the_files_as_they_were_when_the_config_was_read(au
     assert before.version() == version != ConfigFile.read(before.workspace, audit.folder).version()
 
 
+@pytest.mark.heavy
 def test_issuing_leaves_other_files_in_the_reports_folder_alone(audit_of):
     audit = audit_of(stated=True, report={"out": "."})
     (other := audit.folder / "confidential" / "notes.txt").parent.mkdir()

@@ -77,6 +77,7 @@ def everything_in(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
+@pytest.mark.heavy
 def test_a_penalty_goes_from_the_blind_kit_into_the_appendix(audit, tmp_path):
     page = upload(audit, filled_sheet(audit))
     assert FOUND in page.text
@@ -143,6 +144,7 @@ def test_a_name_that_is_not_found_is_asked_for_and_replaced(audit_of):
     assert pair.follow("Next pair").text != pair.text
 
 
+@pytest.mark.heavy
 def test_a_run_is_cancelled_and_resumed_after_a_restart_and_keeps_no_key(audit):
     tool, pages = Tool(pause_at=20), []
     with serving(tool) as url:
@@ -176,6 +178,7 @@ def test_a_run_is_cancelled_and_resumed_after_a_restart_and_keeps_no_key(audit):
     assert (KEY.encode() in seen, b"secret-token" in seen) == (False, False)
 
 
+@pytest.mark.heavy
 def test_a_chat_model_that_refuses_for_a_while(audit):
     tool, refusing = Tool(), [True]
 

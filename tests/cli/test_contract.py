@@ -11,6 +11,7 @@ from pypdf import PdfReader
 from ll144.cli import main
 from ll144.config.loading import load_config
 from ll144.results.contract import ContractReading
+from tests.making import heavy_but
 from tests.test_app_forms import JARGON
 from tests.warranty.contract.making import as_word, contracts
 
@@ -135,7 +136,7 @@ def test_a_contract_alone_gives_a_review_and_terms_that_then_give_a_verdict(tmp_
     assert run(config).exit_code == 3
 
 
-@pytest.mark.parametrize("name", CONTRACTS)
+@pytest.mark.parametrize("name", heavy_but(CONTRACTS, *list(CONTRACTS)[::6]))
 def test_the_proposed_terms_are_always_a_sound_config(tmp_path, name):
     (tmp_path / "c.docx").write_bytes(as_word(CONTRACTS[name]["text"]))
     assert run(tmp_path, "--out", tmp_path).exit_code == 3

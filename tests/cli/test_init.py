@@ -7,7 +7,7 @@ import pytest
 import ll144
 from ll144.commands.init import write_config
 from tests.intake.answering import apply_answer
-from tests.making import counts, run, save_workbook, write
+from tests.making import counts, heavy_but, run, save_workbook, write
 
 
 def people(header, seed, row, ids=range(1, 61)):
@@ -201,7 +201,7 @@ QUESTIONED = [
 ]
 
 
-@pytest.mark.parametrize("data", QUESTIONED, ids=range(len(QUESTIONED)))
+@pytest.mark.parametrize("data", heavy_but(QUESTIONED, *QUESTIONED[:2]), ids=range(len(QUESTIONED)))
 def test_each_choice_settles_its_question_whether_uncommented_or_applied(tmp_path, data):
     out = tmp_path / "audit.toml"
     _, questions = write_config([write(tmp_path, "a.csv", data)], out, ())

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from ll144.cli import main
 from ll144.commands.notice.document import linked
 from tests.commands.post.registers import write_catalog
+from tests.making import heavy_but
 
 FACTS = {
     "--employer": "Example Employer, Inc.",
@@ -212,7 +213,7 @@ def test_a_right_to_left_language_needs_only_the_notices_sentences():
 
 
 @pytest.mark.parametrize("is_old", [False, True])
-@pytest.mark.parametrize("moved", ["", "html", "docx"])
+@pytest.mark.parametrize("moved", heavy_but(["", "html", "docx"], ""))
 def test_a_rerun_for_the_same_tool_keeps_its_names(is_old, moved):
     named = [*FLAGS, "--tool", "R&D <Screener>"]
     run(*named)

@@ -74,6 +74,7 @@ def test_twins_do_not_clear_a_category_that_they_did_not_test():
     assert joint_reading("race", effects, audited(40, race="Asian")).twins == "open"
 
 
+@pytest.mark.heavy
 def test_the_demo_is_a_real_run_of_a_toy_and_repeats_exactly(tmp_path):
     first, second = (shutil.copytree(bundled("fixtures/demo"), tmp_path / name) for name in "ab")
     for folder in (first, second, first):

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import ll144
-from tests.making import DEMO, config
+from tests.making import DEMO, config, heavy_but
 
 HEADER, *ROWS = csv.reader(io.StringIO((DEMO / "applicants.csv").read_text("utf-8")))
 SETTINGS = {
@@ -95,13 +95,14 @@ WAYS = {
 }
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", heavy_but(WAYS, "a printed report", "decimal commas", "Parquet"))
 def test_as_a_file(tmp_path, expected, way):
     (tmp_path / "export").write_bytes(WAYS[way]())
     assert figures(tmp_path / "export") == expected
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "xls", pytest.param("ods", marks=pytest.mark.heavy)])
+@pytest.mark.heavy
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
 def test_as_a_workbook(tmp_path, workbook, expected, kind):
     sheets = {"Notes": [["Made on Monday"]], "Data": [["Applicant flow"], [], *typed()]}
     (tmp_path / "export").write_bytes(workbook(kind, sheets))

@@ -76,6 +76,7 @@ def test_any_damage_that_the_checksums_miss(check, samples, zipped, kind, edits,
     check(zipped(parts | {name: damage(parts[name], edits)}))
 
 
+@pytest.mark.heavy
 @settings(max_examples=4)  # each starts a process
 @given(EDITS)
 def test_any_damage_to_parquet(check, samples, edits):

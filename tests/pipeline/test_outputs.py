@@ -12,6 +12,7 @@ from pypdf import PdfReader
 from ll144.commands.verify import verify
 from ll144.commands.verify.findings import outcome
 from ll144.render.pdf.strips import LEFT, PAGE_WIDTH
+from tests.making import heavy_but
 from tests.render.html.parsing import Parsed
 from tests.render.pdf.reading import line_boxes, texts
 from tests.report.audits import COUNTS, counted, demo, reported, write_rows
@@ -97,7 +98,7 @@ def harmless(tmp_path_factory):
     return occurrences(report_saying(tmp_path_factory.mktemp("harmless"), "Aqqq"), "Aqqq")
 
 
-@pytest.mark.parametrize("text", TRICKS)
+@pytest.mark.parametrize("text", heavy_but(TRICKS, TRICKS[0]))
 def test_markup_formulas_and_templates_come_out_as_text(tmp_path, harmless, text):
     report = report_saying(tmp_path, text)
     assert min(harmless[0].values()) > 0
@@ -114,6 +115,7 @@ def assert_within_margins(path):
             assert baseline > 20
 
 
+@pytest.mark.heavy
 def test_long_names_in_other_scripts_stay_on_the_page(tmp_path):
     name = "Zażółć gęślą jaźń Ярославский завод " * 6 + "Щ" * 90
     report = report_saying(tmp_path, name)

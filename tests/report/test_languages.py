@@ -148,6 +148,7 @@ def test_a_spanish_report_is_tagged_verifies_and_keeps_its_data_files(tmp_path):
         assert (report / name).read_bytes() == (tmp_path / "english" / name).read_bytes()
 
 
+@pytest.mark.heavy
 def test_an_english_run_of_a_spanish_config_verifies(tmp_path):
     config = counted(tmp_path, more='[report]\nlanguage = "es"')
     report = reported(config, language="en")
@@ -230,6 +231,7 @@ def test_a_language_without_a_catalog_is_refused_with_the_choices():
         load_words(Method(), language="Spanish")
 
 
+@pytest.mark.heavy
 def test_another_language_needs_only_a_catalog(tmp_path):
     """Polish has three plural forms and a decimal comma. Each made-up form ends in its number."""
     assert CliRunner().invoke(UPDATE, ["pl", "--templates", str(tmp_path)]).exit_code == 1

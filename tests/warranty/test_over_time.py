@@ -395,6 +395,7 @@ def test_the_vendors_copy_has_the_dates_and_not_the_fair_tool(check):
     assert "We invoke the indemnity" in text(checked, NOTICE_PDF)
 
 
+@pytest.mark.heavy
 def test_the_verdict_is_one_page_however_many_segments(check):
     data = "".join(
         rows(f"2025-{month:02}-01", f"2025-{month:02}-28", (30 + job % 20, 50), job=f"Job {job}")

@@ -8,7 +8,7 @@ from ll144.commands.verify.earlier_reading import EARLIER_ANSWERS, as_found
 from ll144.questions.building import check_answers
 from ll144.questions.collector import assuming
 from ll144.results.audit import RunOptions
-from tests.making import config, save_workbook
+from tests.making import config, heavy_but, save_workbook
 
 PEOPLE = pl.DataFrame(
     {
@@ -45,7 +45,7 @@ def test_every_assumed_answer_is_a_choice():
     check_answers({f"{kind}: any": key for kind, key in EARLIER_ANSWERS.items()})
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+@pytest.mark.parametrize("release", heavy_but(["0.1.0", "0.2.0"], "0.1.0"))
 @pytest.mark.parametrize("case", CASES)
 def test_the_earlier_reading_is_reproduced_and_doubted(tmp_path, verify, case, release):
     code, said = verify(*earlier_report(tmp_path, case, release))
@@ -53,6 +53,7 @@ def test_the_earlier_reading_is_reproduced_and_doubted(tmp_path, verify, case, r
     assert "may be wrong" in said or "the figures are wrong" in said
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("case", "expected"), [("hispanic", 0), ("second race", 0), ("whose", 0), ("placeholder", 3)]
 )
@@ -88,6 +89,7 @@ def test_a_report_of_this_release_is_given_no_such_help(tmp_path, verify):
     assert verify(*earlier_report(tmp_path, "hispanic", ll144.__version__))[0] == 1
 
 
+@pytest.mark.heavy
 def test_a_sheet_that_is_now_followed_onto_the_next_is_read_alone(tmp_path, verify):
     header, *rows = PEOPLE.write_csv().splitlines()
     sheets = {"Sheet1": "\n".join([header, *rows[:30]]), "Sheet2": "\n".join(rows[30:])}

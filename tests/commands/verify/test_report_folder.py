@@ -158,6 +158,7 @@ def test_a_pdf_whose_look_alone_was_changed_is_named(work, pdf, verify):
     assert "summary.pdf - It is not what these figures and settings give" in said
 
 
+@pytest.mark.heavy
 def test_another_machines_compression_is_no_difference(work, verify, monkeypatch):
     written, compress = (work / "audit-report/public/summary.pdf").read_bytes(), zlib.compress
     monkeypatch.setattr(zlib, "compress", lambda data, *_, **__: compress(data, 1))
@@ -176,6 +177,7 @@ def test_a_stray_file_for_posting_is_named(work, verify):
     assert "public/index.html - It is among the files for posting" in said
 
 
+@pytest.mark.heavy
 def test_a_rankings_data_is_not_vouched_for_unread(tmp_path, verify):
     table = write(tmp_path, "s.csv", "query,candidate,sex,score\nq,a,M,2\nq,b,F,1")
     run("retrieval", table, "--depth=1", "--out", tmp_path / "r")
@@ -247,6 +249,7 @@ def test_options_are_stored_as_plain_values_and_are_no_part_of_the_figures(peopl
     assert ll144.audit(people, ll144.Config.model_validate(tables)) == result
 
 
+@pytest.mark.heavy
 def test_a_config_that_was_edited_since_is_not_made_up_for_with_options(people, verify):
     config = people.with_name("mine.toml")
     config.write_text('input.files = "people.csv"\ncolumns.by = "Site"\n')
@@ -257,6 +260,7 @@ def test_a_config_that_was_edited_since_is_not_made_up_for_with_options(people, 
     assert (code, "segments" in said) == (1, True)
 
 
+@pytest.mark.heavy
 def test_a_config_that_flags_could_stand_for_need_not_be_named(people, verify):
     tables = {
         "columns": {"race": "Origin", "by": "Site"},
@@ -278,6 +282,7 @@ def test_a_final_report_asks_for_its_config(people, verify):
     assert (code, "made with a config" in said) == (2, True)
 
 
+@pytest.mark.heavy
 def test_results_that_were_written_again_in_english_verify(people, verify):
     out = people.parent / "out"
     ll144.audit(people, language="es", list_left_out=True).write(out)
@@ -294,6 +299,7 @@ def test_recorded_options_that_are_none_of_ours_are_damage(people, flags):
         ll144.AuditResult.load(path)
 
 
+@pytest.mark.heavy
 def test_a_comparison_with_an_earlier_audit_verifies_under_a_later_release(
     people, verify, monkeypatch
 ):
@@ -307,6 +313,7 @@ def test_a_comparison_with_an_earlier_audit_verifies_under_a_later_release(
     assert code == 0, said
 
 
+@pytest.mark.heavy
 def test_the_sheet_is_recorded_and_is_given_again_only_for_version_1(tmp_path, verify):
     with xlsxwriter.Workbook(tmp_path / "people.xlsx") as book:
         for name in ("One", "Two"):

@@ -367,6 +367,7 @@ def test_a_signed_copy_verifies_until_it_is_changed(pdf, verify):
     assert verify(pdf)[0] == 1
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(("language", "statistics"), [("en", False), ("es", True)])
 def test_a_summary_of_repeat_applicants_is_consistent(tmp_path, verify, language, statistics):
     """Its tables have a column of people, and here a small reference and empty rows too."""

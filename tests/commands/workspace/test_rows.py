@@ -26,6 +26,7 @@ def saved(folder, rows, **tables):
     return ConfigFile.read(Workspace.open(folder), folder)
 
 
+@pytest.mark.usefixtures("without_small_samples")
 @pytest.mark.parametrize("seed", range(4))
 def test_the_rows_behind_any_count_add_up_to_it(tmp_path, seed):
     chance = random.Random(seed)

@@ -31,6 +31,7 @@ def blocks_of(result):
     return [*appendix.section(result, words), *record.section(result, words)]
 
 
+@pytest.mark.heavy
 def test_the_demo_supports_every_topic(tmp_path):
     folder = shutil.copytree(DEMO, tmp_path / "demo")
     named = Diagnostics(
@@ -93,6 +94,7 @@ COLUMNS = {
 ROWS = st.lists(st.tuples(*map(st.sampled_from, COLUMNS.values())), min_size=1, max_size=25)
 
 
+@pytest.mark.heavy
 @given(ROWS, st.booleans(), st.booleans(), st.sampled_from([0.5, 0.8, 1.0]))
 @settings(max_examples=settings().max_examples // 8, phases=[Phase.generate])
 def test_any_data_can_be_stored_and_drawn(rows, lower, strict, threshold):
