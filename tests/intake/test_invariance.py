@@ -48,6 +48,7 @@ def test_the_order_of_rows_changes_nothing_even_among_repeats(rows, random, rule
     assert results[0].account.ledger == results[1].account.ledger
 
 
+@pytest.mark.heavy
 @few
 @given(people, st.randoms())
 def test_splitting_into_files_changes_nothing(tmp_path_factory, rows, random):
@@ -83,6 +84,7 @@ def test_the_ledger_agrees_with_a_plain_count(rows):
     assert fates + Counter(used=ledger.rows_used) == Counter(map(fate, rows))
 
 
+@pytest.mark.heavy
 @few
 @given(people, st.randoms(), st.sampled_from(["first", "best", "keep_all"]), st.booleans())
 def test_aggregating_a_large_file_changes_nothing(tmp_path_factory, rows, random, rule, by_race):
