@@ -5,15 +5,19 @@ BIN = .venv/bin
 
 .PHONY: demo test test-heavy test-spark benchmark lint
 
+# Many images set this. Each process that a test starts would then compile ll144 again.
+unexport PYTHONDONTWRITEBYTECODE
+
 demo: .venv/product
 	$(BIN)/ll144 demo
 
 test: .venv/dev
-	$(BIN)/pytest -n auto -m "not heavy and not spark"
+	$(BIN)/pytest -n auto --dist worksteal -m "not heavy and not spark"
 
-# These need other programs or a model, and skip without them. .ci/run installs them all.
+# Whole jobs and large simulations, and tests that need another program or a model. Those skip
+# without it, and .ci/run installs them all.
 test-heavy: .venv/dev
-	$(BIN)/pytest -n 2 -m "heavy and not spark" -rs
+	$(BIN)/pytest -n 2 --dist worksteal -m "heavy and not spark" -rs
 
 test-spark: .venv/dev
 	$(BIN)/python -m pip install --quiet --editable ".[spark]"

@@ -1,8 +1,17 @@
+import gc
 import os
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# The workers already fill the cores, and these libraries' idle threads spin.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# As in the command itself: searching the libraries' objects for garbage takes a tenth of the time.
+gc.set_threshold(200_000, 10, 10)
 
 settings.register_profile(
     "seeded",
@@ -38,6 +47,27 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return _without_needless_skip((yield))
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture
+def without_small_samples(monkeypatch):
+    """Leaves out the appendix's simulations of power, which take half the time of a small audit."""
+    simulations = import_module("ll144.diagnostics.analysis.small_samples")
+    monkeypatch.setattr(simulations, "_kept", lambda *_: ())
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """What `ll144 demo` writes. It is shared, so copy it to change it."""
+    from tests.making import run
+
+    done = run("demo", "--out", folder := tmp_path_factory.mktemp("demo"))
+    assert done.exit_code == 0, done.output
+    return folder
 
 
 @pytest.fixture(scope="session")
