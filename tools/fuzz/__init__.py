@@ -1,0 +1,1 @@
+"""A seeded fuzzer for ll144's readers. See `python -m tools.fuzz --help`."""
