@@ -73,10 +73,10 @@ def outcome(reader: Reader, path: Path) -> BaseException | None:
 
 def _case(sample: Sample, rng: random.Random) -> bytes:
     content = sample.content
-    for _ in range(rng.choice((1, 1, 1, 2, 2, 3, 6))):
+    for _ in range(rng.choice((1, 1, 1, 1, 1, 2, 2, 3, 5))):
         content = mutated(content, rng)
     content = sample.pack(content)
-    return mutated(content, rng) if rng.random() < 0.1 else content
+    return mutated(content, rng) if rng.random() < 0.05 else content
 
 
 def _keep(folder: Path, name: str, case: Path, fault: BaseException) -> None:

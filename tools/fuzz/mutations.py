@@ -41,11 +41,11 @@ _MOST_ADDED = 100_000
 
 def mutated(data: bytes, rng: Random) -> bytes:
     """`data` after one change."""
-    if rng.random() < 0.9:
+    if rng.random() < 0.95:
         for starts, change in _BY_START:
             if data.startswith(starts) and (changed := _attempt(change, data, rng)):
                 return changed
-        for change in (_xml, _json, _toml) if rng.random() < 0.6 else ():
+        for change in (_xml, _json, _toml) if rng.random() < 0.75 else ():
             if changed := _attempt(change, data, rng):
                 return changed
         if b"\0" not in data[:100] and (changed := _attempt(_text, data, rng)):
@@ -70,7 +70,7 @@ def _bytes(data: bytes, rng: Random) -> bytes:
 
 
 def _times(rng: Random, size: int) -> int:
-    return max(2, min(rng.choice((2, 2, 2, 3, 5, 40, 1500, 10**6)), _MOST_ADDED // max(size, 1)))
+    return max(2, min(rng.choice((*[2, 3] * 4, 40, 40, 1500, 10**6)), _MOST_ADDED // max(size, 1)))
 
 
 def _word(rng: Random) -> str:
@@ -121,12 +121,16 @@ def _xml(data: bytes, rng: Random) -> bytes:
         case 5:
             one.tag = other.tag
         case 6:
-            for _ in range(_times(rng, len(etree.tostring(one)) // 3)):
-                one.addnext(deepcopy(one))
+            one.addprevious(etree.Comment("repeat"))
+            one.addnext(etree.Comment("repeat"))
+            before, middle, after = etree.tostring(root).split(b"<!--repeat-->")
+            return before + middle * _times(rng, len(middle)) + after
         case 7:
-            for _ in range(rng.choice((0, 0, 0, 1, 200, 2000))):
-                other = etree.SubElement(other, rng.choice((one.tag, other.tag)))
-            other.append(deepcopy(one))
+            depth, name = rng.choice((0, 0, 0, 0, 1, 1, 100, 2000)), other.tag.rpartition("}")[2]
+            name = f"{other.prefix}:{name}" if other.prefix else name
+            other.extend([etree.Comment("in"), deepcopy(one), etree.Comment("out")])
+            nested = etree.tostring(root).replace(b"<!--in-->", f"<{name}>".encode() * depth)
+            return nested.replace(b"<!--out-->", f"</{name}>".encode() * depth)
         case _:
             one = rng.choice([element for element in elements if element.text])
             one.text = changed_text(one.text, rng)
@@ -153,7 +157,7 @@ def _change_value(root: Any, rng: Random) -> Any:
         case 3 | 4 | 5 if isinstance(value, str):
             holder[key] = changed_text(value, rng)
         case 3 | 4 if isinstance(value, list):
-            holder[key] = value * _times(rng, len(str(value)))
+            holder[key] = value * _times(rng, 5 * len(str(value)))
         case 3 | 4 | 5 if hasattr(value, "year"):
             holder[key] = type(value).fromisoformat(rng.choice(DAYS[:3]))
         case 3 | 4 | 5 if isinstance(value, int | float):
