@@ -6,11 +6,11 @@ import logging
 import re
 import warnings
 import zipfile
-import zlib
 from pathlib import Path
 
 from ll144.counterfactual.twins.spans import normalize_text
-from ll144.counterfactual.twins.word_reading import WordResume, read_word
+from ll144.counterfactual.twins.word_reading import TooLongError, WordResume, read_word
+from ll144.formats.archive import READ_FAULTS
 from ll144.resources import read_text
 
 _MAX_BYTES = 30_000_000
@@ -118,6 +118,8 @@ def _word(raw: bytes) -> WordResume:
             if sum(part.file_size for part in parts) > _MAX_BYTES:
                 raise UnusableError("too_large")
             return read_word({part.filename: archive.read(part) for part in parts})
+    except TooLongError:
+        raise UnusableError("too_large") from None
     # A fault in the XML is a SyntaxError.
-    except (zipfile.BadZipFile, zlib.error, SyntaxError, RuntimeError, EOFError):
+    except (*READ_FAULTS, SyntaxError):
         raise UnusableError("damaged") from None

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ll144.counterfactual.twins.spans import normalize_characters
@@ -30,6 +31,12 @@ _UNWRAPPED = ("hyperlink", "ins", "moveTo", "smartTag", "customXml")
 _SETTINGS = ("compat", "defaultTabStop", "evenAndOddHeaders", "mirrorMargins", "footnotePr")
 _PAGE_FIELD = re.compile(r"\s*(?:NUM)?PAGES?\b")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_MOST_CHARACTERS = 1_000_000
+"""Blanks included. Each takes about 100 bytes."""
+
+
+class TooLongError(Exception):
+    """The file has far more text than any résumé."""
 
 
 class Character(NamedTuple):
@@ -85,7 +92,10 @@ def read_word(files: Mapping[str, bytes]) -> WordResume:
         for name in sorted(n for n in parts if re.fullmatch(rf"word/{kind}\d*\.xml", n)):
             root = parse(parts[name])
             numbers = {element: offset + index for index, element in enumerate(root.iter())}
-            own = _trimmed(list(_characters(root, numbers)))
+            own = list(islice(_characters(root, numbers), _MOST_CHARACTERS + 1))
+            if len(characters) + len(own) > _MOST_CHARACTERS:
+                raise TooLongError
+            own = _trimmed(own)
             text = "".join(character.text for character in own)
             # First, odd and even pages often have the same header.
             if text in read and kind != "document":
@@ -117,8 +127,10 @@ def _characters(element: Element, numbers: Mapping[Element, int]) -> Iterator[Ch
 def _trimmed(characters: list[Character]) -> list[Character]:
     """Without spaces at the ends of lines, or blank lines at the top and bottom."""
     text = "".join(character.text for character in characters)
-    spare = re.finditer(r"\A\s*\n|(?<=\n)\s+\Z|[^\S\n]+(?=\n)", text)
+    spare = re.finditer(r"\A\s*\n|(?<![^\S\n])[^\S\n]+(?=\n)", text)
     dropped = {index for found in spare for index in range(*found.span())}
+    if (last_break := text.find("\n", len(text.rstrip()))) >= 0:
+        dropped.update(range(last_break + 1, len(text)))
     return [character for index, character in enumerate(characters) if index not in dropped]
 
 

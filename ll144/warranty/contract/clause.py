@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from ll144.results.contract import TermValue
@@ -98,7 +99,7 @@ _EXAMPLE = pattern(r"\b(?:for example|by way of (?:example|illustration)|for ill
 
 def read_clause(text: str, warranty: str = "") -> list[Stated]:
     """Every term that `text` states, in its order. `warranty` is the clause that it serves."""
-    names = _FLOOR_NAME.findall(one_line(f"{warranty} {text}"))
+    names = _floor_names(warranty) | _floor_names(text)
     found: list[Stated] = []
     for sentence in sentences(one_line(text)):
         sentence = _EXAMPLE.split(sentence)[0]
@@ -109,6 +110,11 @@ def read_clause(text: str, warranty: str = "") -> list[Stated]:
         found += [*floors, *_periods(sentence, bool(floors)), *_dates(sentence, bool(floors))]
         found += [*_groups(sentence), *_conditions(sentence), *_deadlines(sentence)]
     return list(_with_tiers_placed(found))
+
+
+@lru_cache(maxsize=2)  # The same warranty is given with every passage that serves it.
+def _floor_names(text: str) -> frozenset[str]:
+    return frozenset(_FLOOR_NAME.findall(one_line(text)))
 
 
 def _with_tiers_placed(found: list[Stated]) -> Iterator[Stated]:

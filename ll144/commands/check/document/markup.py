@@ -141,9 +141,10 @@ def word_items(name: str, content: bytes) -> list[Item]:
     try:
         document = docx.Document(io.BytesIO(content))
         styles = {style.style_id: style.name or "" for style in document.styles}
+        blocks = list(document.element.body)
     except Exception:  # python-docx passes on whatever its zip and XML readers raise.
         raise damaged_file_error(name, "a Word document") from None
-    return list(_word_blocks(document.element.body, styles))
+    return list(_word_blocks(blocks, styles))
 
 
 def _word_blocks(parent: Any, styles: dict[str, str]) -> Iterator[Item]:
@@ -188,7 +189,7 @@ def _word_text(element: Any) -> str:
 
 def _word_table(table: Any) -> Cells:
     def width(setting: str | None) -> int:
-        return min(int(setting), _WIDEST) if setting and setting.isdecimal() else 0
+        return min(int(setting[:9]), _WIDEST) if setting and setting.isdecimal() else 0
 
     rows: list[CellRow] = []
     for row in table.iter(f"{_W}tr"):
@@ -198,7 +199,7 @@ def _word_table(table: Any) -> Cells:
             if _word_setting(cell, "tcPr", "vMerge") in ("", "continue") and rows:
                 text = "".join(rows[-1].cells[len(cells) : len(cells) + 1])
             cells += [text] * (width(_word_setting(cell, "tcPr", "gridSpan")) or 1)
-        rows.append(CellRow(tuple(cells)))
+        rows.append(CellRow(tuple(cells[:_WIDEST])))
     return Cells(tuple(rows))
 
 

@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from ll144.progress import report_progress
 MOST_PAGES = 300
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _MARGIN = 0.1
+_MOST_NEIGHBORS = 40
 _PAGE_NUMBER = re.compile(r"(?i).*\bpage \d+( of \d+)?|[-–\s]*\d{1,3}( ?(/|of) ?\d+)?[-–\s]*")
 _SMALLEST_TABLE = 250, 45
 """The width and height, in points, under which a picture holds no table."""
@@ -184,17 +186,27 @@ def _without_marks(chars: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
             if char["text"].strip()
         ]
         largest = max((char["size"] for char in near), default=0)
+        by_end = sorted(enumerate(near), key=lambda one: one[1]["x1"])
         marks: list[dict[str, Any]] = []
         for char in row:
             follows = marks and abs(char["x0"] - marks[-1]["x1"]) < 1
             small = char["size"] < 0.9 * largest
             if small and follows and char["size"] == marks[-1]["size"]:
                 marks.append(char)
-            elif small and (base := next((one for one in near if _is_raised(char, one)), None)):
+            elif small and (base := _base_of(char, by_end, largest)):
                 marks.append(char)
                 base["marked"] = True
             else:
                 yield char
+
+
+def _base_of(
+    char: dict[str, Any], by_end: Sequence[tuple[int, dict[str, Any]]], largest: float
+) -> dict[str, Any] | None:
+    """The first that `char` is a raised mark of, among numbered characters sorted by their ends."""
+    at = bisect_left(by_end, char["x0"] - 0.35 * largest, key=lambda one: one[1]["x1"])
+    bases = (one for one in by_end[at : at + _MOST_NEIGHBORS] if _is_raised(char, one[1]))
+    return min(bases, default=(0, None))[1]
 
 
 def _is_raised(char: dict[str, Any], base: dict[str, Any]) -> bool:
