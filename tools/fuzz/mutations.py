@@ -35,6 +35,8 @@ _ATTRIBUTES = (
     *("colspan", "rowspan", "r", "t", "s", "ref", "hidden", "val", "Index", "MergeDown", "Span"),
     *("MergeAcross", "number-rows-repeated", "number-columns-repeated", "number-rows-spanned", "c"),
 )
+# Letters that a pattern ignoring case takes for plain ones, and digits that `\d` takes.
+_LOOKALIKES = (("i", "ı"), ("Ii", "İİ"), ("Ss", "ſſ"), ("0123456789", "٠١٢٣٤٥٦٧٨٩"), ("123", "¹²³"))
 _MOST_ADDED = 100_000
 """Bytes that one repetition adds: enough for a quadratic step to show, and no more."""
 
@@ -90,6 +92,10 @@ def changed_text(text: str, rng: Random) -> str:
     one, other, word = rng.choice(found), rng.choice(found)[0], _word(rng)
     if rng.random() < 0.1 and text.count(one[0]) * len(word + other) < _MOST_ADDED:
         return text.replace(one[0], rng.choice((word, other)))
+    if rng.random() < 0.08:
+        start, stop = rng.choice(((0, len(text)), (one.start(), one.end() + 20)))
+        swapped = text[start:stop].translate(str.maketrans(*rng.choice(_LOOKALIKES)))
+        return text[:start] + swapped + text[stop:]
     span = text[one.start() : one.end() + rng.randint(0, 12)]
     new = rng.choice(
         (

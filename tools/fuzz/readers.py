@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -12,8 +13,12 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import polars as pl
+import tomlkit
 
 from ll144.commands import check
+from ll144.commands.check.results import VendorCheck
+from ll144.commands.check.transcript import Transcript
+from ll144.commands.check.vendor_report import vendor_document
 from ll144.commands.counterfactual.make import KitRequest, make
 from ll144.commands.post.history import read_history
 from ll144.commands.post.review import review_register
@@ -21,22 +26,29 @@ from ll144.commands.simulate.loading import load_spec
 from ll144.commands.verify.posted_pdf import PostedSummary, _record, read_posted
 from ll144.commands.verify.summary import check_summary
 from ll144.commands.warranty.contract import proposed_config, review_contract
+from ll144.config.flags import with_flags
 from ll144.config.loading import load_config
+from ll144.config.method import Method
 from ll144.config.model import Config
 from ll144.config.register import load_register
 from ll144.counterfactual import effects
 from ll144.counterfactual.controls import match_kit
 from ll144.counterfactual.kit import read_kit
 from ll144.counterfactual.kit_scores import read_kit_scores
+from ll144.counterfactual.log import Call
 from ll144.counterfactual.matched import AnalysisSettings
 from ll144.counterfactual.score_table import TableColumns, read_score_table
+from ll144.counterfactual.scorers import replies
+from ll144.counterfactual.scorers.model import Scored
 from ll144.counterfactual.twins.resumes import read_resumes
 from ll144.formats import ReadOptions, open_tables
 from ll144.pipeline.audit import compute
 from ll144.pipeline.inputs import read_and_count
+from ll144.report.words import default_words
 from ll144.results.audit import Results
-from ll144.results.storage import read_results
+from ll144.results.storage import read_results, read_stored
 from ll144.retrieval.storage import read_retrieval
+from ll144.warranty.report.contract_reading import review_document
 from tools.fuzz.mutations import unzipped, zipped
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -278,11 +290,58 @@ def _check_figures(path: Path) -> None:
     check_summary(PostedSummary(**vars(_posted()) | {"record": record, "no_record_reason": lack}))
 
 
+def _check(path: Path) -> None:
+    _report_on(check.check_vendor(path, today=_TODAY))
+
+
+def _report_on(vendor: VendorCheck) -> None:
+    vendor.model_dump_json()
+    vendor_document(vendor, _TODAY, default_words())
+
+
+def _check_transcript(path: Path) -> None:
+    transcript, _ = read_stored(path, Transcript, "a transcript", "")
+    _report_on(check.vendor_from(transcript, _TODAY))
+
+
+def _review(path: Path) -> None:
+    proposed_config(reading := review_contract(path))
+    review_document(reading, None, "", default_words())
+
+
+def _audit_configs() -> list[Sample]:
+    settings = tomllib.loads((FIXTURES / "demo/audit.toml").read_text("utf-8"))
+    kept = {key: settings[key] for key in ("columns", "selection", "scores", "funnel", "scope")}
+    kept |= {"attributes": settings["attributes"], "method": Method().model_dump(mode="json")}
+    terms = {"floor": 0.8, "period": "quarter", "notice_days": 30, "cure_days": 60}
+    return [
+        Sample(".toml", tomlkit.dumps(one).encode()) for one in (kept, kept | {"warranty": terms})
+    ]
+
+
+def _audit_by_config(path: Path) -> None:
+    (data := path.with_name("applicants.csv")).write_bytes(_applicants()[0].content)
+    config = with_flags(load_config(path), {}, [data])
+    compute(config, read_and_count(config)).model_dump_json()
+
+
+def _replies() -> list[Sample]:
+    texts = ("Score: 8/10", "<think>7</think>A fair match.\n**85%**", '{"score": 0.5, "error": 0}')
+    return [Sample(".txt", text.encode()) for text in (*texts, "I rate it 7 out of 10.", "yes")]
+
+
+def _read_reply(path: Path) -> None:
+    for parse in (replies.from_output, replies.from_chat):
+        if isinstance(answer := parse(path.read_text("utf-8", "replace"), "score"), Scored):
+            Call(item="i1", repeat=1, score=answer.score, out_of=answer.out_of)
+
+
 READERS = {
     "config": Reader(
         lambda: _files("demo/audit.toml", "formats/audit-v*.toml", "releases/*/inputs/*even.toml"),
         load_config,
     ),
+    "config-in-use": Reader(_audit_configs, _audit_by_config),
     "register": Reader(
         lambda: _files("demo/tools.toml", "formats/tools-v1.toml"),
         lambda path: review_register(load_register(path), _TODAY),
@@ -297,14 +356,10 @@ READERS = {
     "count-table": Reader(_count_tables, _audit),
     "applicants": Reader(_applicants, _audit),
     "warehouse": Reader(_warehouse_counts, _read_warehouse_counts),
-    "published": Reader(
-        _published_tables, lambda path: check.check_vendor(path, today=_TODAY).model_dump_json()
-    ),
-    "published-pdf": Reader(
-        lambda: _files("published/*.pdf"),
-        lambda path: check.check_vendor(path, today=_TODAY).model_dump_json(),
-    ),
-    "contract": Reader(_contracts, lambda path: proposed_config(review_contract(path))),
+    "published": Reader(_published_tables, _check),
+    "published-pdf": Reader(lambda: _files("published/*.pdf"), _check),
+    "transcript": Reader(lambda: _files("formats/published-*/transcripts/*"), _check_transcript),
+    "contract": Reader(_contracts, _review),
     "resume": Reader(_resumes, lambda path: read_resumes([path])),
     "twins": Reader(_resumes, _make_twins),
     "kit": Reader(
@@ -315,6 +370,7 @@ READERS = {
         lambda: _files("formats/calls-v1.jsonl"),
         lambda path: _analyze_kit(_logged_kit(path.parent), path),
     ),
+    "reply": Reader(_replies, _read_reply),
     "scores": Reader(lambda: _files("releases/0.1.0/inputs/twins.csv"), _read_scores),
     "summary": Reader(lambda: _files("formats/summary-v*.json"), _check_figures),
     "summary-pdf": Reader(

@@ -67,7 +67,7 @@ def _refusing_contradictions(counts: CountsFile) -> Iterator[None]:
     """Report a parsing or lookup error in the block as a self-contradictory file of counts."""
     try:
         yield
-    except (ValueError, LookupError, StopIteration):
+    except (ValueError, LookupError, ArithmeticError, StopIteration):
         raise _contradiction_error(counts) from None
 
 

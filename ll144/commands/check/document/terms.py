@@ -60,7 +60,7 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
 _LONG_WORDS = re.compile("selected|advanced|passed|forward|applicants|candidates")
 _BARE = re.compile(r"\(?(n|#|no\.?|number|count|%|percent|total)\)?")
 _DIMENSION = re.compile(
-    r"((by|and|or|x|of|sex|genders?|races?|ethnicity|ethnic|racial|intersection\w*|categor\w+"
+    r"((by|and|or|x|of|sex|genders?|races?|ethnicity|ethnic|racial|intersection\w*+|categor\w++"
     r"|groups?|demographics?|protected|class|combined|eeo|1|results?|analysis) ?)+"
 )
 UNKNOWN_WORDS = re.compile(
