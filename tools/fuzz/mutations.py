@@ -16,6 +16,7 @@ from pypdf import PdfWriter, generic
 
 NUMBERS = (
     *("0", "1", "2", "-1", "-0", "0.5", "0.999", "100", "101", "255", "9999", "16384", "1048576"),
+    *("5000", "1000000", "16000000"),
     *("2147483648", "4294967296", "9" * 19, "9" * 40, "9" * 400, "9" * 5000, "1e308", "1e999"),
     *("1e-320", "1e999999999", "nan", "inf", "-inf", "1,5", "1.2.3", "1/0", "²", "٣", "½", "①", ""),
 )
@@ -72,7 +73,9 @@ def _bytes(data: bytes, rng: Random) -> bytes:
 
 
 def _times(rng: Random, size: int) -> int:
-    return max(2, min(rng.choice((*[2, 3] * 4, 40, 40, 1500, 10**6)), _MOST_ADDED // max(size, 1)))
+    return max(
+        2, min(rng.choice((2, 2, 3, 3, 40, 1500, 10**6, 10**6)), _MOST_ADDED // max(size, 1))
+    )
 
 
 def _word(rng: Random) -> str:
@@ -112,7 +115,12 @@ def _xml(data: bytes, rng: Random) -> bytes:
     # By tag first, so that a rare element is changed as often as a common one.
     tag = rng.choice(sorted({element.tag for element in elements}))
     one, other = rng.choice(list(root.iter(tag))), rng.choice(elements)
-    match rng.randrange(9):
+    match rng.randrange(12):
+        case 9 | 10 if numbers := [
+            (element, key) for element in elements for key, v in element.items() if v.isdigit()
+        ]:
+            key = rng.choice(sorted({key for _, key in numbers}))
+            rng.choice([one for one, own in numbers if own == key]).set(key, rng.choice(NUMBERS))
         case 0 | 1 if one.attrib:
             key = rng.choice(one.keys())
             words = [changed_text(one.get(key), rng), rng.choice(NUMBERS), *other.values()[:1]]

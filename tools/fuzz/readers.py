@@ -121,6 +121,12 @@ def _workbooks(*kinds: str) -> list[Sample]:
     return samples
 
 
+def _web_pages() -> list[Sample]:
+    pages = _workbooks("html", "mhtml")
+    spanned = pages[1].content.replace(b"<td>", b'<td colspan="1" rowspan="1" x:num="1">')
+    return [*pages, Sample(".html", spanned), Sample(".html", spanned.replace(b"<td ", b"<th "))]
+
+
 def _json() -> list[Sample]:
     header, *rows = _ROWS[1:-1]
     records = [dict(zip(header, row, strict=True)) | {"eeo": {"race": ["a"]}} for row in rows]
@@ -312,7 +318,10 @@ def _review(path: Path) -> None:
 def _audit_configs() -> list[Sample]:
     settings = tomllib.loads((FIXTURES / "demo/audit.toml").read_text("utf-8"))
     kept = {key: settings[key] for key in ("columns", "selection", "scores", "funnel", "scope")}
-    kept |= {"attributes": settings["attributes"], "method": Method().model_dump(mode="json")}
+    kept |= {
+        "attributes": settings["attributes"],
+        "method": Method().model_dump(mode="json", exclude_none=True),
+    }
     terms = {"floor": 0.8, "period": "quarter", "notice_days": 30, "cure_days": 60}
     return [
         Sample(".toml", tomlkit.dumps(one).encode()) for one in (kept, kept | {"warranty": terms})
@@ -388,7 +397,7 @@ READERS = {
     "xls": Reader(lambda: _workbooks("xls"), _read_table),
     "ods": Reader(lambda: _workbooks("ods"), _read_table),
     "xml": Reader(lambda: _workbooks("xml"), _read_table),
-    "html": Reader(lambda: _workbooks("html", "mhtml"), _read_table),
+    "html": Reader(_web_pages, _read_table),
     "zip": Reader(_packed, _read_table),
     "parquet": Reader(_parquet, _read_table),
 }
