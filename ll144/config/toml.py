@@ -16,8 +16,10 @@ _TOKEN = re.compile(
       \#[^\n]*
     | '''.*?''' | '[^'\n]*'
     | \"\"\"(?P<long>(?:[^\\]|\\.)*?)\"\"\"
+    | \"\"\".*  # Never closed. Passed over, so that each later quote is not tried in turn.
     | "(?P<folder>[^"\n]*\\)"(?=[ \t]*(?:\#[^"\n]*)?$)
     | "(?P<short>(?:[^"\\\n]|\\[^\n])*)"
+    | "[^\n]*
     | (?P<key>[\w-]+)(?=\s*=)
     | [\w-]+
     | (?P<space>[\xa0\u2009\u202f\u200b\ufeff])
@@ -69,6 +71,9 @@ def read_strict_toml(path: Path, path_keys: Collection[str]) -> tuple[str, dict[
     if path.is_file() and path.stat().st_size > _MAX_BYTES:
         raise ConfigError(f"{path}: far too large for a config. Name the audit's .toml file.")
     text = read_text(path).removesuffix("\n") + "\n"
+    # The time and memory that tomllib takes grow with the square of a key's parts.
+    if re.search(r"(?:\.[ \t]*){100}", _TOKEN.sub("", text)):
+        raise ConfigError(f"{path}: has a key with over 100 dots in it. Remove that line.")
     try:
         strict = _keep_backslashes(text, path_keys)
         return strict, tomllib.loads(strict)

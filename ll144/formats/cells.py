@@ -5,7 +5,7 @@ import datetime as dt
 import polars as pl
 
 from ll144.errors import InputError
-from ll144.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_FIELD_LENGTH
+from ll144.formats.limits import MAX_CELLS, MAX_COLUMNS, MAX_FIELD_LENGTH, MAX_IMPLIED_ROWS
 
 PADDING = (
     " \t\n\r\v\f\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
@@ -68,6 +68,14 @@ def check_width(name: str, columns: int) -> None:
         raise InputError(
             f"{name} has more than {MAX_COLUMNS:,} columns, which is the limit. "
             "Export only the columns that the audit needs."
+        )
+
+
+def check_implied_rows(name: str, rows: int) -> None:
+    if rows > MAX_IMPLIED_ROWS:
+        raise InputError(
+            f"{name} has more than {MAX_IMPLIED_ROWS:,} blank or repeated rows, which is the limit "
+            "for its format. Delete them, or export the data as CSV."
         )
 
 

@@ -25,7 +25,7 @@ _PAGE = re.compile(
 _FRAGMENT = re.compile(rb"(?is)\s*<(!--|(title|link|script|h\d|p|br|b|font|span|center|form)\b)")
 _MIME = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*([\w-]+:.*\n([ \t].*\n)*)*?MIME-Version:")
 _SPACES = re.compile(r"[ \t\n\r\f]+")
-_LINE_BREAKS = re.compile(r"\s*\n\s*")
+_LINE_BREAKS = re.compile(r"(?<!\s)\s*\n\s*")
 _NOT_SHOWN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SHOWN_NUMBER = re.compile(r"[-+($€£ ]*\d+([,. ]\d{3})*([.,]\d+)?(E[-+]\d+)?[ %)]*")
 _BREAKS = frozenset({"br", "p", "div", "li"})
@@ -47,13 +47,18 @@ def web_archive_pages(data: bytes) -> list[str]:
     """The text of each web page in an MHTML file."""
     import email
 
+    try:
+        parts = list(email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip()).walk())
+    except RecursionError:  # No program nests a page so deep.
+        return []
     pages = []
-    for part in email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip()).walk():
+    for part in parts:
         content = part.get_payload(decode=True)
         if part.get_content_type() == "text/html" and isinstance(content, bytes):
             codec = part.get_content_charset("utf-8").replace("unicode", "utf-16")
             try:
-                pages.append(content.decode(codec))
+                # Some codecs give half an emoji, which no table can hold.
+                pages.append(content.decode(codec).encode(errors="replace").decode())
             except (LookupError, ValueError):
                 pages.append(content.decode("cp1252", "replace"))
     return pages

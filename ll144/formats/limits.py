@@ -17,6 +17,9 @@ MAX_WORKBOOK_BYTES = 2_000_000_000
 MAX_CELLS = 100_000_000
 """Rows times columns of a sheet or of JSON records, where an empty cell takes no room on disk."""
 
+MAX_IMPLIED_ROWS = 1_048_576
+"""Rows that a sheet skips, or stores as a number of repeats. Excel's sheets have no more in all."""
+
 MAX_GZIP_BYTES = 10_000_000_000
 MAX_PACKING_RATIO = 200
 PACKING_RATIO_FROM_BYTES = 100_000_000

@@ -3,7 +3,13 @@
 from functools import partial
 
 from ll144.formats.archive import Archive, LocalNames
-from ll144.formats.cells import check_cells, check_width, field_too_long, value_text
+from ll144.formats.cells import (
+    check_cells,
+    check_implied_rows,
+    check_width,
+    field_too_long,
+    value_text,
+)
 from ll144.formats.limits import MAX_FIELD_LENGTH
 from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
 from ll144.progress import report_progress
@@ -29,6 +35,7 @@ class _Reader:
         self._style, self._hidden_styles = "", set[str]()
         self._content: list[SheetRow | MergedRange] = []
         self._line, self._repeats, self._column, self._size = 1, 1, 0, 0
+        self._copies = 0
         self._cells: list[str] = []
         self._numeric: list[int] = []
         self._cell: dict[str, str] | None = None
@@ -85,6 +92,8 @@ class _Reader:
             if self._cells:
                 self._size += len(lines) * len(self._cells)
                 check_cells(self._name, self._size)
+                self._copies += len(lines) - 1
+                check_implied_rows(self._name, self._copies)
                 if lines.stop > _LAST_ROW:
                     raise ValueError("past the last row")
                 self._content += (

@@ -11,7 +11,7 @@ import polars as pl
 
 from ll144.errors import quoted
 from ll144.formats.cache import NO_CACHE, FileCache, KeyedBatches
-from ll144.formats.cells import check_cells, check_width, field_too_long, trim
+from ll144.formats.cells import check_cells, check_implied_rows, check_width, field_too_long, trim
 from ll144.formats.header import find_header
 from ll144.formats.limits import MAX_FIELD_LENGTH, MAX_TITLE_ROWS
 from ll144.formats.model import LINE, Batch, RawRecord, RawTable, ReadOptions
@@ -185,6 +185,8 @@ def _load(name: str, place: str, content: Iterable[SheetRow | MergedRange]) -> _
     }
     merges = [MergedRange(merge.rows, merge.columns[:width]) for merge in merges]
     check_cells(name, sum(len(merge.rows) * len(merge.columns) for merge in merges))
+    check_implied_rows(name, (last := max(rows, default=0)) - len(rows))
+    merges = [MergedRange(range(r.start, min(r.stop, last + 1)), columns) for r, columns in merges]
     merges = [merge for merge in merges if merge.rows and merge.columns]
     for merge in merges:
         _fill_merged(rows, merge.rows, merge.columns[:1])

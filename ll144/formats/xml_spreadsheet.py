@@ -9,6 +9,7 @@ from functools import partial
 from ll144.formats.archive import READ_FAULTS, LocalNames, xml_parser
 from ll144.formats.cells import check_cells, check_width, value_text
 from ll144.formats.excel_cells import date_text, is_date_format
+from ll144.formats.limits import MAX_CELLS
 from ll144.formats.sheets import InputSheet, MergedRange, SheetRow
 from ll144.formats.source import damaged_file_error
 from ll144.progress import report_progress
@@ -124,6 +125,8 @@ class _SpreadsheetReader:
         across, down = (int(self._cell.get(key, 0)) for key in ("MergeAcross", "MergeDown"))
         if column < len(cells) or not line or min(across, down) < 0:
             raise ValueError("cells out of order")
+        if max(across, down) > MAX_CELLS:
+            raise ValueError("a merge past the end of any sheet")
         self._column = column + 1 + across
         if not (text := self._value(column)):
             return

@@ -114,7 +114,9 @@ def from_chat(reply: str, field: str) -> Answer:
     if len(lines) == 1 and lines[0].rstrip(".!") in _DECISIONS:
         return from_value(lines[0].rstrip(".!"), field)
     found = None if "<think>" in plain else _only_score(lines)
-    if found is None or (found["top"] and float(found["score"]) > float(found["top"])):
+    if found is None or (
+        found["top"] and not float(found["score"]) <= float(found["top"]) < LARGEST_SCORE
+    ):
         return Failed("no_score", f"the reply holds no single clear score: {reply}")
     answer = from_value(found["score"], field)
     if isinstance(answer, Scored) and found["top"]:

@@ -21,7 +21,7 @@ _SETTINGS = re.compile(r"\A\s*(?:\Z|[a-z_][\w-]* ?:(?!//))|^(?:layout|title|perm
 _TARGET = r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\]\n]*\])"
 _EMPTY_LINK = rf"\[[\s*_]*\](?=\(){_TARGET}"
 _UNSEEN = re.compile(
-    rf"(?is)<!--.*?-->|<(style|script)\b.*?</\1>|\{{[%:][^{{}}]*\}}|!\[[^\]]*\]{_TARGET}"
+    rf"(?is)<!--.*?-->|<(style|script)\b.*?</\1>|\{{[%:][^{{}}]*\}}|!\[[^\]]{{0,1000}}\]{_TARGET}"
     r"|\{\{ *(?:site|page)\.[^{}]*\}\}"
     r"|</?(?:a|b|i|u|p|em|strong|span|div|img|hr|ul|ol|li|h\d|center|font|small|sup|sub|section"
     r"|table|tbody|tr|td|th|link|details|summary)(?:\s[^<>]*)?/?>"
@@ -80,14 +80,23 @@ def _as_shown(markdown: str) -> str:
             markdown = markdown if generic or value in markdown else f"{value}\n{markdown}"
     # An empty tag may be all that keeps a grade apart from a date.
     markdown = re.sub(r"(?<=\S)<(span|div)\b[^<>]*></\1>(?=\w)", "  ", markdown)
-    markdown = re.sub(r"(?i)</?br ?/?>\n?", "\n", _UNSEEN.sub("", markdown))
+    markdown = re.sub(r"(?i)</?br ?/?>\n?", "\n", _UNSEEN.sub("", _unclosed_as_text(markdown)))
     # A link that showed only a picture now shows nothing.
     row = rf"(?m)^(?:[-*+|•· \t]*{_EMPTY_LINK})+[|•· \t]*(?:\n|\Z)"
     markdown = re.sub(rf"{row}(?:\|[-:| ]+(?:\n|\Z)(?!\|))?", "", markdown)
-    markdown = re.sub(rf" *[|•·] *{_EMPTY_LINK}(?= *(?:[|•·]|\n))|{_EMPTY_LINK} ?", "", markdown)
+    set_off = rf" {{0,40}}[|•·] *{_EMPTY_LINK}"
+    markdown = re.sub(rf"{set_off}(?= *(?:[|•·]|\n))|{_EMPTY_LINK} ?", "", markdown)
     # So does a table that held only such links.
     markdown = re.sub(r"(?m)(?<![^\n]\n)^(?:\|[-:| ]*\n)+(?!\|)", "", markdown)
     return re.sub(r"\n{3,}", "\n\n", normalize_text(html.unescape(markdown)))
+
+
+def _unclosed_as_text(markdown: str) -> str:
+    """Escape each comment or script that is never closed, lest its end be sought over and over."""
+    for opening, closing in (("!--", "-->"), ("style", "</style>"), ("script", "</script>")):
+        end = max((found.end() for found in re.finditer(closing, markdown, re.I)), default=0)
+        markdown = markdown[:end] + re.sub(f"(?i)<(?={opening})", "&lt;", markdown[end:])
+    return markdown
 
 
 def _pdf_text(raw: bytes) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ll144.results.contract import Place
 from ll144.warranty.contract.document import AMENDED
@@ -37,9 +38,14 @@ class Amendment:
     """Empty if what it changes is not in the files."""
 
 
+def amending_provisions(every: Sequence[Provision]) -> list[Provision]:
+    """Those that say in so many words that they change another."""
+    return [one for one in every if any(map(_amends, one.sentences))]
+
+
 def amendments(every: Sequence[Provision]) -> dict[Place, Amendment]:
     """Each amending passage, by its own place."""
-    stated = {one.place for one in every if any(map(_amends, one.sentences))}
+    stated = {one.place for one in amending_provisions(every)}
     found = {}
     for one, following in zip(every, [*every[1:], None], strict=False):
         place = one.place
@@ -111,6 +117,7 @@ def _cited(text: str, others: Sequence[Provision]) -> Iterator[Place]:
             yield one.place
 
 
-def _levels(section: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _levels(section: str) -> tuple[str, ...]:
     """Padded, so that 7.10 sorts after 7.9."""
-    return [one.zfill(4) for one in re.findall(r"\w+", section)]
+    return tuple(one.zfill(4) for one in re.findall(r"\w+", section))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ll144.results.contract import TermValue
 from ll144.warranty.contract.numbers import COUNT, Share, counts, shares
-from ll144.warranty.contract.sentences import has, one_line, pattern, sentences
+from ll144.warranty.contract.sentences import has, lowered, one_line, pattern, sentences
 
 
 class Stated(NamedTuple):
@@ -341,7 +341,7 @@ def _periods(sentence: str, has_floor: bool) -> Iterator[Stated]:
         before = sentence[max(0, match.start() - 300) : match.start()]
         names = ("row_unit", "run_unit", "count_unit", "unit", "units", "numbered", "adverb")
         unit = next(filter(None, match.group(*names)))
-        unit = re.sub(r"(?:semi|bi)-?annual|half.*", "half", unit.lower())
+        unit = re.sub(r"(?:semi|bi)-?annual|half.*", "half", lowered(unit))
         months = next((n for name, n in _LENGTHS.items() if unit.startswith(name)), None)
         is_remedy = bool(_REMEDY.search(sentence))
         if row := match["row"] or match["run"]:
@@ -376,7 +376,7 @@ _DATES = pattern(
 
 
 def _day(text: str) -> date:
-    if not (month := re.search(_MONTH, text.lower())):
+    if not (month := re.search(_MONTH, lowered(text))):
         return date.fromisoformat(text)
     day, year = map(int, re.findall(r"\d+", text))
     return date(year, _MONTHS.index(month[0]) + 1, day)

@@ -12,6 +12,14 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _COMMON_WORDS = re.compile("the|of|and|to|or|will|shall|any|is|for|by|that|with|not|its|be")
 
 
+def too_much(name: str, what: str) -> InputError:
+    """The error for a contract that would take hours to read, as no real one does."""
+    return InputError(
+        f"{name}: has more than {what}, which is the limit. Save the agreement's own pages as a "
+        "document of their own, or answer the review's points yourself."
+    )
+
+
 def contract_text(name: str, content: bytes) -> ContractText:
     """Raises `InputError` for a file in which nothing could be found, whatever it said."""
     if len(content) > LARGEST_CONTRACT:

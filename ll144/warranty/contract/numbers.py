@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from ll144.warranty.contract.sentences import lowered
+
 _ONES = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
@@ -43,7 +45,7 @@ class Share(NamedTuple):
 
 def _spelled(text: str) -> int:
     total = 0
-    for word in re.findall("[a-z]+", text.lower()):
+    for word in re.findall("[a-z]+", lowered(text)):
         scale = {"hundred": 100, "thousand": 1000}.get(word)
         total = (total or 1) * scale if scale else total + _VALUES.get(word, 0)
     return total
@@ -70,10 +72,10 @@ def _share(match: re.Match[str]) -> Fraction:
     if match["decimal"]:
         return Fraction(match["decimal"].replace(",", "."))
     if match["digits"]:
-        parts = re.findall(_SMALL, match["digits"].lower())
+        parts = re.findall(_SMALL, lowered(match["digits"]))
         return Fraction("0." + "".join(str(_spelled(part)) for part in parts))
     if match["over"]:
-        return Fraction(_spelled(match["over"]), _PARTS[match["part"].lower()])
+        return Fraction(_spelled(match["over"]), _PARTS[lowered(match["part"])])
     if match["top"]:
         return Fraction(int(match["top"]), int(match["bottom"]))
     return _GLYPHS[match["glyph"]]

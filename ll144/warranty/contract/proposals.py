@@ -57,11 +57,12 @@ def serves(provision: Provision, clause: Provision) -> bool:
 def sources(clauses: Sequence[Provision], every: Sequence[Provision]) -> list[Source]:
     """The clauses, then what serves them, then the definitions that any of those use."""
     found = [(one, one.text) for one in clauses]
+    own = set(clauses)
     for one in every:
         is_amendment = has(
             one.text, r"\b(?:amended|replaced|increased|raised|lowered|reduced)\b", BIAS
         )
-        if one not in clauses and (is_amendment or any(serves(one, c) for c in clauses)):
+        if one not in own and (is_amendment or any(serves(one, c) for c in clauses)):
             found.append((one, one.text))
     used = definitions_used(" ".join(text for _, text in found), every)
     return [*found, *used]

@@ -16,7 +16,7 @@ _OTHER_PART = re.compile(
     r"(?i)(?:(?:first|second|third) )?(?:amendment|order form|statement of work)"
     r"(?: (?:no\. ?|#)?\d+)?|(?:[\w-]+ ){1,3}(?:addendum|rider)"
 )
-_IN_CONTENTS = re.compile(r"(?:\.{4,}|(?:\. ){4,}) ?\d+$")
+_IN_CONTENTS = re.compile(r"(?:\.{4}|(?:\. ){4}) ?\d+$")
 _SMALL_WORDS = frozenset(("of", "and", "to", "for", "the", "or", "on", "in", "by", "with", "a"))
 _DEFINED = re.compile(
     r"[“\"‘]([A-Z][^”\"’]{1,50})[”\"’](?: \([^)]*\)| or [“\"][^”\"]+[”\"])?,?"

@@ -18,9 +18,10 @@ from ll144.results.contract import (
     ReadingCaution,
     Stance,
 )
-from ll144.warranty.contract.amendments import Amendment, amendments
+from ll144.warranty.contract.amendments import Amendment, amending_provisions, amendments
 from ll144.warranty.contract.clause import read_clause
-from ll144.warranty.contract.files import contract_text
+from ll144.warranty.contract.document import ContractText
+from ll144.warranty.contract.files import contract_text, too_much
 from ll144.warranty.contract.parties import roles
 from ll144.warranty.contract.points import BIAS, POINTS, TOPICS, is_about_bias, stance_on
 from ll144.warranty.contract.proposals import Source, propose, serves
@@ -39,6 +40,8 @@ _ORDER: tuple[Stance, ...] = ("provides", "denies", "defines", "limits", "revers
 _LONGEST_QUOTE = 900
 """Of a longer paragraph, only the sentences that matter are quoted."""
 _MOST_NEAR = 3
+_MOST_CHARACTERS = 5_000_000
+_MOST_OF_A_KIND = 500
 
 Found = dict[Provision, tuple[Stance, list[str]]]
 """For one point: each provision, what it does, and the sentences that do it."""
@@ -47,8 +50,13 @@ Found = dict[Provision, tuple[Stance, list[str]]]
 def read_contract(files: Mapping[str, bytes]) -> ContractReading:
     """Reads `files`, by their names, as one contract: an agreement and its addenda."""
     texts = [contract_text(name, content) for name, content in files.items()]
-    every = [provision for text in texts for provision in provisions(text)]
+    every = [provision for text in texts for provision in _provisions_within_limit(text)]
     found = _by_point(every)
+    # Each of these is compared with every other passage.
+    promises = [one for one, (stance, _) in found["warranty"].items() if stance == "provides"]
+    for kind, own in (("promise fairness", promises), ("amend others", amending_provisions(every))):
+        if len(own) > _MOST_OF_A_KIND:
+            raise too_much(own[-1].place.file, f"{_MOST_OF_A_KIND} passages that {kind}")
     changes = amendments(every)
     clauses = sorted(_warranty_clauses(found["warranty"]), key=lambda one: one.place in changes)
     terms, unsettable, beside = propose(clauses, every)
@@ -80,6 +88,15 @@ def read_contract(files: Mapping[str, bytes]) -> ContractReading:
         points=points,
         terms=tuple(terms),
     )
+
+
+def _provisions_within_limit(text: ContractText) -> Iterator[Provision]:
+    """A list's opening words count once for each item, as they are read."""
+    size = 0
+    for provision in provisions(text):
+        if (size := size + len(provision.text)) > _MOST_CHARACTERS:
+            raise too_much(text.name, f"{_MOST_CHARACTERS:,} characters")
+        yield provision
 
 
 def _amending(places: set[Place], changes: Mapping[Place, Amendment]) -> tuple[Passage, ...]:

@@ -9,6 +9,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff"))
 _PLAIN = {0x2010: "-", 0x2011: "-"} | {
     code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)
 }
+_SAME_LETTERS = str.maketrans("ıİſ", "iis")
 _LONGEST_SENTENCE = 4_000
 """A longer one is cut up, since the time to read a sentence grows with the square of its length."""
 _END = re.compile(r"[.!?][”\"’)]* (?=[“\"(\[]?[A-Z])")
@@ -26,6 +27,11 @@ def pattern(text: str) -> re.Pattern[str]:
 def has(text: str, *every: str) -> bool:
     """Whether `text` matches each of the patterns."""
     return all(pattern(words).search(text) for words in every)
+
+
+def lowered(text: str) -> str:
+    """`text` in lower case, with "ı" and the like as the plain letters that `pattern` sees."""
+    return text.translate(_SAME_LETTERS).lower()
 
 
 def one_line(text: str) -> str:

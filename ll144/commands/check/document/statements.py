@@ -215,7 +215,7 @@ def _day(text: str, day_first: bool | None) -> date | None:
     """Figures alone are read as in the United States, month first, unless shown otherwise."""
     numbers = [int(digits) for digits in re.findall(r"\d+", text)]
     if named := re.search(f"(?i){_MONTH}", text):
-        numbers.insert(0, _MONTHS.index(named[0][:3].lower()) + 1)
+        numbers.insert(0, _MONTHS.index(named[0][:3].casefold()) + 1)
     with suppress(ValueError):
         month, day, year = numbers[1:] + numbers[:1] if numbers[0] > 31 else numbers
         if month > 12 or (day_first and day <= 12 and _IN_FIGURES.fullmatch(text)):
