@@ -84,7 +84,7 @@ def _keep(folder: Path, name: str, case: Path, fault: BaseException) -> None:
     frames = traceback.extract_tb(fault.__traceback__)
     ours = [frame for frame in frames if frame.filename.startswith(str(ROOT / "ll144"))]
     place = f"{Path(ours[-1].filename).stem}.{ours[-1].name.strip('<>')}" if ours else "outside"
-    kept = folder / f"{name}-{type(fault).__name__}-{place}{case.suffix}"
+    kept = folder / f"{name}-{type(fault).__name__}-{place}{''.join(case.suffixes)}"
     if not kept.exists():
         print(f"{kept}: {fault!r:.200}", flush=True)
     if not kept.exists() or kept.stat().st_size > case.stat().st_size:

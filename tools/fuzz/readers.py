@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
 import polars as pl
@@ -44,7 +45,8 @@ from ll144.counterfactual.twins.resumes import read_resumes
 from ll144.formats import ReadOptions, open_tables
 from ll144.pipeline.audit import compute
 from ll144.pipeline.inputs import read_and_count
-from ll144.report.words import default_words
+from ll144.render.theme import load_theme
+from ll144.report.words import default_words, load_words
 from ll144.results.audit import Results
 from ll144.results.storage import read_results, read_stored
 from ll144.retrieval.storage import read_retrieval
@@ -334,6 +336,29 @@ def _audit_by_config(path: Path) -> None:
     compute(config, read_and_count(config)).model_dump_json()
 
 
+def _overrides() -> list[Sample]:
+    """Files that add to the bundled spellings, wording and theme, each named by its suffix."""
+    names = ("categories/*.toml", "report_templates/theme.toml", "*/wording/common.toml")
+    paths = [path for name in names for path in sorted(ROOT.glob(name)) if path.stem != "weat"]
+    samples = [Sample(f".{path.name}", path.read_bytes()) for path in paths]
+    return [*samples, Sample(".race.toml", b'[names]\nblack = ["B", "2"]\n')]
+
+
+def _read_overrides(path: Path) -> None:
+    # A new folder each time, since what is read from one is kept.
+    with TemporaryDirectory(dir=path.parent) as name:
+        folder, file = Path(name), "".join(path.suffixes[-2:]).lstrip(".")
+        (folder / "wording").mkdir()
+        (folder / ("wording" * (file == "common.toml")) / file).write_bytes(path.read_bytes())
+        (folder / "a.csv").write_bytes(_applicants()[1].content)
+        if file == "theme.toml":
+            load_theme(folder)
+        elif file in ("common.toml", "eeo1.toml"):
+            load_words(Method(), folder, folder).category("female+black")
+        else:
+            read_and_count(Config(input={"files": [folder / "a.csv"], "categories": folder}))
+
+
 def _replies() -> list[Sample]:
     texts = ("Score: 8/10", "<think>7</think>A fair match.\n**85%**", '{"score": 0.5, "error": 0}')
     return [Sample(".txt", text.encode()) for text in (*texts, "I rate it 7 out of 10.", "yes")]
@@ -351,6 +376,7 @@ READERS = {
         load_config,
     ),
     "config-in-use": Reader(_audit_configs, _audit_by_config),
+    "overrides": Reader(_overrides, _read_overrides),
     "register": Reader(
         lambda: _files("demo/tools.toml", "formats/tools-v1.toml"),
         lambda path: review_register(load_register(path), _TODAY),

@@ -72,7 +72,10 @@ def read_document(source: ByteSource, sheet: str | None = None) -> Transcript:
         raise InputError(f"{source.name} is over 100 MB, which no published audit is.")
     content = b"".join(source.blocks())
     pages = pdf_pages(source.name, content) if is_pdf(content) else []
-    blocks = blocks_of(page_items(pages) if pages else _items(source, content, sheet))
+    items = page_items(pages) if pages else _items(source, content, sheet)
+    if sum(len(item.rows) for item in items if isinstance(item, Cells)) > markup.MOST_ROWS:
+        raise markup.too_long(source.name)
+    blocks = blocks_of(items)
     rows, doubts = transcribe(blocks)
     passages = [block for block in blocks if isinstance(block, Passage)]
     doubts += _picture_doubts(pages)
@@ -151,7 +154,8 @@ def _text_items(text: str) -> list[Item]:
     tables = []
     for separator in "\t;,|":
         try:
-            rows = csv.reader(io.StringIO(text), delimiter=separator)
+            whole = csv.reader(io.StringIO(text), delimiter=separator)
+            rows = (row[: markup.WIDEST] for row in whole)
             tables.append([tuple(" ".join(cell.split()) for cell in row) for row in rows])
         except csv.Error:
             continue

@@ -13,7 +13,7 @@ from ll144.formats.sheets import InputSheet, MergedRange
 from ll144.formats.source import damaged_file_error
 
 MOST_ROWS = 20_000
-_WIDEST = 200
+WIDEST = 200
 _BLOCKS = re.compile(
     r"p|div|li|ul|ol|dl|dt|section|article|main|header|footer|aside|figure|figcaption|blockquote"
     r"|h[1-6]|summary|details|body|caption|tr|td|th|button|nav"
@@ -117,7 +117,7 @@ def _web_rows(element: Any) -> list[list[Any]]:
 def _web_table(rows: Iterable[list[Any]]) -> Cells:
     def span(cell: Any, key: str) -> int:
         digits = re.match(r"\s*(\d{1,4})", cell.get(key) or "")
-        return min(max(int(digits[1]), 1), _WIDEST) if digits else 1
+        return min(max(int(digits[1]), 1), WIDEST) if digits else 1
 
     below: dict[int, dict[int, str]] = {}
     table = []
@@ -126,7 +126,7 @@ def _web_table(rows: Iterable[list[Any]]) -> Cells:
         for cell in row:
             while column in texts:
                 column += 1
-            covered = range(column, min(column + span(cell, "colspan"), _WIDEST))
+            covered = range(column, min(column + span(cell, "colspan"), WIDEST))
             own = dict.fromkeys(covered, " ".join(cell.text_content().split()))
             texts |= own
             for later in range(at + 1, at + span(cell, "rowspan")):
@@ -189,7 +189,7 @@ def _word_text(element: Any) -> str:
 
 def _word_table(table: Any) -> Cells:
     def width(setting: str | None) -> int:
-        return min(int(setting[:9]), _WIDEST) if setting and setting.isdecimal() else 0
+        return min(int(setting[:9]), WIDEST) if setting and setting.isdecimal() else 0
 
     rows: list[CellRow] = []
     for row in table.iter(f"{_W}tr"):
@@ -199,7 +199,7 @@ def _word_table(table: Any) -> Cells:
             if _word_setting(cell, "tcPr", "vMerge") in ("", "continue") and rows:
                 text = "".join(rows[-1].cells[len(cells) : len(cells) + 1])
             cells += [text] * (width(_word_setting(cell, "tcPr", "gridSpan")) or 1)
-        rows.append(CellRow(tuple(cells[:_WIDEST])))
+        rows.append(CellRow(tuple(cells[:WIDEST])))
     return Cells(tuple(rows))
 
 
@@ -211,7 +211,7 @@ def sheet_items(name: str, sheets: Iterable[InputSheet]) -> Iterator[Item]:
             if isinstance(item, MergedRange):
                 merges.append(item)
             else:
-                rows[item.line] = [" ".join(cell.split()) for cell in item.cells[:_WIDEST]]
+                rows[item.line] = [" ".join(cell.split()) for cell in item.cells[:WIDEST]]
             if len(rows) > MOST_ROWS:
                 raise too_long(name)
         width = max(map(len, rows.values()), default=0)
