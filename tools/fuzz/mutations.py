@@ -7,6 +7,7 @@ import re
 import tomllib
 import zipfile
 from copy import deepcopy
+from datetime import date
 from random import Random
 from typing import Any
 
@@ -158,6 +159,19 @@ def _change_value(root: Any, rng: Random) -> Any:
         for key in list(holder) if isinstance(holder, dict) else range(len(holder)):
             places.append((holder, key))
             pending += [holder[key]] if isinstance(holder[key], dict | list) else []
+    # A figure out of range passes the check of its type, and so gets furthest.
+    figures = [(h, key) for h, key in places if type(h[key]) in (int, float, date)]
+    if figures and rng.random() < 0.5:
+        name = rng.choice(sorted({str(key) for _, key in figures}))
+        holder, key = rng.choice([place for place in figures if str(place[1]) == name])
+        if isinstance(value := holder[key], date):
+            holder[key] = date.fromisoformat(rng.choice(DAYS[:3]))
+        else:
+            far = (
+                (10**6, 10**11, 10**19, 10**400) if type(value) is int else (1e-320, 1e308, -1e308)
+            )
+            holder[key] = rng.choice((0, 1, -value, value + 1, *far))
+        return root
     name = rng.choice(sorted({str(key) for _, key in places}))
     holder, key = rng.choice([place for place in places if str(place[1]) == name])
     value, (other, other_key) = holder[key], rng.choice(places)
@@ -172,10 +186,6 @@ def _change_value(root: Any, rng: Random) -> Any:
             holder[key] = changed_text(value, rng)
         case 3 | 4 if isinstance(value, list):
             holder[key] = value * _times(rng, 5 * len(str(value)))
-        case 3 | 4 | 5 if hasattr(value, "year"):
-            holder[key] = type(value).fromisoformat(rng.choice(DAYS[:3]))
-        case 3 | 4 | 5 if isinstance(value, int | float):
-            holder[key] = rng.choice((0, 1, -value, value + 1, value * 1000, 10**9, 10**19, 1e308))
         case _:
             holder[key] = deepcopy(rng.choice((*VALUES, [value])))
     return root
