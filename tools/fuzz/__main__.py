@@ -28,6 +28,7 @@ MOST_SECONDS = 5
 """Of CPU for one case. No case is much over 100 kB, so it takes a step that is not linear."""
 MOST_BYTES = 1 << 30
 LONGEST_MESSAGE = 20_000
+_LAST_RESORT_SECONDS = 150
 
 
 class OverLimit(BaseException):
@@ -50,7 +51,7 @@ def outcome(reader: Reader, path: Path) -> BaseException | None:
 
     signal.signal(signal.SIGPROF, guard)
     # A signal waits for compiled code to return, which it may never do.
-    faulthandler.dump_traceback_later(30 * MOST_SECONDS, exit=True)
+    faulthandler.dump_traceback_later(_LAST_RESORT_SECONDS, exit=True, file=sys.__stderr__)
     try:
         with warnings.catch_warnings(record=True) as warned:
             signal.setitimer(signal.ITIMER_PROF, 0.2, 0.2)

@@ -26,6 +26,7 @@ from ll144.commands.verify.rows import (
 from ll144.commands.verify.tables import check_printed_tables
 from ll144.commands.verify.text import appears_in_lines, check_text
 from ll144.config.method import Method
+from ll144.formats.limits import MAX_PEOPLE
 from ll144.report.figures import NO_FIGURE
 from ll144.report.readings import label_key
 from ll144.results.impact import Row
@@ -109,8 +110,10 @@ def _check_sums(figures: SummaryFigures, name: str) -> Iterator[VerifyFinding]:
             where = place(measure.measure, measure.segment, table.table)
             people = table.unknown + sum(row.applicants for row in table.rows)
             categories = tuple(row.category for row in table.rows)
-            if categories != law.TABLES.get(table.table) or any(
-                row.selected > row.applicants for row in table.rows
+            if (
+                categories != law.TABLES.get(table.table)
+                or any(row.selected > row.applicants for row in table.rows)
+                or people > MAX_PEOPLE
             ):
                 yield finding("differs.impossible", name, place=where)
             elif people != measure.applicants:

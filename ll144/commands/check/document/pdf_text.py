@@ -142,7 +142,7 @@ def _page(page: Any) -> PageText:
     return PageText(
         page.page_number,
         lines,
-        page.height,
+        max(page.height, 1),
         [edge for edge in edges if edge.bottom - edge.top < 1],
         pictures,
         area > 0.6 * page.width * page.height,
