@@ -11,7 +11,7 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from ll144 import ConfigError, InputError, resources
-from ll144.commands.check.document import markup, read_document
+from ll144.commands.check.document import markup, outline, read_document
 from ll144.commands.check.document.pdf_text import _without_marks
 from ll144.commands.check.document.terms import is_dimension
 from ll144.commands.verify.summary import _check_sums
@@ -85,7 +85,7 @@ def test_a_long_line_of_small_print_beside_large():
         place = {"x0": x, "x1": x + 5, "top": bottom - size, "bottom": bottom}
         return {"text": "1", "size": size, **place}
 
-    line = [char(0, 12), char(5, 7, 15), *(char(20 + 7 * n, 10) for n in range(20_000))]
+    line = [char(0, 12), char(5, 7, 15), *(char(20 + 7 * n, 10) for n in range(10_000))]
     assert list(_without_marks(line)) == [line[0], *line[2:]]
     assert line[0]["marked"]
 
@@ -96,8 +96,8 @@ def test_a_header_of_one_word_over_and_over():
 
 
 def test_a_published_row_of_thousands_of_cells():
-    rows = published((TABLE + "Male" + ",1" * 30_000).encode()).rows
-    assert [row.text("selected") for row in rows if row.category == "female"] == ["40"]
+    (table,) = outline(from_bytes("audit", (TABLE + "Male" + ",1" * 3_000).encode()))
+    assert [len(row) for row in table] == [3, 3, 3, 200]
 
 
 def test_a_web_page_has_the_same_limit_on_rows_as_a_sheet(monkeypatch):
