@@ -7,13 +7,13 @@ rating. A row is a total if it has nothing but the word and figures, or if its f
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from ll144.errors import InputError
+from ll144.formats.bitmaps import CHUNK_BYTES, Positions
 from ll144.formats.model import LINE, RawRecord
 from ll144.formats.sum_check import Sums, whole_number
 
@@ -38,7 +38,6 @@ _LABEL = f"(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})|(?:{_GROUP_TOTAL_LABEL})"
 _NO_NAME = f"(?:{_FIGURE})|(?:{_TOTAL_LABEL})|(?:{_ALL_LABEL})"
 # A candidate's "Total" score is the sum of their section scores, and it is still a person's.
 _NO_COUNT = re.compile(r"(?i:score|points|rating|\bmarks?\b|grade|(\b|_)id$)|[a-z]Id$")
-_CHUNK_BYTES = 400_000
 _NEAR_TOLERANCE = 0.25
 MOST_COLUMNS_TO_ADD_UP = 100
 
@@ -57,16 +56,23 @@ class _Label:
     """With the label's cell emptied, or reduced to the name of its group."""
 
 
-def may_hold_totals(text: bytes) -> bool:
-    """Whether a block has a word like "total". Nearly always this spares searching each cell."""
+def hints(text: bytes) -> Positions:
+    """Where words like "total" end. Only the rows that have one need their cells searched."""
     # In chunks that stay in the processor's cache, each of whole lines.
-    cuts = [
-        0,
-        *(text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), _CHUNK_BYTES)),
-        len(text),
-    ]
-    chunks = pl.Series([text[start:end].lower() for start, end in pairwise(cuts)])
-    return bool(chunks.cast(pl.String).str.contains(_HINT).any())
+    starts = [text.rfind(b"\n", 0, at) + 1 for at in range(0, len(text), CHUNK_BYTES)]
+    chunks = np.split(np.frombuffer(text, np.uint8), starts[1:])
+    last_ascii = np.full(max(map(len, chunks)), 127, np.uint8)
+    # Setting one bit is a quick way to lower case, and it turns no sign into a letter or a digit.
+    folded = (np.minimum(chunk | 32, last_ascii[: len(chunk)]) for chunk in chunks)
+    texts = pl.Series([str(chunk.data, "ascii") for chunk in folded], dtype=pl.String)
+    found = [np.zeros(0, np.intp)]
+    if (hinted := texts.str.contains(_HINT)).any():
+        # No word ends a chunk, so each piece but the last ends in one.
+        pieces = texts.filter(hinted).str.split(_HINT, literal=False, inclusive=True)
+        sizes = pieces.list.eval(pl.element().str.len_bytes()).to_list()
+        for at, own in zip(hinted.arg_true(), sizes, strict=True):
+            found.append(starts[at] + np.cumsum(own[:-1], dtype=np.intp) - 1)
+    return np.concatenate(found)
 
 
 def labelled_rows(frame: pl.DataFrame) -> pl.DataFrame:

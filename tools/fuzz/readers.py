@@ -6,11 +6,13 @@ import io
 import json
 import tomllib
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 from xml.sax.saxutils import escape
 
 import polars as pl
@@ -42,7 +44,8 @@ from ll144.counterfactual.score_table import TableColumns, read_score_table
 from ll144.counterfactual.scorers import replies
 from ll144.counterfactual.scorers.model import Scored
 from ll144.counterfactual.twins.resumes import read_resumes
-from ll144.formats import ReadOptions, open_tables
+from ll144.errors import InputError
+from ll144.formats import ReadOptions, archive, delimited, open_table, open_tables, source
 from ll144.pipeline.audit import compute
 from ll144.pipeline.inputs import read_and_count
 from ll144.render.theme import load_theme
@@ -65,6 +68,7 @@ _ROWS = [
     [4, "Male", "White", 7, False, date(2025, 6, 30)],
     ["Total", None, None, 10.5],
 ]
+_OPTIONS = ReadOptions(expected=lambda cell: cell in _ROWS[1])
 
 
 @dataclass(frozen=True)
@@ -153,9 +157,57 @@ def _parquet() -> list[Sample]:
 
 
 def _read_table(path: Path) -> None:
-    for table in open_tables(path, ReadOptions(expected=lambda cell: cell in _ROWS[1])):
+    for table in open_tables(path, _OPTIONS):
         table.first_rows(5)
         table.read(table.columns[:50])
+
+
+def _same_both_ways(path: Path, *settings: tuple[object, str, int, int]) -> None:
+    """Read with each of a module's `settings` at its first value, and then at its second."""
+    outcomes: list[object] = []
+    for way in (0, 1):
+        with ExitStack() as stack:
+            for module, name, *values in settings:
+                stack.enter_context(patch.object(module, name, values[way]))
+            try:
+                table = open_table(path, _OPTIONS)
+                rows = table.read(table.columns[1:5])
+                outcomes.append((rows.frame.rows(), rows.skipped, rows.decimal, rows.questions))
+            except InputError as error:
+                outcomes.append(error)
+    slow, fast = outcomes
+    if isinstance(slow, InputError) and isinstance(fast, InputError):
+        raise fast
+    assert slow == fast, f"the fast path gives {fast!r:.2000}, and not {slow!r:.2000}"
+
+
+def _read_in_bulk(path: Path) -> None:
+    sizes = (archive, "RUN_BYTES", 1 << 20, (300, 1 << 20)[path.stat().st_size % 2])
+    _same_both_ways(path, (archive, "LEAST_RUN_BYTES", 1 << 40, 1), sizes)
+
+
+def _plain_workbooks() -> list[Sample]:
+    """Each with only its first sheet open to change, where the fast path reads."""
+
+    def sample(parts: dict[str, bytes], name: str) -> Sample:
+        return Sample(".xlsx", parts[name], lambda content: zipped(parts | {name: content}))
+
+    books = [unzipped(book.content) for book in _workbooks("xlsx")[:2]]
+    names = ("xl/worksheets/sheet1.xml", "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml")
+    return [sample(parts, name) for parts in books for name in names]
+
+
+def _wide() -> list[Sample]:
+    header, *rows = _ROWS[1:]
+    wide = [[*header, *"abcdefghijklmnopqrstuvwxyz"]]
+    wide += [[n, *rows[n % 4][1:], *["x"] * 25, "a,\nb" if n % 9 == 0 else n] for n in range(60)]
+    total = [*rows[-1], *[None] * 28]
+    return [Sample(".csv", _csv(wide)), Sample(".csv", _csv([*wide, total], ";"))]
+
+
+def _read_wide(path: Path) -> None:
+    blocks = (source, "BLOCK_BYTES", 1 << 23, (1500, 1 << 23)[path.stat().st_size % 2])
+    _same_both_ways(path, (delimited, "WIDE_FROM_COLUMNS", 10_000, 2), blocks)
 
 
 def _audit(path: Path, **settings: object) -> None:
@@ -416,9 +468,11 @@ READERS = {
     ),
     "ranking": Reader(lambda: _files("formats/retrieval-v*.json"), read_retrieval),
     "delimited": Reader(_delimited, _read_table),
+    "wide": Reader(_wide, _read_wide),
     "encodings": Reader(_encoded, _read_table),
     "json": Reader(_json, _read_table),
     "xlsx": Reader(lambda: _workbooks("xlsx"), _read_table),
+    "xlsx-bulk": Reader(_plain_workbooks, _read_in_bulk),
     "xlsb": Reader(lambda: _workbooks("xlsb"), _read_table),
     "xls": Reader(lambda: _workbooks("xls"), _read_table),
     "ods": Reader(lambda: _workbooks("ods"), _read_table),
