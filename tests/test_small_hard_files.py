@@ -146,6 +146,12 @@ def test_a_resume_whose_zip_directory_points_before_the_file(saved):
         document_text(saved("a.docx", content[:-6] + start.to_bytes(4, "little") + content[-2:]))
 
 
+@pytest.mark.parametrize("root", ["t", "fldChar"])
+def test_a_word_resume_that_is_no_document_inside(saved, root):
+    with pytest.raises(UnusableError, match="damaged"):
+        document_text(saved("a.docx", word("Jordan Example", root=root)))
+
+
 def test_a_word_resume_with_a_long_run_of_spaces(saved):
     content = word("Jordan" + " " * 90_000 + "Example  ", " ", "")
     assert document_text(saved("a.docx", content)) == "Jordan" + " " * 90_000 + "Example\n"

@@ -19,6 +19,7 @@ Element = Any
 BLANK_PICTURE = "word/media/blank.png"
 
 _TEXT_PARTS = ("header", "document", "footnotes", "endnotes", "footer")
+_TEXT_ROOTS = ("hdr", "document", "footnotes", "endnotes", "ftr")
 _KEPT = re.compile(
     rf"word/(?:{'|'.join(_TEXT_PARTS)}|styles|numbering|settings|theme/theme)\d*\.xml"
 )
@@ -91,6 +92,8 @@ def read_word(files: Mapping[str, bytes]) -> WordResume:
     for kind in _TEXT_PARTS:
         for name in sorted(n for n in parts if re.fullmatch(rf"word/{kind}\d*\.xml", n)):
             root = parse(parts[name])
+            if tag(root) not in _TEXT_ROOTS:
+                raise ValueError("not a part that holds paragraphs")
             numbers = {element: offset + index for index, element in enumerate(root.iter())}
             own = list(islice(_characters(root, numbers), _MOST_CHARACTERS + 1))
             if len(characters) + len(own) > _MOST_CHARACTERS:
@@ -201,7 +204,7 @@ def _remove_fields(root: Element) -> None:
     """Leave each field as its text, unless it is a page number: its code may hold an address."""
     opened: list[list[Element]] = []
     fields = []
-    for element in root.iter("{*}fldChar", "{*}instrText"):
+    for element in root.iterdescendants("{*}fldChar", "{*}instrText"):
         kinds = set(element.attrib.values())
         if "begin" in kinds or not opened:
             opened.append([])
