@@ -24,6 +24,8 @@ from ll144.results.summary import SummaryRecord
 from ll144.warranty.contract import reading
 from ll144.warranty.contract.clause import read_clause
 from ll144.warranty.contract.numbers import shares
+from ll144.warranty.contract.weakening import weakenings
+from tests.warehouse.test_counts_file import CASE
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -133,6 +135,11 @@ def test_a_contract_that_says_one_thing_too_often(monkeypatch, line, what):
         reading.read_contract({"a.docx": word(line, line, line)})
 
 
+def test_a_word_of_many_thousand_letters_in_a_contract():
+    (found,) = weakenings("x" * 50_000 + ", as Vendor deems fit")
+    assert (found.kind, found.start) == ("discretion", 50_005)
+
+
 def test_a_long_opening_of_a_long_list():
     content = word("It is for the " * 2000 + ":", *["(a) it is so;"] * 200)
     with pytest.raises(InputError, match="more than 5,000,000 characters"):
@@ -146,10 +153,10 @@ def test_a_resume_whose_zip_directory_points_before_the_file(saved):
         document_text(saved("a.docx", content[:-6] + start.to_bytes(4, "little") + content[-2:]))
 
 
-@pytest.mark.parametrize("root", ["t", "fldChar"])
-def test_a_word_resume_that_is_no_document_inside(saved, root):
+def test_a_word_resume_that_is_no_document_inside(saved):
+    assert document_text(saved("a.docx", word("Jordan", root="fldChar"))) == "Jordan\n"
     with pytest.raises(UnusableError, match="damaged"):
-        document_text(saved("a.docx", word("Jordan Example", root=root)))
+        document_text(saved("a.docx", word("Jordan Example", root="t")))
 
 
 def test_a_word_resume_with_a_long_run_of_spaces(saved):
@@ -168,6 +175,15 @@ def test_markdown_that_opens_without_end(saved, piece):
     run = piece * (99_000 // len(piece))
     path = saved("a.md", f"Jordan<!-- unseen --> Example{run}end")
     assert document_text(path) == f"Jordan Example{run}end\n"
+
+
+def test_a_warehouses_cell_that_lacks_a_field_under_a_sound_checksum(saved):
+    text = (FORMATS / "counts-v1.csv").read_text("utf-8")
+    checksum = int(text.split(",")[-1])
+    text = text.replace("=1%2B1~above~at~", "=1%2B1~above~~")
+    text = text.replace(f",{checksum}\n", f",{checksum - 2}\n")
+    with pytest.raises(InputError, match="its rows contradict each other"):
+        CASE.from_counts(saved("counts.csv", text))
 
 
 def test_a_reply_out_of_more_than_any_number():

@@ -19,7 +19,6 @@ Element = Any
 BLANK_PICTURE = "word/media/blank.png"
 
 _TEXT_PARTS = ("header", "document", "footnotes", "endnotes", "footer")
-_TEXT_ROOTS = ("hdr", "document", "footnotes", "endnotes", "ftr")
 _KEPT = re.compile(
     rf"word/(?:{'|'.join(_TEXT_PARTS)}|styles|numbering|settings|theme/theme)\d*\.xml"
 )
@@ -92,7 +91,7 @@ def read_word(files: Mapping[str, bytes]) -> WordResume:
     for kind in _TEXT_PARTS:
         for name in sorted(n for n in parts if re.fullmatch(rf"word/{kind}\d*\.xml", n)):
             root = parse(parts[name])
-            if tag(root) not in _TEXT_ROOTS:
+            if tag(root) in ("p", "t", *_CHARACTERS):
                 raise ValueError("not a part that holds paragraphs")
             numbers = {element: offset + index for index, element in enumerate(root.iter())}
             own = list(islice(_characters(root, numbers), _MOST_CHARACTERS + 1))

@@ -128,9 +128,10 @@ def read_warehouse_counts(config: Config, source: Source) -> AuditInputs:
     if layout.segments and layout.plan.scores and not exact:
         # A synthetic score holds for one median, so the segments are counted with their own.
         segments, covered = count(*read(in_segment=True))
-        tally = _with_segments(tally, segments)
-        if warranty and covered:
-            warranty = replace(covered, tally=_with_segments(warranty.tally, covered.tally))
+        with _refusing_contradictions(counts):
+            tally = _with_segments(tally, segments)
+            if warranty and covered:
+                warranty = replace(covered, tally=_with_segments(warranty.tally, covered.tally))
 
     if exact:
         # Only these scores are real. The cells' other questions are about nothing in the data.

@@ -22,7 +22,7 @@ KINDS = {
         r"(?:in|at) (?:its|our|\w+'s) (?:(?:sole|absolute|reasonable|own|and) )*"
         r"(?:discretion|option|judge?ment)|as (?:solely )?determined (?:solely )?by (?!an? "
         r"|the independent)\w+"
-        r"|\w+ deems? \w+|subject to (?:\w+'s|our) (?:\w+ ){0,2}(?:approval|consent)"
+        r"|\b\w+ deems? \w+|subject to (?:\w+'s|our) (?:\w+ ){0,2}(?:approval|consent)"
         r"|(?:approved|selected|chosen) by (?:vendor|provider|supplier|us)\b"
     ),
     "cap": pattern(
