@@ -71,7 +71,7 @@ def _bundled_toml(folder: str, name: str) -> dict[str, Any]:
 def parse_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise ConfigError(
             f"{path}: "
             + advice(

@@ -68,7 +68,7 @@ def _refusing_contradictions(counts: CountsFile) -> Iterator[None]:
     """Report a parsing or lookup error in the block as a self-contradictory file of counts."""
     try:
         yield
-    except (ValueError, LookupError, StopIteration):
+    except (ValueError, LookupError, ArithmeticError, StopIteration):
         raise _contradiction_error(counts) from None
 
 
@@ -130,9 +130,10 @@ def read_warehouse_counts(config: Config, source: Source) -> AuditInputs:
     if layout.segments and layout.plan.scores and not exact:
         # A synthetic score holds for one median, so the segments are counted with their own.
         segments, covered = count(*read(in_segment=True))
-        tally = _with_segments(tally, segments)
-        if warranty and covered:
-            warranty = replace(covered, tally=_with_segments(warranty.tally, covered.tally))
+        with _refusing_contradictions(counts):
+            tally = _with_segments(tally, segments)
+            if warranty and covered:
+                warranty = replace(covered, tally=_with_segments(warranty.tally, covered.tally))
 
     if exact:
         # Only these scores are real. The cells' other questions are about nothing in the data.

@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from ll144.months import MONTHS
 from ll144.results.contract import TermValue
 from ll144.warranty.contract.numbers import COUNT, Share, counts, shares
-from ll144.warranty.contract.sentences import has, one_line, pattern, sentences
+from ll144.warranty.contract.sentences import has, lowered, one_line, pattern, sentences
 
 
 class Stated(NamedTuple):
@@ -99,7 +100,7 @@ _EXAMPLE = pattern(r"\b(?:for example|by way of (?:example|illustration)|for ill
 
 def read_clause(text: str, warranty: str = "") -> list[Stated]:
     """Every term that `text` states, in its order. `warranty` is the clause that it serves."""
-    names = _FLOOR_NAME.findall(one_line(f"{warranty} {text}"))
+    names = _floor_names(warranty) | _floor_names(text)
     found: list[Stated] = []
     for sentence in sentences(one_line(text)):
         sentence = _EXAMPLE.split(sentence)[0]
@@ -110,6 +111,11 @@ def read_clause(text: str, warranty: str = "") -> list[Stated]:
         found += [*floors, *_periods(sentence, bool(floors)), *_dates(sentence, bool(floors))]
         found += [*_groups(sentence), *_conditions(sentence), *_deadlines(sentence)]
     return list(_with_tiers_placed(found))
+
+
+@lru_cache(maxsize=2)  # The same warranty is given with every passage that serves it.
+def _floor_names(text: str) -> frozenset[str]:
+    return frozenset(_FLOOR_NAME.findall(one_line(text)))
 
 
 def _with_tiers_placed(found: list[Stated]) -> Iterator[Stated]:
@@ -336,7 +342,7 @@ def _periods(sentence: str, has_floor: bool) -> Iterator[Stated]:
         before = sentence[max(0, match.start() - 300) : match.start()]
         names = ("row_unit", "run_unit", "count_unit", "unit", "units", "numbered", "adverb")
         unit = next(filter(None, match.group(*names)))
-        unit = re.sub(r"(?:semi|bi)-?annual|half.*", "half", unit.lower())
+        unit = re.sub(r"(?:semi|bi)-?annual|half.*", "half", lowered(unit))
         months = next((n for name, n in _LENGTHS.items() if unit.startswith(name)), None)
         is_remedy = bool(_REMEDY.search(sentence))
         if row := match["row"] or match["run"]:
@@ -367,7 +373,7 @@ _DATES = pattern(
 
 
 def _day(text: str) -> date:
-    if not (month := re.search(_MONTH, text.lower())):
+    if not (month := re.search(_MONTH, lowered(text))):
         return date.fromisoformat(text)
     day, year = map(int, re.findall(r"\d+", text))
     return date(year, MONTHS.index(month[0]) + 1, day)

@@ -14,7 +14,7 @@ from ll144.formats.sheets import InputSheet
 from ll144.formats.source import damaged_file_error
 
 MOST_ROWS = 20_000
-_WIDEST = 200
+WIDEST = 200
 _BLOCKS = re.compile(
     r"p|div|li|ul|ol|dl|dt|section|article|main|header|footer|aside|figure|figcaption|blockquote"
     r"|h[1-6]|summary|details|body|caption|tr|td|th|button|nav"
@@ -118,7 +118,7 @@ def _web_rows(element: Any) -> list[list[Any]]:
 def _web_table(rows: Iterable[list[Any]]) -> Cells:
     def span(cell: Any, key: str) -> int:
         digits = re.match(r"\s*(\d{1,4})", cell.get(key) or "")
-        return min(max(int(digits[1]), 1), _WIDEST) if digits else 1
+        return min(max(int(digits[1]), 1), WIDEST) if digits else 1
 
     below: dict[int, dict[int, str]] = {}
     table = []
@@ -127,7 +127,7 @@ def _web_table(rows: Iterable[list[Any]]) -> Cells:
         for cell in row:
             while column in texts:
                 column += 1
-            covered = range(column, min(column + span(cell, "colspan"), _WIDEST))
+            covered = range(column, min(column + span(cell, "colspan"), WIDEST))
             own = dict.fromkeys(covered, " ".join(cell.text_content().split()))
             texts |= own
             for later in range(at + 1, at + span(cell, "rowspan")):
@@ -142,9 +142,10 @@ def word_items(name: str, content: bytes) -> list[Item]:
     try:
         document = docx.Document(io.BytesIO(content))
         styles = {style.style_id: style.name or "" for style in document.styles}
+        blocks = list(document.element.body)
     except Exception:  # python-docx passes on whatever its zip and XML readers raise.
         raise damaged_file_error(name, "a Word document") from None
-    return list(_word_blocks(document.element.body, styles))
+    return list(_word_blocks(blocks, styles))
 
 
 def _word_blocks(parent: Any, styles: dict[str, str]) -> Iterator[Item]:
@@ -189,7 +190,7 @@ def _word_text(element: Any) -> str:
 
 def _word_table(table: Any) -> Cells:
     def width(setting: str | None) -> int:
-        return min(int(setting), _WIDEST) if setting and setting.isdecimal() else 0
+        return min(int(setting[:9]), WIDEST) if setting and setting.isdecimal() else 0
 
     rows: list[CellRow] = []
     for row in table.iter(f"{_W}tr"):
@@ -199,7 +200,7 @@ def _word_table(table: Any) -> Cells:
             if _word_setting(cell, "tcPr", "vMerge") in ("", "continue") and rows:
                 text = "".join(rows[-1].cells[len(cells) : len(cells) + 1])
             cells += [text] * (width(_word_setting(cell, "tcPr", "gridSpan")) or 1)
-        rows.append(CellRow(tuple(cells)))
+        rows.append(CellRow(tuple(cells[:WIDEST])))
     return Cells(tuple(rows))
 
 
@@ -211,7 +212,7 @@ def sheet_items(name: str, sheets: Iterable[InputSheet]) -> Iterator[Item]:
             if isinstance(item, MergedRange):
                 merges.append(item)
             else:
-                rows[item.line] = [" ".join(cell.split()) for cell in item.cells[:_WIDEST]]
+                rows[item.line] = [" ".join(cell.split()) for cell in item.cells[:WIDEST]]
             if len(rows) > MOST_ROWS:
                 raise too_long(name)
         width = max(map(len, rows.values()), default=0)
