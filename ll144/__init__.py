@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ll144.config.model import Config
     from ll144.pipeline.audit import AuditResult, audit
 
-__version__ = "0.3.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AuditResult",

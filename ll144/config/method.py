@@ -31,7 +31,7 @@ class Method(Section):
     alpha: Probability = 0.05
     fail_under: Proportion | None = None
     test: Literal["mid_p", "fisher"] = "mid_p"
-    """The test behind strong evidence. "fisher" is the stricter one that 0.1.0 and 0.2.0 used."""
+    """The test behind strong evidence. "fisher" is the stricter one that 0.1.0 used."""
     design_effect: bool = True
     """Whether intervals and tests allow for people who applied more than once."""
 

@@ -6,7 +6,7 @@ from functools import cache
 from ll144.resources import load
 
 FIRST_RELEASE = "0.1.0"
-_ONLY_RESPELLED_IN = "0.2.0"
+_RESPELLED = "0.1.0 in American spelling"
 
 
 def digest(sentence: str) -> str:
@@ -30,4 +30,4 @@ def was_released(key: str, sentence: str) -> bool:
 
 def is_respelling(key: str, sentence: str) -> bool:
     """Whether `sentence` differs from the first release's only in its spelling."""
-    return releases()[_ONLY_RESPELLED_IN].get(key) == digest(sentence)
+    return releases()[_RESPELLED].get(key) == digest(sentence)

@@ -7,11 +7,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from ll144.config.method import Method
 
 EARLIER_METHOD: Final = {"test": "fisher", "design_effect": False}
-"""The settings under which this release computes what 0.1.0 and 0.2.0 did."""
+"""The settings under which this release computes what 0.1.0 did."""
 
 
 def is_earlier_method(method: Method) -> bool:
-    """Whether `method` asks for every figure as 0.1.0 and 0.2.0 computed it."""
+    """Whether `method` asks for every figure as 0.1.0 computed it."""
     return all(getattr(method, name) == value for name, value in EARLIER_METHOD.items())
 
 

@@ -36,7 +36,7 @@ class Detection(Frozen):
 class Sensitivity(Frozen):
     """How much one decision could change a category's result, and what gap it can detect.
 
-    Its own figures are a `Detection` of some evidence or better. In a file of 0.1.0 or 0.2.0, no
+    Its own figures are a `Detection` of some evidence or better. In a file of 0.1.0, no
     row has `strong`, and they are for a z test that the audit did not use.
     """
 

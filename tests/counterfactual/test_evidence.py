@@ -135,7 +135,7 @@ def test_an_earlier_releases_report_verifies_with_the_verdicts_that_it_gave(tmp_
     data.write_text("Sex,Race,Selected\n" + "Male,White,Yes\nFemale,Asian,No\n" * 20)
     with monkeypatch.context() as earlier:
         earlier.setattr("ll144.counterfactual.evidence.regraded", lambda analysis: analysis)
-        result = ll144.audit(data, config).model_copy(update={"ll144_version": "0.2.0"})
+        result = ll144.audit(data, config).model_copy(update={"ll144_version": "0.1.1"})
     result.write(tmp_path / "report")
     done = run("verify", str(data), str(config), str(tmp_path / "report"))
     assert done.exit_code == 0, done.output

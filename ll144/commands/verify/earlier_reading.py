@@ -37,7 +37,7 @@ EARLIER_ANSWERS = {
     "total_row": "group",
     "publish_values": "publish",
 }
-"""For each kind of question that blocks or withholds, what 0.1.0 and 0.2.0 chose unasked."""
+"""For each kind of question that blocks or withholds, what 0.1.0 chose unasked."""
 
 _DEMOGRAPHIC_ROLES = ("sex", "race", "hispanic")
 _SHEET_ALONE = "sheet_alone"
@@ -52,7 +52,7 @@ def is_earlier(stored: Results) -> bool:
     then, now = (
         list(map(int, re.findall(r"\d+", one))) for one in (stored.ll144_version, __version__)
     )
-    return then < now
+    return then < now or stored.version < Results.model_fields["version"].default
 
 
 def without_withdrawn(stored: Results) -> Results:

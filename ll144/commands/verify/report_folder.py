@@ -252,7 +252,7 @@ def _figures(stored: Results, result: Results) -> Iterator[VerifyFinding]:
     """Where the stored figures differ from the fresh ones. Input files are compared apart."""
     inputs, now = stored.account.inputs, result.account.inputs
     if [file.sha256 for file in inputs] == [file.sha256 for file in now]:
-        # Reports before 0.3.0 have no ledger for each file.
+        # 0.1.0's reports have no ledger for each file.
         inputs = tuple(
             file.model_copy(update={"ledger": file.ledger and same.ledger})
             for file, same in zip(inputs, now, strict=True)

@@ -33,7 +33,8 @@ _UNIT = rf"(?:(?:{_WORD} ){{1,3}}(?:School|College)|Faculty) of(?: (?:(?:and|&) 
 _UNIT_BEFORE = re.compile(rf"(?<!\w){_UNIT}(?:,| [-–—]| at) $")
 _UNIT_AFTER = re.compile(rf"(?:,| [-–—]) {_UNIT}")
 _DEGREE = re.compile(
-    r"(?<![^\W_])(?:(?P<first>(?i:bachelor|undergrad|associate(?:['’]?s| of| degree| in))|A\.A?\.?[AS]\b"
+    r"(?<![^\W_])(?:(?P<first>(?i:bachelor|undergrad|associate(?:['’]?s| of| degree| in))"
+    r"|A\.A?\.?[AS]\b"
     r"|B\.? ?(?:[ASE]|S[cCEN]|BA|CA|FA|(?i:tech|eng|com))\b)"
     r"|(?i:master|doctor|ph\.? ?d|m\.?phil)|J\.?D\b|LL\.?[BM]\b"
     r"|(?<!, )M\.? ?(?:[ASE]|S[cCNW]|BA|CA|FA|P[AH]|(?i:tech|eng|ed))\b)"

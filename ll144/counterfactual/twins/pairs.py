@@ -11,7 +11,7 @@ from ll144.counterfactual.kit import WORDING, Contrast, Item, Kit, TextChange, T
 FEWEST_CHANGES = 5
 """Wording that differs in fewer places, in the median pair, is too slight a sample of a dialect."""
 _EARLIER_WORDING = ("dialect", "spelling")
-"""Kits of 0.1.0 and 0.2.0 do not mark these perturbations' changes as wording."""
+"""Kits of 0.1.0 do not mark these perturbations' changes as wording."""
 
 
 @dataclass(frozen=True)

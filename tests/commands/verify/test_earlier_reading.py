@@ -28,7 +28,7 @@ CASES = {
 }
 
 
-def earlier_report(folder, case, release="0.2.0", change=lambda account: {}):
+def earlier_report(folder, case, release="0.1.1", change=lambda account: {}):
     more, flags, reading = CASES[case]
     data = folder / "people.csv"
     PEOPLE.with_columns(pl.Series(*one) for one in more.items()).write_csv(data)
@@ -45,7 +45,7 @@ def test_every_assumed_answer_is_a_choice():
     check_answers({f"{kind}: any": key for kind, key in EARLIER_ANSWERS.items()})
 
 
-@pytest.mark.parametrize("release", heavy_but(["0.1.0", "0.2.0"], "0.1.0"))
+@pytest.mark.parametrize("release", heavy_but(["0.1.0", "0.1.1"], "0.1.0"))
 @pytest.mark.parametrize("case", CASES)
 def test_the_earlier_reading_is_reproduced_and_doubted(tmp_path, verify, case, release):
     code, said = verify(*earlier_report(tmp_path, case, release))
@@ -95,7 +95,7 @@ def test_a_sheet_that_is_now_followed_onto_the_next_is_read_alone(tmp_path, veri
     sheets = {"Sheet1": "\n".join([header, *rows[:30]]), "Sheet2": "\n".join(rows[30:])}
     book, out = save_workbook(tmp_path / "people.xlsx", sheets), tmp_path / "out"
     assert ll144.audit(book).sample.people == 60
-    update = {"ll144_version": "0.2.0", "questions": (), "options": RunOptions(flags={})}
+    update = {"version": 2, "questions": (), "options": RunOptions(flags={})}
     ll144.audit(book, config(input={"sheets": ["Sheet1"]})).model_copy(update=update).write(out)
     for report in (out, out / "public/summary.pdf"):
         code, said = verify(book, report)
@@ -108,7 +108,7 @@ def test_scores_that_were_misread_from_a_workbook_are_unsettled(tmp_path, verify
         return save_workbook(tmp_path / "people.xlsx", {"S": "\n".join(["Sex,Score", *rows])})
 
     misread, data = ll144.audit(book(20)), book(10)
-    update = {"ll144_version": "0.2.0", "account": ll144.audit(data).account}
+    update = {"version": 2, "account": ll144.audit(data).account}
     misread.model_copy(update=update).write(tmp_path / "out")
     code, said = verify(data, tmp_path / "out")
     assert (code, "other numbers" in said) == (3, True)
