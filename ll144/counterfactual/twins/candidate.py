@@ -10,7 +10,7 @@ from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import heading
 from ll144.counterfactual.twins.spans import Edit
-from ll144.lexicon import is_ordinary, is_plain_english, letters, unaccented
+from ll144.lexicon import is_given_name, is_ordinary, is_plain_english, letters, unaccented
 
 TITLE = r"(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof)\b\.?"
 PARTICLES = ("de", "del", "la", "las", "los", "da", "dos", "di", "van", "von", "der", "bin", "al")
@@ -76,6 +76,9 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
     """
     lines = [_unadorned(line) for line in text.splitlines()]
     lines = [line for line in lines if any(map(str.isalpha, line))]
+    # A referee's email would confirm the referee's name. In columns, the candidate's may follow.
+    own = list(takewhile(lambda line: heading(line, catalog) != "references", lines))
+    lines = own if any(map(_has_a_given_name, _names_in("".join(own[:1])))) else lines
     head = "\n".join(lines[:_TOP_LINES])
     if (label := _LABEL.search(head)) and (name := parse_name(_SEPARATOR.split(label[1])[0])):
         return name
@@ -111,11 +114,16 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
         return _fullest(name, lines[:_TOP_LINES], catalog)
     opening = list(takewhile(lambda line: not heading(line, catalog), lines))
     titles = [line for line in opening[:_TOP_LINES] if line.startswith("# ")]
-    top = plausible(titles[:1]) or plausible(opening[:3])
+    first = [name for name in plausible(opening[:1]) if _has_a_given_name(name)]
+    top = plausible(titles[:1]) or first or plausible(opening[:3])
     # With nothing else to go by, "Data Modeling" is a skill.
     if len(top) != 1 or is_plain_english(str(top[0])):
         return None
     return replace(top[0], confirmed=_parts_in(top[0], letters(file_name)) > 0)
+
+
+def _has_a_given_name(name: Name) -> bool:
+    return is_given_name(name.first) and not is_ordinary(name.first)
 
 
 def _fullest(name: Name, lines: list[str], catalog: PerturbationCatalog) -> Name:

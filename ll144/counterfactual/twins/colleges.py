@@ -41,7 +41,8 @@ _DEGREE = re.compile(
 )
 _NOT_OURS = re.compile(
     r"(?i)\bb\.? ?(?:tech|com|ca)\b|\b(?-i:B\.?E)\b|bachelors? of technology|\bhons\b|honours"
-    r"|(?:first|second|2nd|1st)[ -]class|\b2:[12]\b|\bcgpa\b|\b1[02]th\b|\ba.levels?\b"
+    r"|(?:first|second|2nd|1st)[ -]class|\b2:[12]\b|\bcgpa\b|\b1[02]th\b"
+    r"|\bg\.?c\.?s?\.?e\b|(?:advanced|ordinary|\b[ao])[ /-]levels?\b|certificate of ed"
     r"|high school|secondary|exchange|boot ?camp|diploma|tripos|surgery|community college"
 )
 # The rest of a college's sentence and its next two lines, up to any other school.
@@ -174,7 +175,8 @@ def leaves_a_trace(
     if any(_has_more_of_a_name(left, edit) for edit in edits):
         return True
     # A student's jobs are near the old college.
-    entry = "\n".join(re.split(r"\n+", text[line_start(text, college.start) :])[:3])
+    above = re.split(r"\n+", text[: college.start])[-2:]
+    entry = "\n".join((*above, *re.split(r"\n+", text[college.start :])[:3]))
     working = any(section_lines(left, ("experience",), catalog))
     return bool(working and (UNFINISHED.search(entry) or _WHILE_WORKING.search(entry)))
 

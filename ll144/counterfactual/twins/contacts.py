@@ -15,7 +15,7 @@ from ll144.lexicon import is_ordinary, letters
 
 _DOT = r"(?:\.| ?[\[({]dot[\])}] ?| dot | DOT )"
 EMAIL = re.compile(
-    rf"[\w.%+'-]{{1,64}}(?:{_DOT}\w+)?(?:@ ?| @ (?=[a-z\d]+\.)| ?[\[({{](?i:at)[\])}}] ?"
+    rf"[\w.%+'-]{{1,64}}(?:{_DOT}\w+)?(?:@ ?| @ ?(?=[a-z\d]+\.)| ?[\[({{](?i:at)[\])}}] ?"
     rf"| (?:at|AT) (?=[\w-]+ (?:dot|DOT) |gmail))(?:[\w-]+{_DOT})+[A-Za-z]{{2,}}\b"
     r"|[\w.%+-]{1,64}@[\w-]+\.\n(?:com|org|net|edu)\b"
 )
@@ -98,7 +98,8 @@ def contact_edits(
         labeled += _HEADER_HANDLE.finditer(text, start, start + len(line))
     for found in labeled:
         group = found.lastindex or 0
-        plain = found.re is _HEADER_HANDLE and found[group].isalpha() and is_ordinary(found[group])
+        word = found[group].isalpha() and is_ordinary(found[group])
+        plain = found.re is _HEADER_HANDLE and (word or text.startswith(":", found.end(group)))
         if not plain and not re.fullmatch(
             rf"(?i){_SITES}|https?|link|profile|actions", found[group]
         ):

@@ -1,7 +1,7 @@
 """Makes the edits that move graduation years back."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog, PerturbationGroup
 from ll144.counterfactual.twins.originals import Original
@@ -14,7 +14,7 @@ from ll144.counterfactual.twins.periods import (
     moved_back,
     periods_in,
 )
-from ll144.counterfactual.twins.sections import section_at, section_lines
+from ll144.counterfactual.twins.sections import lines, section_at, section_lines
 from ll144.counterfactual.twins.spans import Edit, line_end, line_start
 
 # These would be older than the courses or the technology that they name.
@@ -38,6 +38,7 @@ _ON_CAMPUS = re.compile(
     r"|\b(?:intern(?:ship)?|tutor|grader|work.study|co-op|summer|(?-i:TA|U[A-Z]{2}|[A-Z]{1,3}U))\b"
     r"(?<!USA)"
 )
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _COMPUTING = re.compile(r"(?i)comput|software|programming|informati")
 # Before these, the candidate would be long retired, or the subject hardly taught.
 _FIRST_YEAR, _FIRST_IN_COMPUTING = 1960, 1980
@@ -100,7 +101,7 @@ def graduation_edits(
     # A year of study that was not understood would stay where it is.
     read = {date.year.start for one in schooling for date in one.dates}
     for start, line in _education(original, catalog):
-        years = re.finditer(r"\b(?:19|20)\d\d\b", line)
+        years = _YEAR.finditer(line)
         if any(
             start + year.start() not in read and int(year[0]) <= finished // 12 for year in years
         ):
@@ -119,7 +120,21 @@ def graduation_edits(
         # A student's job or project cannot move with the degree, so then nothing does.
         elif _ON_CAMPUS.search(_around(text, period.start)):
             return
+    if _internship_stays(original, moved, range(started // 12, finished // 12 + 1)):
+        return
     yield from (moved_back(date.year, side.years) for period in moved for date in period.dates)
+
+
+def _internship_stays(original: Original, moved: Sequence[Period], studies: range) -> bool:
+    """Whether one is dated in `studies`, in a form or under a heading that was not understood."""
+    moving = {date.year.start for period in moved for date in period.dates}
+    return any(
+        int(year[0]) in studies[:-1] and start + year.start() not in moving
+        for text in original.texts.values()
+        for start, line in lines(text)
+        if re.search(r"(?i)\bintern(?:ship)?\b", line)
+        for year in _YEAR.finditer(line)
+    )
 
 
 def _around(text: str, place: int) -> str:

@@ -33,6 +33,8 @@ _NEUTRAL_WORDING = (
     (r"(?:(?<=Network )|(?<=Association ))[Oo]f Women\b", "of Professionals"),
     (r"\b(?:Eagle|Girl|Boy) Scout\b", "Senior Scout"),
     (r"\b(?:Boy|Girl) (?=Scouts\b|Guides\b)|(?<=Prefect) (?:Boy|Girl)\b", ""),
+    (r"(?<=\b[Mm]y )(?:\w+ )?(?:wife|husband)\b", "spouse"),
+    ("[👩👨]", "🧑"),
     (r"(?<=\b[Hh]ead )(?:[Bb]oy|[Gg]irl)\b", "Prefect"),
 )
 

@@ -215,6 +215,7 @@ def test_words_between_two_parts_of_the_name_are_no_part_of_it(original):
         ("Tarn University - _Vell, Oregon_", "Howard University - _Washington, DC_"),
         ("Tarn University\nMS, 2018\nBS, 2016", None),
         ("B.Tech, Tarn University", None),
+        ("Tarn College — G.C.E Advanced Level (2018)", None),
         ("BS, Politechnika Tarnska – Vell University", None),
         ("BS, Tarn University Agrarian Academy", None),
         ("BS | Mae Tarna\nVell University", None),
@@ -265,6 +266,7 @@ def test_a_break_stands_between_whole_entries_that_are_in_order(swapped, jobs, e
     [
         "Education\nBA, 2012-2016\nExperience\nIntern, Acme, June 2015 - August 2015",
         "Education\nBS in Computer Science, 1996",
+        "Education\nBA, 2020-2025\nSkills\nAcme Intern (2024 February – 2024 July)",
         "A recent graduate in history\nEducation\nBA, 2024",
         "Education\nMS, 2017 - present\nBA, 2012-2016",
         "Education\n2018-2021\n\nTarn University\n\nMaster of Artificial Intelligence",

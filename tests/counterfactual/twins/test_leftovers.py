@@ -98,3 +98,19 @@ def test_a_break_lengthens_no_activity(swapped):
     club = "Activities\nChair, Aug 2018 - May 2020"
     twin = swapped(f"{JOB}Buyer, 2019-2021\n{club}", "career_gaps", "unexplained")
     assert twin == f"Experience\nClerk, Acme, 2013-2017\nBuyer, 2019-2021\n{club}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# George Tarn\n{JOB}References\nDavid Vell | vell.david@example.org",
+        f"George Tarn\nVellby CA, 94000\ngt096@example.org\n{JOB}",
+    ],
+)
+def test_the_name_at_the_top_is_not_given_up_for_a_referees_or_a_towns(original, text):
+    assert str(original(text).real_name) == "George Tarn"
+
+
+def test_an_email_with_a_space_keeps_no_domain(original):
+    text = original(f"Name: Jane Doe\njdoe1 @tarn.org\n{JOB}").texts[TEXT_FIELD]
+    assert "\ncasey.moore1@example.com\n" in text
