@@ -11,6 +11,8 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/product
 	$(BIN)/ll144 demo
 
+# Half the usual cases for each property test. .ci/run draws them all.
+test: export LL144_EXAMPLES ?= 20
 test: .venv/dev
 	$(BIN)/pytest -n auto --dist worksteal -m "not heavy and not spark"
 

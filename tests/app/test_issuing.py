@@ -149,6 +149,7 @@ def test_a_report_that_was_edited_is_not_handed_out_or_overwritten(issued):
     assert next(issued.folder.glob("../ll144 bin/*/summary.csv")).read_text() == "edited"
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("change", ["answer", "file"])
 def test_a_change_after_checking_stops_the_issue(audit_of, change):
     audit = audit_of(stated=True)

@@ -128,6 +128,7 @@ def test_a_race_that_was_called_inferred_is_left_out_until_the_user_says_otherwi
     assert audit.counts(table="race") == tally(PEOPLE, by="Race")
 
 
+@pytest.mark.heavy
 def test_that_each_file_numbers_afresh_can_be_taken_back(app):
     audit = app.start({"a.csv": as_csv(PEOPLE), "b.csv": as_csv(STRANGERS)})
     answer(audit.page(), "No: they are one employer's")

@@ -118,6 +118,7 @@ def test_a_sheet_that_does_not_fit_changes_nothing(audit):
     assert everything_in(audit.folder) == before
 
 
+@pytest.mark.heavy
 def test_a_name_that_is_not_found_is_asked_for_and_replaced(audit_of):
     audit = audit_of()
     page = add(audit, {"../../cv.txt": NAMELESS, "run.py": "1", "a.txt": RESUMES[0].read_bytes()})

@@ -185,6 +185,7 @@ def test_float_noise_and_missing_counts_accuse_no_figure(rows):
     assert all(one["code"].startswith("missing") for one in part["discrepancies"])
 
 
+@pytest.mark.heavy
 def test_vendors_are_compared_and_what_was_read_checks_the_same(tmp_path):
     files = [AUDITS / name for name in ("fennlow.pdf", "norrowby.html", "grennock.xlsx")]
     result = run(*files, "--out", tmp_path, "--format", "json")

@@ -112,6 +112,7 @@ def test_a_renamed_column_and_a_new_label_become_questions():
     assert [item.label for one in questions().values() for item in one.items] == ["Other"]
 
 
+@pytest.mark.heavy
 def test_applications_that_the_last_audit_covered_are_asked_about():
     last_year(scope={"start": "2025-01-01", "end": "2025-12-31"}, data={"why_limited": "A year."})
     later = [row | {"Applicant ID": f"B{at}"} for at, row in enumerate(in_year(2026)[:90])]

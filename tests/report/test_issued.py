@@ -110,6 +110,7 @@ def test_a_word_file_bears_no_signature_and_editing_it_loses_nothing(tmp_path):
     assert run("verify", tmp_path / "issued/signed-2026-03-02").exit_code == 0
 
 
+@pytest.mark.heavy
 def test_new_figures_over_an_old_signature_are_warned_of_even_after_a_draft(tmp_path):
     (config := tmp_path / "audit.toml").write_text(settings(stated=True))
     for rows, flags in ((PEOPLE, ["--final"]), (PEOPLE[1:], []), (PEOPLE[1:], ["--final"])):

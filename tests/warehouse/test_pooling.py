@@ -81,6 +81,7 @@ def test_scores_pool_in_either_way(way, engine, request, tmp_path):
     assert medians == {"": 4.5, "IT": 4, "Legal": 6, "Sales": 2.6}
 
 
+@pytest.mark.heavy
 def test_a_shared_median_is_refused_when_an_employer_is_missing(duck, tmp_path):
     pool = Pool(SCORED, duck, tmp_path)
     second = pool.results("second", after=pool.results("first", scores="distribution"))

@@ -139,6 +139,7 @@ def test_a_posted_copy_is_held_against_the_data(work, pdf, verify, tmp_path):
     assert verify(work / "audit.toml", posted)[0] == 3
 
 
+@pytest.mark.heavy
 def test_a_posted_copy_is_held_against_the_reports_own_sentences(work, pdf, verify):
     posted = shutil.copy(pdf, work / "posted.pdf")
     forge_text(posted, "does not show that", "does show that")
@@ -149,6 +150,7 @@ def test_a_posted_copy_is_held_against_the_reports_own_sentences(work, pdf, veri
     assert "sentences were not held against" in verify(work / "audit.toml", posted)[1]
 
 
+@pytest.mark.heavy
 def test_a_pdf_whose_look_alone_was_changed_is_named(work, pdf, verify):
     with rewritten(pdf) as writer:
         writer.pages[0][NameObject("/CropBox")] = ArrayObject(map(NumberObject, (0, 500, 612, 792)))
@@ -194,6 +196,7 @@ def test_a_rankings_data_is_not_vouched_for_unread(tmp_path, verify):
     assert "file that was audited" not in verify(config)[1]
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("release", "expected", "sentence"),
     [("0.0.0.1", 0, "That release can check every word"), ("99.0", 3, "written by ll144 99.0")],
@@ -276,6 +279,7 @@ def test_a_config_that_flags_could_stand_for_need_not_be_named(people, verify):
     assert (code, "made with a config" in said) == (1, True)
 
 
+@pytest.mark.heavy
 def test_a_final_report_asks_for_its_config(people, verify):
     ll144.audit(people, complete(), final=True).write(people.parent / "out")
     code, said = verify(people, people.parent / "out")

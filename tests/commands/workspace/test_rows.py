@@ -10,6 +10,7 @@ from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.folders import Workspace
 from ll144.commands.workspace.rows import CountedIn, rows_counted
 from tests.app.applicants import STAGES, adding, applicants, as_csv, settings
+from tests.making import heavy_but
 
 RACES = ["White", "Asian", "Black or African American", "Declined", ""]
 MEASURES = [
@@ -27,7 +28,7 @@ def saved(folder, rows, **tables):
 
 
 @pytest.mark.usefixtures("without_small_samples")
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", heavy_but(range(4), 1))
 def test_the_rows_behind_any_count_add_up_to_it(tmp_path, seed):
     chance = random.Random(seed)
     rows = adding(
