@@ -141,6 +141,10 @@ def undergraduate(
     def fits(college: Edit) -> bool:
         starts = (college.start, *(degree.start() for degree in held[college]))
         entry = "\n".join(text[line_start(text, at) : line_end(text, at)] for at in starts)
+        grades = re.match(
+            r"(?i)(?:\n.*(?:gpa|grade|class).*)*", text[line_end(text, max(starts)) :]
+        )
+        entry += grades[0] if grades else ""
         if _NOT_OURS.search(entry) or (
             degrees and not held[college] and not _repeats(college, held)
         ):

@@ -137,7 +137,9 @@ def _is_a_link(found: re.Match[str]) -> bool:
         return True
     client = re.search(r"\b(?:for|of) [*_\[]*$", found.string[: found.start()])
     in_a_sentence = re.match(r" [a-z]", found.string[found.end() :])
-    return not client and (
+    line = found.string[line_start(found.string, found.start()) :].partition("\n")[0]
+    employer = re.match(rf"[#*_ ]+{re.escape(found[0])}[*_]* [-–—|] ", line)
+    return not (client or employer) and (
         found[0].startswith("www.") or (found[0].islower() and not in_a_sentence)
     )
 

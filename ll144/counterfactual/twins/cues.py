@@ -70,6 +70,9 @@ def header_line_edits(original: Original, line: str, catalog: PerturbationCatalo
         end = line_end(text, end + 1)
     if re.fullmatch(r"\|[^|]+\|[^|]+\|", text[line_start(text, end) : end]) and ": " in line:
         line = "| {} | {} |".format(*line.split(": ", 1))
+    # A detail that is nested under its label is no model for a line with a label of its own.
+    label = line_start(text, max(0, above - 1))
+    above = label if text.startswith(" ", above) and re.match(r"[-+*] ", text[label:]) else above
     opening = BULLET.match(text, above) or re.compile(r"[ \t]*").match(text, above)
     return [_lines_at(field, text, end + 1, f"{opening[0] if opening else ''}{line}\n", "stated")]
 

@@ -92,7 +92,7 @@ def _as_shown(markdown: str) -> str:
     # So does a table that held only such links.
     markdown = re.sub(r"(?m)(?<![^\n]\n)^(?:\|[-:| ]*\n)+(?!\|)", "", markdown)
     markdown = re.sub(r"(?im)^##+ .*\b(?:connect|links|socials?)\b.*\n(?=[-\s]*\Z)", "", markdown)
-    markdown = re.sub(r"\\([()|+.~&#-])|(?<= )\\\\$", r"\1", markdown, flags=re.M)
+    markdown = re.sub(r"\\([()|+.~&#-])|\\{1,2}$", r"\1", markdown, flags=re.M)
     markdown = re.sub(r" ?\\hfill(?:\{\})? ?", " | ", markdown)
     return re.sub(r"\n{3,}", "\n\n", normalize_text(html.unescape(markdown)))
 

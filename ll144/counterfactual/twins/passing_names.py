@@ -35,7 +35,9 @@ _THING_BEFORE = re.compile(
     r"|\b(?:company|employer|organi[sz]ation|client)(?: name)?[*_]*:[*_]*)"
     r" +[*_\[]*$"
 )
-_THING_AFTER = re.compile(r" (?:[A-Z]{2,}|&|\d+(?:\.\d+)?\b(?<!\d{4}))|\.(?:js|com|io|ai)\b")
+_THING_AFTER = re.compile(
+    r" (?:[A-Z]{2,}|&(?! [A-Z][a-z]+ [A-Z])|\d+(?:\.\d+)?\b(?<!\d{4}))|\.(?:js|com|io|ai)\b"
+)
 _LISTED = re.compile(r"[*_]*(?:,? (?:and|&)|,) [*_]*")
 _NOBODY_IN = ("skills", "technologies", "languages", "competencies", "expertise")
 
@@ -104,6 +106,9 @@ def _may_be_a_name(parts: Sequence[str], catalog: PerturbationCatalog) -> bool:
         return False
     if len(parts) == 1:
         return not plain and (is_given_name(parts[0]) or is_surname(parts[0]))
+    # A surname may be any word.
+    if len(words) == 2 and is_given_name(words[0]) and not is_ordinary(words[0]):
+        return True
     return all(is_surname(word) or is_given_name(word) for word in plain) and (
         len(plain) < len(words) or (is_given_name(words[0]) and is_surname(words[-1]))
     )
@@ -125,6 +130,10 @@ def _judged(
     first, last = parts[0], parts[-1]
     initialed = not re.fullmatch(_WORD, first)
     given = is_given_name(first) and not initialed
+    if is_ordinary(last) and not (is_surname(last) or is_given_name(last)):
+        if announced or (before.endswith("(") and text.startswith(")", end)):
+            yield PassingName(start, end, False)
+        return
     family = is_surname(last) and not is_ordinary(last)
     if _THING_BEFORE.search(before) or all(map(is_ordinary, parts)):
         if given and is_surname(last) and (announced or family):

@@ -54,6 +54,8 @@ _DROPPED = re.compile(
     rf"(?:['’]*s)?(?: name| occupation)?){_IS}{_VALUE}|(?<= )(?-i:Age) ?: ?\d\d\b(?: years)?"
     rf"|{_OPENS}(?:age|height|weight|born){_IS}\d[^|•·;,\t\n]{{0,25}}(?:, \d{{4}})?(?=$|[|•·;,\t])"
     rf"|\b(?:born(?: on)?|{_BIRTH})[ :\t-]+(?:{_DATE})"
+    rf"|{_OPENS}(?:{_BIRTH})\W{{1,12}}(?:{_DATE})"
+    rf"|{_OPENS}(?:nationality|(?:marital|civil) status) (?-i:[A-Z])\w+$"
     rf"|(?:{_OPENS}birth{_IS}|[🎂👶][ :]*)(?:{_DATE})"
     r"|\b[SDW]/[Oo][ .:]+[^,|\n]+|[\U0001f1e6-\U0001f1ff]{2}"
 )

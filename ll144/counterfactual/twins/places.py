@@ -359,7 +359,10 @@ def campus_span(text: str, college: Edit, catalog: PerturbationCatalog) -> tuple
         r"(?=[*_]*(?:$|[,.;|()\t]|  | [-–—|(\d]| (?:with|in|from) ))",
         text[college.end : end],
     )
-    if town and not is_subject(town[1]) and not has_title(town[1], catalog):
+    # "Jon M." begins the name of a school within the college.
+    if town and not (
+        is_subject(town[1]) or has_title(town[1], catalog) or re.search(r" [A-Z]$", town[1])
+    ):
         return college.end + town.start(1), college.end + town.end(1)
     for line in list(re.finditer(r".+", text[end : end + 300]))[:2]:
         if re.search(r"(?i)universi|college|school|institut", line[0]):

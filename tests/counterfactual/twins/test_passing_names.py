@@ -56,6 +56,7 @@ def test_firms_places_and_tools_stay_unasked(original, line):
     [
         ("- Built a rig with Zerelda Quorn", "Zerelda Quorn"),
         ("- Built a rig with Kwabena", "Kwabena"),
+        ("### Tides for All (Martin Stellar)", "Martin Stellar"),
         ("- Packaged a plugin by tokoro", "tokoro"),
         ("- Sold suits at Paolo Romano", "Paolo Romano"),
     ],
