@@ -6,6 +6,7 @@ import zipfile
 from datetime import date
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
@@ -15,11 +16,14 @@ from ll144.commands.check.document import markup, outline, read_document
 from ll144.commands.check.document.pdf_text import _without_marks
 from ll144.commands.check.document.terms import is_dimension
 from ll144.commands.verify.summary import _check_sums
+from ll144.config.loading import problems_in
 from ll144.config.toml import read_toml
 from ll144.counterfactual.scorers.replies import from_chat
 from ll144.counterfactual.twins import word_reading
 from ll144.counterfactual.twins.documents import UnusableError, document_text
 from ll144.formats.source import from_bytes
+from ll144.intake.count_tables import grid
+from ll144.intake.fields import flag
 from ll144.results.summary import SummaryRecord
 from ll144.warranty.contract import reading
 from ll144.warranty.contract.clause import read_clause
@@ -212,6 +216,25 @@ def test_a_summary_of_more_people_than_an_audit_takes():
 def test_a_config_of_one_mark_over_and_over(saved, text, cause):
     with pytest.raises(ConfigError, match=cause):
         read_toml(saved("audit.toml", text))
+
+
+def test_thousands_of_problems_are_counted_and_not_all_listed():
+    lines = str(problems_in("a.toml", [f"number {n}" for n in range(5_000)])).splitlines()
+    assert lines[0] == "a.toml: 5,000 problems."
+    assert lines[-2:] == ["  number 49", "  and 4,950 more"]
+
+
+def test_a_flag_to_paste_does_not_fill_the_screen():
+    assert flag("--map", "F" * 100_000) == '--map "' + "F" * 2_000 + '…"'
+
+
+def test_a_repeated_cell_of_a_count_table_is_read_as_a_heading_once(monkeypatch):
+    read = []
+    monkeypatch.setattr(grid, "read_heading", lambda text, folder: read.append(text))
+    rows = {line: ["Sex", "Pass"] for line in range(2, 9)}
+    table = SimpleNamespace(header=["Sex", "Pass"], rows=rows, above=(), malformed=())
+    grid.name_stacked_grids(table, None)
+    assert read == ["Sex"]
 
 
 def test_dots_in_a_configs_text_and_comments_are_no_key(saved):

@@ -16,6 +16,7 @@ from ll144.config.model import CONFIG_VERSION, DEFAULT_OUT, Config
 from ll144.config.toml import read_toml
 from ll144.errors import ConfigError, counted, did_you_mean, newer_format, quoted
 
+_MOST_LISTED = 50
 _EXPECTED = {
     "model_type": "must be a table, written under a [heading]",
     "dict_type": 'must be a table of pairs, such as { "a" = "b" }',
@@ -87,7 +88,9 @@ def invalid_settings(
 
 
 def problems_in(origin: str, problems: list[str]) -> ConfigError:
-    lines = "\n".join(f"  {problem}" for problem in problems)
+    lines = "\n".join(f"  {problem}" for problem in problems[:_MOST_LISTED])
+    if len(problems) > _MOST_LISTED:
+        lines += f"\n  and {len(problems) - _MOST_LISTED:,} more"
     return ConfigError(f"{origin}: {counted(len(problems), 'problem')}.\n\n{lines}")
 
 

@@ -135,9 +135,10 @@ def unmapped_labels(
 
 def flag(name: str, value: str) -> str:
     """A command-line flag to paste. Single quotes keep a shell from acting on $ or `."""
+    shown = quoted(value, 2_000)  # A longer one is no label, and would fill the screen.
     if re.search(r'[$`"\\!]', value):
-        return f"{name} '" + quoted(value, len(value))[1:-1].replace("'", "'\\''") + "'"
-    return f"{name} {quoted(value, len(value))}"
+        return f"{name} '" + shown[1:-1].replace("'", "'\\''") + "'"
+    return f"{name} {shown}"
 
 
 def yes_no_field(name: str, role: str, column: str, blank: bool | None = None) -> Field:

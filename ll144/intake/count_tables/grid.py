@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
@@ -197,9 +198,11 @@ def name_total_of_selected(grid: CellGrid, folder: Path | None) -> None:
 def name_stacked_grids(grid: CellGrid, folder: Path | None) -> None:
     """Where a grid of the selected stands under one of applicants, add a column that says which."""
 
+    heading_in = cache(partial(read_heading, folder=folder))
+
     def title(cells: Sequence[str]) -> str:
         alone = not any(cells[1:]) or list(cells[1:]) == grid.header[1:]
-        heading = read_heading(cells[0], folder) if cells and alone else None
+        heading = heading_in(cells[0]) if cells and alone else None
         return cells[0] if heading and heading.measure and not any(heading.group) else ""
 
     def starts() -> Iterator[tuple[int, str]]:

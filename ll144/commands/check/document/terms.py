@@ -136,6 +136,7 @@ def is_other_column(header: str) -> bool:
     return bool(_OTHER_COLUMN.search(_ASIDE.sub("", text) if "ratio" in text else text))
 
 
+@lru_cache(maxsize=4096)
 def role_of(header: str) -> Role | None:
     """Which of the four figures a header names."""
     text = fold(unmarked(header))
