@@ -54,9 +54,12 @@ def read_contract(files: Mapping[str, bytes]) -> ContractReading:
     found = _by_point(every)
     # Each of these is compared with every other passage.
     promises = [one for one, (stance, _) in found["warranty"].items() if stance == "provides"]
-    for kind, own in (("promise fairness", promises), ("amend others", amending_provisions(every))):
-        if len(own) > _MOST_OF_A_KIND:
-            raise too_much(own[-1].place.file, f"{_MOST_OF_A_KIND} passages that {kind}")
+    for kind, alike in (
+        ("promise fairness", promises),
+        ("amend others", amending_provisions(every)),
+    ):
+        if len(alike) > _MOST_OF_A_KIND:
+            raise too_much(alike[-1].place.file, f"{_MOST_OF_A_KIND} passages that {kind}")
     changes = amendments(every)
     clauses = sorted(_warranty_clauses(found["warranty"]), key=lambda one: one.place in changes)
     terms, unsettable, beside = propose(clauses, every)
