@@ -16,7 +16,7 @@ from ll144.commands.check.document import markup, outline, read_document
 from ll144.commands.check.document.pdf_text import _without_marks
 from ll144.commands.check.document.terms import is_dimension
 from ll144.commands.verify.summary import _check_sums
-from ll144.config.loading import problems_in
+from ll144.config.loading import place_of, problems_in
 from ll144.config.toml import read_toml
 from ll144.counterfactual.scorers.replies import from_chat
 from ll144.counterfactual.twins import word_reading
@@ -222,6 +222,10 @@ def test_thousands_of_problems_are_counted_and_not_all_listed():
     lines = str(problems_in("a.toml", [f"number {n}" for n in range(5_000)])).splitlines()
     assert lines[0] == "a.toml: 5,000 problems."
     assert lines[-2:] == ["  number 49", "  and 4,950 more"]
+
+
+def test_a_very_long_key_is_cut_short_in_a_message():
+    assert place_of(("input", "k" * 100_000)) == 'input."' + "k" * 80 + '…"'
 
 
 def test_a_flag_to_paste_does_not_fill_the_screen():

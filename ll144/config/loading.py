@@ -144,7 +144,7 @@ def place_of(path: tuple[str | int, ...]) -> str:
     return "".join(
         f"[{part + 1}]"
         if isinstance(part, int)
-        else f".{part if re.fullmatch(r'[a-zA-Z_]+', part) else quoted(part)}"
+        else f".{part if re.fullmatch(r'[a-zA-Z_]{1,80}', part) else quoted(part)}"
         for part in path
     ).lstrip(".")
 
