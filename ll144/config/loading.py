@@ -18,6 +18,7 @@ from ll144.config.outside_paths import name_outside_paths
 from ll144.config.toml import read_toml
 from ll144.errors import ConfigError, counted, did_you_mean, newer_format, quoted
 
+_MOST_LISTED = 50
 _EXPECTED = {
     "model_type": "must be a table, written under a [heading]",
     "dict_type": 'must be a table of pairs, such as { "a" = "b" }',
@@ -97,7 +98,9 @@ def invalid_settings(
 
 
 def problems_in(origin: str, problems: list[str]) -> ConfigError:
-    lines = "\n".join(f"  {problem}" for problem in problems)
+    lines = "\n".join(f"  {problem}" for problem in problems[:_MOST_LISTED])
+    if len(problems) > _MOST_LISTED:
+        lines += f"\n  and {len(problems) - _MOST_LISTED:,} more"
     return ConfigError(f"{origin}: {counted(len(problems), 'problem')}.\n\n{lines}")
 
 
@@ -151,7 +154,7 @@ def place_of(path: tuple[str | int, ...]) -> str:
     return "".join(
         f"[{part + 1}]"
         if isinstance(part, int)
-        else f".{part if re.fullmatch(r'[a-zA-Z_]+', part) else quoted(part)}"
+        else f".{part if re.fullmatch(r'[a-zA-Z_]{1,80}', part) else quoted(part)}"
         for part in path
     ).lstrip(".")
 
