@@ -107,18 +107,26 @@ def _passages(item: Item, other: Item) -> Iterator[Passage]:
 
 def _differing(one: Item, other: Item) -> Iterator[tuple[_Span, slice, slice]]:
     """Each span in which the items differ, and where it stands in each."""
-    sides = [list(_in_original(item.changes)) for item in (one, other)]
+    changes = [
+        (span, side, growth)
+        for side, item in enumerate((one, other))
+        for span, growth in _in_original(item.changes)
+    ]
     spans: list[_Span] = []
-    for span in sorted(
-        (s for side in sides for s, _ in side), key=lambda s: (s.field, s.start, s.end)
-    ):
+    growths: list[list[int]] = []
+    for span, side, growth in sorted(changes, key=lambda c: (c[0].field, c[0].start, c[0].end)):
         last = spans[-1] if spans else None
         if last and last.field == span.field and _covers(last, span):
             spans[-1] = _Span(last.field, last.start, max(last.end, span.end), last.kind)
         else:
             spans.append(span)
-    for span in spans:
-        first, second = (_place(span, side) for side in sides)
+            growths.append([0, 0])
+        growths[-1][side] += growth
+    shifts: dict[str, list[int]] = {}
+    for span, grown in zip(spans, growths, strict=True):
+        before = shifts.get(span.field, [0, 0])
+        after = shifts[span.field] = [a + b for a, b in zip(before, grown, strict=True)]
+        first, second = (slice(span.start + before[i], span.end + after[i]) for i in (0, 1))
         if _value(one, span.field)[first] != _value(other, span.field)[second]:
             yield span, first, second
 
@@ -136,18 +144,6 @@ def _in_original(changes: Sequence[TextChange]) -> Iterator[tuple[_Span, int]]:
         growth = len(change.after) - len(change.before)
         grown[change.field] = grown.get(change.field, 0) + growth
         yield _Span(change.field, start, start + len(change.before), change.kind), growth
-
-
-def _place(span: _Span, changes: Sequence[tuple[_Span, int]]) -> slice:
-    start, end = span.start, span.end
-    for own, growth in changes:
-        if own.field != span.field:
-            continue
-        if _covers(span, own):
-            end += growth
-        elif own.end <= span.start:
-            start, end = start + growth, end + growth
-    return slice(start, end)
 
 
 def _value(item: Item, field: str) -> str:

@@ -20,6 +20,7 @@ from ll144.counterfactual.twins.spans import Edit, blanked, line_end, line_start
 STREET = "120 Main Street"
 HOME = "{city}, {state} {zip}"
 
+_LONGEST_LINE = 1_000
 _HISTORY = ("experience", "education", "volunteering")
 _STATE = (
     r"(?:A[KLRZ]|C[AOT]|D[CE]|FL|G[AU]|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|N\.[JY]\.|O[HKR]"
@@ -270,7 +271,7 @@ def _address_spans(
 ) -> list[tuple[int, int]]:
     """The stretches of the header that are an address of any country's form."""
     spans: list[tuple[int, int]] = []
-    for at, line in header:
+    for at, line in (one for one in header if len(one[1]) < _LONGEST_LINE):
         for found in _SEGMENT.finditer(text, at, at + len(line)):
             part, start = found[0].rstrip(" ,.(-–—/"), found.start()
             part = re.sub(r"(?i) \([^()]*(?:remote|relocat|hybrid)[^()]*\)$", "", part)

@@ -30,7 +30,7 @@ _PRONOUN = re.compile(
     rf"""(?xi)(?<![\w/-])(?:
       (?P<declared>(?:he|she|they)[ ]?/[ ]?(?:him|her|them)(?P<third>[ ]?/[ ]?(?:his|hers|theirs))?)
     | (?P<either>(?:{_ANY})(?:[ ]or[ ]|/)(?:{_ANY}))
-    | (?P<word>{_ANY})
+    | (?P<word>(?a:{_ANY}))
     )(?![\w-])"""
 )
 _TITLES = r"((?:Mr|Mrs|Ms|Miss|Mx|Mdm|Smt|Shri|MR|MRS|MISS)\b\.?)"

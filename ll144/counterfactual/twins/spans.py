@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -35,8 +36,13 @@ class Edit:
 def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:
     """`edits` without those that overlap an earlier one."""
     kept: list[Edit] = []
+    ordered: dict[str, list[tuple[int, int]]] = {}
     for edit in edits:
-        if not any(map(edit.overlaps, kept)):
+        spans = ordered.setdefault(edit.field, [])
+        # Of the spans that start before its end, the last reaches furthest.
+        at = bisect_left(spans, (edit.end,))
+        if not at or spans[at - 1][1] <= edit.start:
+            insort(spans, (edit.start, edit.end))
             kept.append(edit)
     return kept
 

@@ -79,3 +79,7 @@ def test_a_model_picks_the_sport_that_fits(swapped, choose):
     text = "Starting quarterback on the varsity softball team, with 20 touchdowns."
     assert "football team" in swapped(text, "sports", "mens", choose)
     assert "baseball team" in swapped(text, "sports", "mens")
+
+
+def test_a_look_alike_letter_makes_no_pronoun(swapped):
+    assert swapped("It is hıs, ſhe said.", "pronouns", "female") == "It is hıs, ſhe said."

@@ -1,4 +1,8 @@
+import random
+
 import pytest
+
+from ll144.counterfactual.twins.spans import Edit, without_overlaps
 
 CASES = [
     (
@@ -143,3 +147,13 @@ def test_no_gap_is_claimed_where_none_can_be_made(swapped, text):
 def test_a_gap_by_placeholder(swapped):
     assert swapped("{{career_gap}}", "career_gaps", "none") == ""
     assert swapped("{{career_gap}}", "career_gaps", "stated") == "Career break, 2 years"
+
+
+def test_the_first_of_overlapping_edits_is_kept():
+    draw = random.Random(3)
+    for _ in range(200):
+        spans = [sorted(draw.choices(range(12), k=2)) for _ in range(8)]
+        edits, kept = [Edit(draw.choice("ab"), *span, "", "") for span in spans], []
+        for edit in edits:
+            kept += [] if any(map(edit.overlaps, kept)) else [edit]
+        assert without_overlaps(edits) == kept
