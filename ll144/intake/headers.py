@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Final
 
-from ll144.labels.lists import load_lists, one_meaning_each
+from ll144.labels.lists import UserLists, load_lists, one_meaning_each, user_lists
 from ll144.labels.text import header_words, key, split_compound, words
 
 _LONGEST_HEADER: Final = 300
@@ -69,7 +69,7 @@ def role(header: str, override: Path | None = None) -> Match | None:
 
     So "Applicant Gender" is the sex column and "Hiring Manager Gender" is not.
     """
-    names = _load(override and override.resolve())
+    names = _load(user_lists(override))
     header = header.strip()
     if len(header) > _LONGEST_HEADER:
         return None
@@ -91,7 +91,7 @@ def role(header: str, override: Path | None = None) -> Match | None:
 
 def hints(header: str, override: Path | None = None) -> frozenset[str]:
     """The names of the lists under [hints] that have a word, or two running words, of `header`."""
-    names = _load(override and override.resolve())
+    names = _load(user_lists(override))
     header = header[:_LONGEST_HEADER]
     said = _split(header, names.known)
     # Whole words too, so that a vendor's name is not lost to its parts.
@@ -117,7 +117,7 @@ def _noun_of_id(word: str, names: _HeaderIndex) -> str:
 
 def is_further_race(header: str, override: Path | None = None) -> bool:
     """Whether `header` is that of a second race, such as "Secondary Race" or "Race 2"."""
-    names = _load(override and override.resolve())
+    names = _load(user_lists(override))
     said = _split(header[:_LONGEST_HEADER], names.known)
     rest = [word for word in said if word not in names.hints["further"]]
     match = role(" ".join(rest), override) if rest != said else None
@@ -126,7 +126,7 @@ def is_further_race(header: str, override: Path | None = None) -> bool:
 
 def may_be_inferred(header: str, override: Path | None = None) -> bool:
     """Whether `header` hints at inference. "Name Ethnicity" does, and "Ethnicity Name" does not."""
-    names = _load(override and override.resolve())
+    names = _load(user_lists(override))
     said = _split(header[:_LONGEST_HEADER], names.known)
     from_name = any(
         (first == "name" and second in names.demographic) or (first, second) in _FROM_A_NAME
@@ -140,7 +140,7 @@ def says_only_ethnicity(header: str, override: Path | None = None) -> bool:
 
     Any other word may say whose answer it is, or where it came from, and no list has them all.
     """
-    names = _load(override and override.resolve())
+    names = _load(user_lists(override))
     plain = names.hints["opaque"] | names.hints["hispanic"]
     plain = plain.union(*(names.beside[role] for role in _DEMOGRAPHIC if role != "sex"))
     said = _split(header[:_LONGEST_HEADER], names.known)
@@ -158,7 +158,7 @@ def _split(header: str, known: frozenset[str]) -> list[str]:
 
 def ranking_columns(role: str, columns: Sequence[str], override: Path | None) -> list[list[str]]:
     """The columns headed with each name that `[ranking]` lists for `role`, the best first."""
-    names = _load(override and override.resolve()).ranking[role]
+    names = _load(user_lists(override)).ranking[role]
     tiers = ([column for column in columns if key(column) == name] for name in names)
     return list(filter(None, tiers))
 
@@ -177,9 +177,9 @@ def _possible_matches(
                     yield (len(rest), rank), Match(match.role, rank)
 
 
-@cache
-def _load(override: Path | None) -> _HeaderIndex:
-    lists = load_lists("columns.toml", override)
+@lru_cache(maxsize=16)
+def _load(own: UserLists) -> _HeaderIndex:
+    lists = load_lists("columns.toml", own.folder)
     roles = dict(lists.combined)
     shared = {name: frozenset(map(key, found)) for name, found in roles.pop("words").items()}
     inferred = {name: frozenset(map(key, found)) for name, found in roles.pop("inferred").items()}

@@ -1,7 +1,9 @@
 """Loads the lists of spellings in `categories/`, keeping the user's additions separate."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ll144 import resources
 from ll144.errors import ConfigError, advice, did_you_mean, listed, quoted, set_outside
@@ -26,6 +28,24 @@ class SpellingLists:
         """Every word of every spelling."""
         lists = (spellings for table in self.combined.values() for spellings in table.values())
         return {word for spellings in lists for text in spellings for word in words(text)}
+
+
+class UserLists(NamedTuple):
+    """A user's folder of lists as it stands. As a cache's key, it changes when they are edited."""
+
+    folder: Path | None = None
+    stamps: tuple[tuple[str, int, int, int], ...] = ()
+
+
+def user_lists(folder: Path | None) -> UserLists:
+    if folder is None:
+        return UserLists()
+    stamps = []
+    for path in sorted(folder.glob("*.toml")):
+        with suppress(OSError):
+            stat = path.stat()
+            stamps.append((path.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    return UserLists(folder.resolve(), tuple(stamps))
 
 
 def load_lists(name: str, override: Path | None) -> SpellingLists:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Final, Protocol, TypeVar
 
@@ -10,7 +10,7 @@ from ll144 import eeo1
 from ll144.labels.answers import Answers
 from ll144.labels.hispanic import HispanicReader
 from ll144.labels.lexicon import Lexicon, Term, Unclear
-from ll144.labels.lists import load_lists
+from ll144.labels.lists import UserLists, load_lists, user_lists
 from ll144.labels.outcomes import OutcomeReader
 from ll144.labels.race import RaceReader
 from ll144.labels.repairs import Repairer, tidied
@@ -45,7 +45,7 @@ class Vocabulary:
     @staticmethod
     def load(override: Path | None = None) -> "Vocabulary":
         """The built-in spellings plus those in the folder `override`, which come first."""
-        return _load(override and override.resolve())
+        return _load(user_lists(override))
 
     def sex(self, label: str, column: Collection[str] = ()) -> str | Unclear:
         """One of "male", "female", "non_binary" and "unknown"."""
@@ -139,10 +139,10 @@ class _LabelReader(Protocol[_Reading_co]):
     def read(self, label: str, column: Collection[str]) -> _Reading_co | Unclear: ...
 
 
-@cache
-def _load(override: Path | None) -> Vocabulary:
+@lru_cache(maxsize=16)
+def _load(own: UserLists) -> Vocabulary:
     lists = {
-        name: load_lists(f"{name}.toml", override)
+        name: load_lists(f"{name}.toml", own.folder)
         for name in ("answers", "sex", "race", "hispanic", "outcomes")
     }
     answers = Answers.build(lists["answers"])

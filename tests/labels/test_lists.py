@@ -3,6 +3,8 @@ import pytest
 from ll144 import eeo1, resources
 from ll144.eeo1 import RACES, UNKNOWN
 from ll144.errors import ConfigError
+from ll144.intake import headers
+from ll144.intake.count_tables.headings import read_heading
 from ll144.labels import Unclear, Vocabulary
 from ll144.labels.text import key
 
@@ -96,3 +98,14 @@ def test_every_bundled_race_spelling_reads_as_listed(vocabulary):
         for category, spellings in tables[table].items():
             for spelling in spellings:
                 assert vocabulary.race(spelling) == {category}, spelling
+
+
+def test_a_users_lists_are_read_anew_once_they_are_edited(tmp_path):
+    for sex, role in (("male", "sex"), ("female", "race")):
+        (tmp_path / "sex.toml").write_text(f'[names]\n{sex} = ["Zed"]')
+        (tmp_path / "columns.toml").write_text(f'[{role}]\nnames = ["Quux"]')
+        assert Vocabulary.load(tmp_path).sex("Zed") == sex
+        assert headers.role("Quux", tmp_path).role == role
+        assert read_heading("Zed Applicants", tmp_path).sex == "Zed"
+    (tmp_path / "sex.toml").unlink()
+    assert read_heading("Zed Applicants", tmp_path).sex == ""

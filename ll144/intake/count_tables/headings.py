@@ -9,6 +9,7 @@ from typing import Literal
 from ll144 import eeo1
 from ll144.intake import headers
 from ll144.labels import Vocabulary
+from ll144.labels.lists import UserLists, user_lists
 
 Kind = Literal["applicants", "selected", "rejected", "percent", "plain", "other"]
 """A "plain" header, such as "Men" or "Total", does not say what it counts."""
@@ -68,9 +69,14 @@ class Heading:
         return self.sex, self.race, self.other
 
 
-@lru_cache(maxsize=1024)
 def read_heading(header: str, folder: Path | None = None) -> Heading | None:
     """None if `header` names neither a group nor something that is counted."""
+    return _read_heading(header, user_lists(folder))
+
+
+@lru_cache(maxsize=1024)
+def _read_heading(header: str, own: UserLists) -> Heading | None:
+    folder = own.folder
     if _PERCENT.search(header):
         return Heading("percent")
     header = re.sub(r"(?i)\bno(\.|(?= of\b))", "#", header)
