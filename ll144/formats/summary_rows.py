@@ -20,6 +20,7 @@ from ll144.formats.model import LINE, Batch, RawRecord
 
 Verdict = Literal["data", "doubtful", "summary"]
 
+# `totals.hints` must find each of these.
 _WORD = (
     r"(?:(?:grand|sub|overall|group|weighted)[ -]?)?(?:totals?|sums?|count|averages?|avg|means?"
     r"|median|promedio|media|suma|min(?:imum)?|max(?:imum)?|st(?:andar)?d?\.? ?dev(?:iation)?)"
@@ -72,13 +73,13 @@ class SparseRows:
         """Take the sparse rows of `frame`, which is part of `batch`, and return their lines."""
         if not self.text_columns or len(self.labelled) > _MOST_LABELLED:
             return []
-        by_id = self.identifiers and not batch.may_hold_totals
-        if by_id and batch.unparsed:
-            sparse = self._mostly_blank(batch.whole(self._oddly_identified(frame)))
-        elif by_id:
-            sparse = self._oddly_identified(self._mostly_blank(frame))
+        least = max(1, (len(self.text_columns) - 1) // 2)
+        if self.identifiers and not batch.may_hold_totals:
+            # No row has a label. People who gave no sex or race may be many, but they have IDs.
+            no_ids = _with_blanks(frame, self.identifiers, len(self.identifiers), batch)
+            sparse = _with_blanks(batch.whole(no_ids), self.text_columns, least, batch)
         else:
-            sparse = batch.whole(self._mostly_blank(frame))
+            sparse = batch.whole(_with_blanks(frame, self.text_columns, least, batch))
         if sparse.is_empty():
             return []
         cells = pl.DataFrame([sparse[LINE], *(column_text(c) for c in sparse.drop(LINE))])
@@ -98,18 +99,6 @@ class SparseRows:
             rows += (RawRecord(line, tuple(row)) for line, *row in found.iter_rows())
             lines += found[LINE].to_list()
         return lines
-
-    def _mostly_blank(self, frame: pl.DataFrame) -> pl.DataFrame:
-        if frame.is_empty():
-            return frame
-        blanks = pl.sum_horizontal(_is_blank(frame[str(at)]) for at in self.text_columns)
-        return frame.filter(blanks >= max(1, (len(self.text_columns) - 1) // 2))
-
-    def _oddly_identified(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """People who gave no sex or race may be many, and their IDs rule them out quickly."""
-        ids = (column_text(frame[str(at)]) for at in self.identifiers)
-        odd = (texts.str.contains(_LABEL) | texts.is_in(_BLANKS) for texts in ids)
-        return frame.filter(pl.any_horizontal(odd))
 
     def candidates(self, last: RawRecord, settled: Collection[int]) -> list[RawRecord]:
         """The rows to judge. The table's `last` row is one even where sparse rows abound."""
@@ -306,7 +295,17 @@ def _groups(row: RawRecord, sparse: SparseRows, others: OtherRows, but: int = -1
     return {at: row.cells[at] for at in columns if others.holds(at, row.cells[at])}
 
 
-def _is_blank(column: pl.Series) -> pl.Series:
-    if column.dtype == pl.String:
-        return column.is_in(_BLANKS).fill_null(True)
+def _with_blanks(
+    rows: pl.DataFrame, columns: Sequence[int], least: int, batch: Batch
+) -> pl.DataFrame:
+    """Those `rows` of `batch` in which at least so many of `columns` are blank."""
+    if rows.is_empty():
+        return rows
+    blanks = (_is_blank(rows[str(at)], trimmed=batch.trimmed) for at in columns)
+    return rows.filter(pl.sum_horizontal(blanks) >= least)
+
+
+def _is_blank(column: pl.Series, *, trimmed: bool) -> pl.Series:
+    if column.dtype == pl.String or isinstance(column.dtype, pl.Categorical | pl.Enum):
+        return (column if trimmed else column_text(column)).is_in(_BLANKS)
     return column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()

@@ -43,7 +43,12 @@ MOST_COLUMNS_TO_ADD_UP = 100
 
 _WORDS = ("total", "sum", "gesamt", "count", *_STATISTICS, *_ALL)
 """Every label holds one of these."""
-_HINT = rf"(?-u)total|gesamt|summe|\b(?:suma?|{'|'.join(_WORDS)})\b"
+_HINT = (
+    r"(?-u)total|gesamt|summe"
+    r"|(?:sum[as]?|averages?|avg|means?|median?|promedio|imum|max|dev|deviation)\b"
+    rf"|(?:\b|b|nd|ed|p|l)(?:count|min)\b|\b(?:{'|'.join(_ALL)})\b"
+)
+"""Finds those, and the labels of `summary_rows`. Their own pattern takes three times as long."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +72,10 @@ def hints(text: bytes) -> Positions:
     texts = pl.Series([str(chunk.data, "ascii") for chunk in folded], dtype=pl.String)
     found = [np.zeros(0, np.intp)]
     if (hinted := texts.str.contains(_HINT)).any():
+        # Many applicants come from there, and it is never the Spanish for a mean.
+        texts = texts.filter(hinted).str.replace_all("social media", "social xxxxx", literal=True)
         # No word ends a chunk, so each piece but the last ends in one.
-        pieces = pl.lit(texts.filter(hinted)).str.split(_HINT, literal=False, inclusive=True)
+        pieces = pl.lit(texts).str.split(_HINT, literal=False, inclusive=True)
         sizes = pl.select(pieces.list.eval(pl.element().str.len_bytes())).to_series().to_list()
         for at, own in zip(hinted.arg_true(), sizes, strict=True):
             found.append(starts[at] + np.cumsum(own[:-1], dtype=np.intp) - 1)

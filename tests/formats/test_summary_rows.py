@@ -223,3 +223,23 @@ def test_the_subtotals_of_groups_of_one_are_asked_about(read):
     found = read(text)
     assert found.skipped == {"totals": [8, 15, 20, 27]}
     assert found.questions["summary_rows"].values["places"] == "line 3, line 10, line 22"
+
+
+@pytest.mark.parametrize("label", ["Max", "Std. Dev", "GroupSum"])
+@pytest.mark.parametrize(("blank", "spare"), [("", 0), ("", 6), ("  ", 0), ("  ", 6)])
+def test_a_labeled_row_with_an_id_is_doubted_in_every_format(read, workbook, label, blank, spare):
+    row = ",".join(["9", "X1", label, blank, blank, "75", blank])
+    header, *lines = f"{HEADER}{OPS}{row}\n{SALES}".splitlines()
+    cells = [
+        [*header.split(","), *(f"n{at}" for at in range(spare))],
+        *([*line.split(","), *["1"] * spare] for line in lines),
+    ]
+    text, book = "".join(",".join(one) + "\n" for one in cells), workbook("xlsx", cells)
+    expected = list(read(book, "sex").questions)
+    assert len(expected) == 1
+    assert list(read(text, "sex").questions) == expected
+
+
+def test_a_summary_whose_blanks_are_padded_is_not_a_person(read):
+    found = read(f"{HEADER}{OPS}  ,  ,  ,  ,  ,210.5,  \n{SALES}", "sex")
+    assert found.skipped == {"totals": [6]}

@@ -106,3 +106,12 @@ def test_bitmaps_agree_with_plain_arrays(size, share):
     assert listed(bitmaps.just_after(bits)) == [at + 1 for at in (-1, *places) if at + 1 < size]
     assert listed(bitmaps.between_pairs(bits)) == np.flatnonzero(flags.cumsum() % 2).tolist()
     assert bitmaps.count_before(bits, np.arange(size)).tolist() == (flags.cumsum() - flags).tolist()
+
+
+def test_every_label_of_a_summary_row_is_found():
+    words = ["Totals", "Sum", "Sums", "Suma", "Count", "Averages", "Avg", "Means", "Median"]
+    words += ["Promedio", "Media", "Min", "Minimum", "Max", "Maximum", "StDev", "Std. Deviation"]
+    starts = ["", "Grand", "Sub", "Overall", "Group", "Weighted", "Sub-", "Ops "]
+    labels = [start + word for start in starts for word in words]
+    text = "".join(f"{x},1\n" for x in [*labels, "Social Media", "Admin", "Account"]).encode()
+    assert set(records.lines_at(text, totals.hints(text)).tolist()) == set(range(len(labels)))
