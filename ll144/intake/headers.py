@@ -178,8 +178,8 @@ def _possible_matches(
 
 
 @lru_cache(maxsize=16)
-def _load(own: UserLists) -> _HeaderIndex:
-    lists = load_lists("columns.toml", own.folder)
+def _load(override: UserLists) -> _HeaderIndex:
+    lists = load_lists("columns.toml", override.folder)
     roles = dict(lists.combined)
     shared = {name: frozenset(map(key, found)) for name, found in roles.pop("words").items()}
     inferred = {name: frozenset(map(key, found)) for name, found in roles.pop("inferred").items()}
