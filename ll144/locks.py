@@ -84,6 +84,8 @@ def _acquire(path: Path) -> int | None:
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
     except OSError as refusal:
+        if isinstance(refusal, FileNotFoundError) and not path.parent.exists():
+            return None  # A run that failed has just removed the empty folder.
         # The file may be a colleague's, in a shared folder. Reading it is enough to lock it.
         try:
             descriptor = os.open(path, os.O_RDONLY)

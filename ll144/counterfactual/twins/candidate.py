@@ -114,8 +114,8 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
         return _fullest(name, lines[:_TOP_LINES], catalog)
     opening = list(takewhile(lambda line: not heading(line, catalog), lines))
     titles = [line for line in opening[:_TOP_LINES] if line.startswith("# ")]
-    first = [name for name in plausible(opening[:1]) if _has_a_given_name(name)]
-    top = plausible(titles[:1]) or first or plausible(opening[:3])
+    topmost = [name for name in plausible(opening[:1]) if _has_a_given_name(name)]
+    top = plausible(titles[:1]) or topmost or plausible(opening[:3])
     # With nothing else to go by, "Data Modeling" is a skill.
     if len(top) != 1 or is_plain_english(str(top[0])):
         return None

@@ -117,7 +117,7 @@ def _may_be_a_name(parts: Sequence[str], catalog: PerturbationCatalog) -> bool:
 def _judged(
     text: str, start: int, end: int, parts: Sequence[str], catalog: PerturbationCatalog
 ) -> Iterator[PassingName]:
-    before = text[line_start(text, start) : start]
+    before = text[max(line_start(text, start), start - 60) : start]
     announced = bool(_PERSON_BEFORE.search(before))
     if _THING_AFTER.match(text, end) and not announced:
         return
