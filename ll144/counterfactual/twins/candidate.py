@@ -78,7 +78,8 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
     lines = [line for line in lines if any(map(str.isalpha, line))]
     # A referee's email would confirm the referee's name. In columns, the candidate's may follow.
     own = list(takewhile(lambda line: heading(line, catalog) != "references", lines))
-    lines = own if any(map(_has_a_given_name, _names_in("".join(own[:1])))) else lines
+    if any(is_plausible(name, catalog) for line in own[:3] for name in _names_in(line)):
+        lines = own
     head = "\n".join(lines[:_TOP_LINES])
     if (label := _LABEL.search(head)) and (name := parse_name(_SEPARATOR.split(label[1])[0])):
         return name

@@ -27,7 +27,9 @@ _SUBJECT = re.compile(rf"(?m)(?:^|\. |\bI am |\bI['’]m )({_WORD})(?= (?:is|has
 _PERSON_BEFORE = re.compile(
     r"(?i)\b(?:with|by|under|alongside|featuring|thanks to|(?:assistant|aide|secretary) to"
     r"|(?:lab|laboratory|group|office|estate|works?) of|ceo|c[tfo]o|(?:co-?)?founders?"
-    r"|(?-i:PI)|(?:author|photographer|designer|producer|chef|coach|architect|director|writer)s?"
+    r"|(?-i:PI)"
+    r"|(?-i:(?:sister|brother|[mf][oa]ther|wife|husband|son|daughter|friend|colleague|intern)s?)"
+    r"|(?:author|photographer|designer|producer|chef|coach|architect|director|writer)s?"
     r"|(?:prof|dr|mrs?|ms)\.?),? +[*_\[]*$"
 )
 _THING_BEFORE = re.compile(
@@ -135,6 +137,10 @@ def _judged(
             yield PassingName(start, end, False)
         return
     family = is_surname(last) and not is_ordinary(last)
+    # Without periods, two capitals are more often a firm's or a state's.
+    unknown = not is_ordinary(last) and (
+        first.endswith(".") if initialed else not is_ordinary(first)
+    )
     if _THING_BEFORE.search(before) or all(map(is_ordinary, parts)):
         if given and is_surname(last) and (announced or family):
             yield PassingName(start, end, False)
@@ -153,7 +159,7 @@ def _judged(
         yield PassingName(
             start, end, whole and (in_prose or not entries or (family and not studies))
         )
-    elif not studies and (family or not (initialed or any(map(is_ordinary, parts)))):
+    elif not studies and (family or unknown):
         yield PassingName(start, end, False)
 
 

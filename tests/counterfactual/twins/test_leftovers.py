@@ -114,6 +114,11 @@ def test_the_name_at_the_top_is_not_given_up_for_a_referees_or_a_towns(original,
     assert str(original(text).real_name) == "George Tarn"
 
 
+def test_nor_is_a_rare_name_given_up_for_a_referees(original):
+    text = f"ZERELDA QUORN\nquorn1@example.org\n{JOB}References\nDavid Vell, dvell@example.org"
+    assert str(original(text).real_name) == "ZERELDA QUORN"
+
+
 def test_an_email_with_a_space_keeps_no_domain(original):
     text = original(f"Name: Jane Doe\njdoe1 @tarn.org\n{JOB}").texts[TEXT_FIELD]
     assert "\ncasey.moore1@example.com\n" in text
