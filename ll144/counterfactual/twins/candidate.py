@@ -32,7 +32,7 @@ _PART_LABELS = tuple(
 # "Jr." goes with the name, since it would mark a woman's twin as a man. "Sr. Engineer" stays.
 _GENERATION = r"(?:,? (?:[JS][Rr]\b(?!\.? [A-Z])\.?|(?:III?|IV)\b(?! \w)))?"
 _NICKNAME = rf"[(\"“](?!{TITLE}|Mdm)([A-Z][^\W\d_]+)[)\"”]"
-_SEPARATOR = re.compile(r"\s*[|•·⋄◆\t(]\s*|\s+[-–—]\s+|\s{3,}|\s(?=\S+@|\+?\d)|:\s")
+_SEPARATOR = re.compile(r"\s*[|•·⋄◆\t(]\s*|\s+[-–—/]\s+|\s{3,}|\s(?=\S+@|\+?\d)|:\s")
 _CLUE = re.compile(
     r"[\w.+-]{1,64}(?=@ ?[\w-]+(?:\.| dot |\W+dot))|(?:(?<=/in/)|(?<=github\.com/))[\w-]+"
 )
@@ -140,6 +140,7 @@ def _unadorned(line: str) -> str:
         r"</?[a-z]\w*(?: [^<>]*)?>|\]\([^()]*\)|[*\[\]{}]|['’]s (?i:r[eé]sum[eé]|cv)", "", line
     )
     line = "".join(" " if unicodedata.category(c) in ("So", "Co") else c for c in line).strip()
+    line = line.replace("\ufe0f", "").strip()
     # A PDF gives an icon as its name.
     line = re.sub(r"(?i)^(?:linkedin|github|envelope|mobile|phone)(?:-\w+)* ", "", line)
     if re.fullmatch(r"(?:\w {1,3}){5,}\w", line):

@@ -40,7 +40,7 @@ _LINK = re.compile(
     r"""(?x)(?<![\w@.-])(?:(?<=\]\()(?!mailto:|tel:|\#)(?:[^()\n]|\([^()\n]*\))+(?=\))
     | (?i:https?://|www\.)(?:\([^\s()]*\)|[^\s<>|)\]"])+
     | (?:[\w-]+\.){1,4}(?:(?:com|org|net|io|dev|me|co|edu|info|page|site|app|xyz|tech|blog|ai|in|ca
-      |uk|de|us|pub)\b(?:/[^\s<>|)\]"]*)? | (?!js/|py/)[a-z]{2,6}/[^\s<>|)\]"]+)
+      |uk|de|us|pub|now\.sh)\b(?:/[^\s<>|)\]"]*)? | (?!js/|py/)[a-z]{2,6}/[^\s<>|)\]"]+)
     )(?<![.,;:*])"""
 )
 _SITES = (

@@ -23,6 +23,7 @@ _RUN = re.compile(
     rf"(?: {_INITIALS}?{_PARTICLE}*{_WORD})*(?![\w@])"
 )
 _HANDLE = re.compile(r"\b(?:by|thanks to) ([a-z][a-z\d_]{4,})(?=[),.]?(?:\s*\n|$)|\))")
+_CREDIT = re.compile(rf"(?m)[a-z] [-–—] ({_WORD} {_WORD}), (?:19|20)\d\d$")
 _SUBJECT = re.compile(rf"(?m)(?:^|\. |\bI am |\bI['’]m )({_WORD})(?= (?:is|has|was) |, an? )")
 _PERSON_BEFORE = re.compile(
     r"(?i)\b(?:with|by|under|alongside|featuring|thanks to|(?:assistant|aide|secretary) to"
@@ -76,6 +77,11 @@ def passing_names(text: str, catalog: PerturbationCatalog) -> list[PassingName]:
     handles = (found for found in _HANDLE.finditer(text) if not is_ordinary(found[1]))
     lowercase = {tool.lower() for tool in tools}
     names += (PassingName(*found.span(1), False) for found in handles if found[1] not in lowercase)
+    credits = (found for found in _CREDIT.finditer(text) if not is_ordinary(found[1].split()[0]))
+    judged = {name.start for name in names}
+    names += (
+        PassingName(*found.span(1), False) for found in credits if found.start(1) not in judged
+    )
     subjects = (found for found in _SUBJECT.finditer(text) if not is_ordinary(found[1]))
     names += (
         PassingName(*found.span(1), False)

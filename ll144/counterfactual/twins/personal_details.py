@@ -21,7 +21,7 @@ _OPENS = r"(?:^[^\w\n|]*|(?<=[|•·;,\t]) *[*_]*|(?<=  )[*_]*)"
 # In a Word table, the value is in the next cell, which is the next line.
 _NEXT = r"\n(?![^\n:]{1,30}:)"
 _IS = rf"[*_]*(?:[ \t]*[:：][-*_ \t]*(?:{_NEXT})?|[ \t]+[-–|][ \t]+|\t+|  +|{_NEXT}(?::[ \n]*)?)"
-_VALUE = r"((?:(?!  | [A-Z][a-z]+(?: [A-Za-z]+)? ?:)[^|•·;\t\n])*[\w).+])"
+_VALUE = r"((?:(?!  | [A-Z][a-z]+(?: [A-Za-z]+){0,2} ?:)[^|•·;\t\n])*[\w).+])"
 _SEXES = r"(?:fe)?male|(?:wo)?man|non-?binary|[MFX]"
 _STATED = {
     "sex": rf"\b(?:gender|sex)(?: identity)?(?:{_IS}| )({_SEXES})\b(?![-'’]| [a-z]{{3}})"

@@ -43,7 +43,8 @@ _PLACE = re.compile(
 # With no state, only the street before it shows that this is a town and its ZIP code.
 _TOWN = re.compile(r"\0[ ,|•·\n]{1,3}((?:[A-Z][\w.'’-]*,? ){1,3}\d{5}(?:-\d{4})?)\b")
 _LABELED = re.compile(
-    r"(?im)(?:^|[|•·\t])[^\w\n]*(?:(?:home|mailing|permanent|present|current|postal|residential"
+    r"(?im)(?:^|[|•·\t]|(?<=\0 )(?=(?-i:[A-Z])))[^\w\n\0]*"
+    r"(?:(?:home|mailing|permanent|present|current|postal|residential"
     r"|correspondence) )?(address|residence|location|home ?town|place)[*_ \t]*:-?[*_ \t]*"
     r"([^|•·\t\n\0]*[\w)])"
 )

@@ -1,5 +1,7 @@
 """Twins of made-up résumés in the forms that real ones take."""
 
+import re
+
 import pytest
 
 from ll144.counterfactual.twins.documents import UnusableError
@@ -7,6 +9,8 @@ from ll144.counterfactual.twins.sections import heading
 from ll144.counterfactual.twins.spans import TEXT_FIELD
 
 STATED = "Jane Doe (Ms)\nSex: F | Race: Chinese\nReligion: Sikh\nCaptain, Women's Soccer team"
+
+KEYWORDS = "Engineer|Electric|Data|MBA|Manage|Account|Comput|College|Institute|Scholar"
 
 
 @pytest.mark.parametrize(
@@ -80,8 +84,14 @@ def test_an_added_society_suits_the_profession(swapped):
 def test_an_added_society_brings_no_keyword_that_its_baseline_lacks(swapped, catalog, job):
     groups = catalog.perturbations["societies"].groups
     twins = [swapped(f"{job}\n", "societies", group, added=True) for group in groups]
-    for keyword in ("Engineer", "Data", "MBA", "Management", "Accountant", "Comput"):
-        assert len({twin.count(keyword) for twin in twins}) == 1, keyword
+    assert len({tuple(re.findall(KEYWORDS, twin)) for twin in twins}) == 1
+
+
+def test_no_other_added_line_has_a_keyword(catalog):
+    added = (one for one in catalog.perturbations.values() if one.insert or one.kind == "cue")
+    terms = [term for one in added for side in one.groups.values() for term in side.terms]
+    assert len(terms) > 50
+    assert [term for term in terms if re.search(KEYWORDS, term)] == []
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,8 @@ def test_the_whole_name_line_is_replaced(original, top):
         (f"+ BirthDate\n  - 16/3/2000\n{JOB}", ["Birth", "2000"]),
         (f"- Nationality Peruvian\n- Marital Status Single\n{JOB}", ["Peruvian", "Single"]),
         (f"{JOB}Courses\n- Tides by Mark Tarnbottom & Laura Okoro", ["Tarnbottom", "Okoro"]),
+        (f"Nationality: Irish Date of birth: 06/09/2002 Tel: 1\n{JOB}", ["birth", "2002"]),
+        (f"Website: https://tarn.org Address: Vellby, Nepal (Home)\n{JOB}", ["Vellby"]),
         (f"Kenyan. NRC-123456/78/1\n{JOB}", ["Kenyan", "123456"]),
         (f"Tarn farm N0. 12b, Arden, Vale\n{JOB}", ["Tarn", "Arden"]),
         (f"Lyon, France · Danish · 41 years old\n{JOB}", ["Danish", "41"]),

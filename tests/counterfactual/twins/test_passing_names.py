@@ -56,6 +56,7 @@ def test_firms_places_and_tools_stay_unasked(original, line):
     [
         ("- Built a rig with Zerelda Quorn", "Zerelda Quorn"),
         ("- Built a rig with Kwabena", "Kwabena"),
+        ("1. A theory of tides – Zerelda Milder, 2019", "Zerelda Milder"),
         ("- Took over the accounts of J. R. Tarnberton.", "J. R. Tarnberton"),
         ("- Mentored two interns, Paolo and another", "Paolo"),
         ("### Tides for All (Martin Stellar)", "Martin Stellar"),
