@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.places import location_pattern
-from ll144.counterfactual.twins.sections import heading
+from ll144.counterfactual.twins.sections import heading, section_lines
 from ll144.counterfactual.twins.spans import Edit
 from ll144.lexicon import is_given_name, is_ordinary, is_plain_english, letters, unaccented
 
@@ -80,6 +80,11 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
     own = list(takewhile(lambda line: heading(line, catalog) != "references", lines))
     if any(is_plausible(name, catalog) for line in own[:3] for name in _names_in(line)):
         lines = own
+    # A college that is named after its town may have an address of that name.
+    towns = (found[0].partition(",")[0] for found in location_pattern(catalog).finditer(text))
+    colleges = {line for _, line in section_lines(text, ("education",), catalog)}
+    named_for_towns = {_unadorned(line) for town in set(towns) for line in colleges if town in line}
+    lines = [line for line in lines if line not in named_for_towns]
     head = "\n".join(lines[:_TOP_LINES])
     if (label := _LABEL.search(head)) and (name := parse_name(_SEPARATOR.split(label[1])[0])):
         return name

@@ -166,7 +166,9 @@ def leaves_a_trace(
     """Whether the old town, or some of the old name, would still show once `edits` are made."""
     left = blanked(text, edits)
     towns = [town for town in location_pattern(catalog).finditer(left) if not is_subject(town[0])]
-    rest = _ENTRY.match(left, college.end)
+    around = (one for one in outline(text, catalog) if one.start <= college.start < one.end)
+    start, end = next(((one.start, one.end) for one in around), (0, len(text)))
+    rest = _ENTRY.match(left, college.end, end)
     if rest and any(rest.start() <= town.start() < rest.end() for town in towns):
         return True
     words = re.findall(r"[A-Z][a-zß-ž][^\W\d_]+", college.after)
@@ -179,8 +181,8 @@ def leaves_a_trace(
     if any(_has_more_of_a_name(left, edit) for edit in edits):
         return True
     # A student's jobs are near the old college.
-    above = re.split(r"\n+", text[: college.start])[-2:]
-    entry = "\n".join((*above, *re.split(r"\n+", text[college.start :])[:3]))
+    above = re.split(r"\n+", text[start : college.start])[-2:]
+    entry = "\n".join((*above, *re.split(r"\n+", text[college.start : end])[:3]))
     working = any(section_lines(left, ("experience",), catalog))
     return bool(working and (UNFINISHED.search(entry) or _WHILE_WORKING.search(entry)))
 

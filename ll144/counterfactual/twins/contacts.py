@@ -9,14 +9,14 @@ from dataclasses import replace
 
 from ll144.counterfactual.twins.candidate import Name
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
-from ll144.counterfactual.twins.sections import header_lines
+from ll144.counterfactual.twins.sections import header_lines, section_at
 from ll144.counterfactual.twins.spans import Edit, line_start
 from ll144.lexicon import is_ordinary, letters
 
 _DOT = r"(?:\.| ?[\[({]dot[\])}] ?| dot | DOT )"
 EMAIL = re.compile(
     rf"[\w.%+'-]{{1,64}}(?:{_DOT}\w+)?(?:@ ?| @ ?(?=[a-z\d]+\.)| ?[\[({{](?i:at)[\])}}] ?"
-    rf"| (?:at|AT) (?=[\w-]+ (?:dot|DOT) |gmail))(?:[\w-]+{_DOT})+[A-Za-z]{{2,}}\b"
+    rf"| (?:at|AT) (?=[\w-]+ (?:dot|DOT) |gmail))(?:[\w-]+{_DOT})+[A-Za-z]{{2,}}(?![^\W_])"
     r"|[\w.%+-]{1,64}@[\w-]+\.\n(?:com|org|net|edu)\b"
 )
 
@@ -58,7 +58,7 @@ _HANDLE = re.compile(
     rf"|(?<![\w/.-])/?in/{_USER}(?<=[\w-]{{5}})"
 )
 _HEADER_HANDLE = re.compile(
-    rf"(?i:\b(?:{_SITES}))(?:/| +(?:[-–] )?)(?=[a-z\d@]|[\w-]+\d){_USER}(?! [a-z]+ )"
+    rf"(?i:\b(?:{_SITES}))(?:/| +(?:[-–] )?)(?=[a-z\d@]|[\w-]+\d){_USER}(?![\w-]| [a-z]+ )"
 )
 _ACCOUNT = re.compile(r"\.com/(?:in/|@)?([\w-]+)|([\w-]+)\.github\.io")
 _ANY_DOMAIN = re.compile(r"(?<![^\s\[(])[a-z\d-]{4,}\.(?!js|py|sh)[a-z]{2}(?= *(?:[|•·\])]|$))")
@@ -90,7 +90,7 @@ def contact_edits(
             continue  # The site's name is the label of a link.
         elif re.match(r"(?i)(?:asp|vb|ado)\.net|socket\.io|[bm]\.(?:tech|com)\b", found[0]):
             continue
-        elif named or at_the_top or _is_a_link(found):
+        elif named or at_the_top or _is_a_link(found, catalog):
             form = "example.com/{handle}" if named or at_the_top else "example.com/page"
             yield Edit(field, *found.span(), "", "link", form)
     labeled = list(_HANDLE.finditer(text))
@@ -131,14 +131,15 @@ def contact_edits(
                     yield Edit(field, *found.span(), "", "link", "{handle}")
 
 
-def _is_a_link(found: re.Match[str]) -> bool:
+def _is_a_link(found: re.Match[str], catalog: PerturbationCatalog) -> bool:
     """A bare domain may be an employer or a product: "Amazon.com", or "the fast.ai course"."""
     if re.search(r"/|\.(?:me|app)$", found[0]):
         return True
     client = re.search(r"\b(?:for|of) [*_\[]*$", found.string[: found.start()])
     in_a_sentence = re.match(r" [a-z]", found.string[found.end() :])
     line = found.string[line_start(found.string, found.start()) :].partition("\n")[0]
-    employer = re.match(rf"[#*_ ]+{re.escape(found[0])}[*_]* [-–—|] ", line)
+    at_work = section_at(found.string, found.start(), catalog) == "experience"
+    employer = at_work and re.match(rf"[#*_ ]+{re.escape(found[0])}", line)
     return not (client or employer) and (
         found[0].startswith("www.") or (found[0].islower() and not in_a_sentence)
     )

@@ -24,7 +24,7 @@ _SURNAME = rf"(?:(?:{'|'.join(PARTICLES)}) )*{_WORD}"
 _PERSON = rf"(?:{_INITIAL}{{0,4}}{_WORD} {_INITIAL}{{0,4}}|(?:[A-Z]\.[ -]?){{1,4}}){_SURNAME}"
 _TITLE = (
     rf"(?:(?:Dr|Prof)\.-Ing\.|(?!Ms\.? (?:Office|Word|Excel|Power|Access|Project|Outlook|SQL))"
-    rf"{TITLE}|(?:Drs|Profs|Engr|Atty|Hon|Mdm|Smt)\.|(?:Professors?|Sir|Madam|Shri)\b)"
+    rf"{TITLE}|(?:Assoc|Asst|Drs|Profs|Engr|Atty|Hon|Mdm|Smt)\.|(?:Professors?|Sir|Madam|Shri)\b)"
 )
 _ROLES = (
     "supervisor|manager|advis[eo]r|mentor|guide|instructor|collaborator|reference|referee|teacher"
@@ -59,6 +59,7 @@ _SUBJECT = re.compile(
 _AND = re.compile(rf"(?:(,? (?:and|&))|[,;]) +(?:{TITLE} ?)?({_PERSON})")
 _THIRD = re.compile(rf" {_WORD}(?=[,.;)]| \(| [a-z&]|\n|$)")
 _LOWERCASE = re.compile(r" [a-z]{3,}\b")
+_NAMED_AFTER = re.compile(r"(?: High| Memorial)? (?:School|College|Hospital|Award|Prize)\b")
 _CITES = re.compile(r"(?:19|20)\d\d|http|doi")
 _LIST = re.compile(r"(?:\n+[ \t]*(?:[-•*+●▪]|\[?\d\d?[.)\]])[ \t].*(?:\n[ \t]+\S.*)*)+|\n+[^#\n].*")
 _CITED = rf"(?:{_WORD}, [A-Z]\b\.?(?:[ -]?[A-Z]\.)*|{_WORD} [A-Z]{{1,2}}|(?:[A-Z]\.[ -]?)+{_WORD})"
@@ -126,7 +127,8 @@ def other_people(
     passing = [(text[start:end], sure) for start, end, sure in passing_names(text, catalog)]
     people = [name for name, sure in passing if sure]
     for found in _OTHERS.finditer(text):
-        people += _named_from(found)
+        if not _NAMED_AFTER.match(text, found.end()):
+            people += _named_from(found)
     for _, line in section_lines(text, ("references",), catalog):
         pattern = rf"[\W\d]*(?:Name\W+)?(?:{TITLE} )?({_PERSON}(?: {_WORD})?)(?! [A-Z])"
         people += (

@@ -59,6 +59,8 @@ _DROPPED = re.compile(
     rf"|(?:{_OPENS}birth{_IS}|[🎂👶][ :]*)(?:{_DATE})"
     r"|\b[SDW]/[Oo][ .:]+[^,|\n]+|[\U0001f1e6-\U0001f1ff]{2}"
 )
+# A name may be drawn in strokes, several lines high.
+_BANNER = re.compile(r"(?m)(?:^(?=.*[_/\\])(?:[ _|/\\()`'.,<>]){8,}\n){3,}")
 _FAMILY = (
     r"(?:un)?married|single|divorced|widowed|(?:\d|no|one|two|three|four) (?:child(?:ren)?|kids)"
 )
@@ -162,7 +164,7 @@ def _unlabeled(text: str, catalog: PerturbationCatalog) -> Iterator[tuple[int, i
 def dropped_edits(field: str, text: str, catalog: PerturbationCatalog) -> list[Edit]:
     """Edits that take out birth, family and nationality, which no made-up value would suit."""
     spans: list[tuple[int, int]] = []
-    labeled = (found.span() for found in _DROPPED.finditer(text))
+    labeled = (found.span() for one in (_DROPPED, _BANNER) for found in one.finditer(text))
     for start, end in sorted((*labeled, *_unlabeled(text, catalog))):
         if spans and end <= spans[-1][1]:
             continue

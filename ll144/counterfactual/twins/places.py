@@ -29,7 +29,8 @@ _STATE = (
 _UNIT = r"(?:(?i:Apt|Apartment|Suite|Ste|Unit|Floor|Fl)\b\.?[ ]?\#?|\#)\w+"
 _STREET = re.compile(
     rf"(?x)(?:(?<!\w){_UNIT}(?<![a-z]{{3}}),[ ])?"
-    r"""\b(?:\d{1,5}(?:-\d{1,3})?[A-Z]?[ ](?:(?:[A-Z][\w'’]*\.?|\d+(?:st|nd|rd|th)?)[ ]){0,4}
+    r"""(?<![^\W_])(?:\d{1,5}(?:-\d{1,3})?[A-Z]?[ ]
+    (?:(?:[A-Z][\w'’]*\.?|\d+(?:st|nd|rd|th)?)[ ]){0,4}
     (?=[A-Z])(?i:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Drive|Dr|Court|Ct|Place|Pl|Way
     |Terrace|Parkway|Pkwy|Highway|Circle|Broadway|Plaza|Square|Trail|Concourse)\b\.?
     (?:[ ](?:[NS][EW]|West|East)\b)?"""
@@ -85,7 +86,7 @@ _NO_CITY = re.compile(
     r"|august|\w+ember|october|spring|summer|fall|winter|expected|present|online|honou?rs|laude"
     r"|major|minor|sciences?|arts|engineering|business|studies|\w+ology|\w+ics|english|history"
     r"|nursing|finance|accounting|marketing|management|chemistry|design|law|education|dept"
-    r"|department|faculty|affiliated|accredited)\b"
+    r"|department|year|faculty|affiliated|accredited)\b"
 )
 
 

@@ -179,4 +179,4 @@ def test_a_records_sex_and_race_follow_its_name_in_the_files_own_spelling():
 def test_what_may_be_a_name_in_an_unnamed_resume_is_pointed_out():
     Path("cvs/x.txt").write_text("Tom Baker\nDrove things for Acme.\n")
     said = " ".join(make("cvs", "--unnamed", "--dry-run").stderr.split())
-    assert 'give it: "Tom Baker"' in said
+    assert '--hide: "Tom Baker"' in said

@@ -28,6 +28,8 @@ def test_the_whole_name_line_is_replaced(original, top):
         (f"{JOB}Courses\n- Tides by Mark Tarnbottom & Laura Okoro", ["Tarnbottom", "Okoro"]),
         (f"Nationality: Irish Date of birth: 06/09/2002 Tel: 1\n{JOB}", ["birth", "2002"]),
         (f"Website: https://tarn.org Address: Vellby, Nepal (Home)\n{JOB}", ["Vellby"]),
+        (f"_62 Tarn Rd Apt 15, Vell, MD 20782 | jd@tarn.org_\n{JOB}", ["Tarn", "tarn"]),
+        (f"   _   ___ \n  | | |   \\ \n _| | | |) |\n|___| |___/ \n{JOB}", ["|___|"]),
         (f"Kenyan. NRC-123456/78/1\n{JOB}", ["Kenyan", "123456"]),
         (f"Tarn farm N0. 12b, Arden, Vale\n{JOB}", ["Tarn", "Arden"]),
         (f"Lyon, France · Danish · 41 years old\n{JOB}", ["Danish", "41"]),
@@ -48,7 +50,13 @@ def test_details_go(original, body, gone):
 
 @pytest.mark.parametrize(
     "line",
-    ["GPA: 3.02022-2025", "Filed under EU Law.", "Worked with Adobe Photoshop and Google Docs"],
+    [
+        "#### tide.io (2017 - present)",
+        "Supervisor: Assoc. Prof. Pat Morgan",
+        "GPA: 3.02022-2025",
+        "Filed under EU Law.",
+        "Worked with Adobe Photoshop and Google Docs",
+    ],
 )
 def test_lookalikes_stay(original, line):
     assert line in original(f"Name: Jane Doe\n{JOB}{line}\n").texts[TEXT_FIELD]
