@@ -10,6 +10,7 @@ from ll144.commands.check.results import (
     CheckedRow,
     CheckedTable,
     CheckFinding,
+    SmallReference,
     VendorCheck,
 )
 from ll144.commands.check.transcript import TOPICS, Doubt
@@ -20,7 +21,8 @@ from ll144.report.guidelines import standing
 from ll144.report.readings import label_text
 from ll144.report.words import Words
 
-_ROW_COLUMNS = tuple(name for name in CheckedRow.model_fields if name not in ("page", "labels"))
+_NOT_IN_CSV = ("page", "labels", "small_reference")
+_ROW_COLUMNS = tuple(name for name in CheckedRow.model_fields if name not in _NOT_IN_CSV)
 CSV_COLUMNS = ("measure", "segment", "table", *_ROW_COLUMNS, "discrepancies", "remarks")
 _LINES_SHOWN = 20
 _DOUBTS_SHOWN = 12
@@ -150,11 +152,26 @@ def _shown(check: Check, words: Words) -> Iterator[Text]:
         key = "uncounted"
     ratio = ratio_text(first.row, words)
     yield words.rich(f"check.shows.{key}", count=strong or len(below), people=people, ratio=ratio)
+    if first.row.small_reference:
+        yield reference_text(first.row.small_reference, words)
     if strong and len(below) > strong:
         yield words("check.shows.weaker", count=len(below) - strong)
     every = (row for part in check.measures for table in part.tables for row in table.rows)
     if few := sum(bool({"too_few", "excluded"} & set(row.readings)) for row in every):
         yield words("check.shows.unjudged", count=few)
+
+
+def reference_text(small: SmallReference, words: Words, key: str = "check.shows.against") -> str:
+    """Whom a ratio is against, since an audit may quote the one against a larger group."""
+    figures = words.figures
+    return words(
+        f"{key}_large" if small.large else key,
+        people=people_named(small.category, words),
+        applicants=small.applicants,
+        others=people_named(small.large, words) if small.large else "",
+        size=words.method.directional_under,
+        ratio=_between(figures.ratio(small.ratio_low), figures.ratio(small.ratio_high)),
+    )
 
 
 def ratio_text(row: CheckedRow, words: Words) -> str:

@@ -72,6 +72,17 @@ class CheckFinding(Frozen):
         return self.code in get_args(Discrepancy)
 
 
+class SmallReference(Frozen):
+    """The few people whose rate a ratio is taken against, and the ratio against a larger group."""
+
+    category: str
+    applicants: int
+    large: str | None
+    """The category with the highest rate among those that are not small."""
+    ratio_low: float | None
+    ratio_high: float | None
+
+
 class CheckedRow(Frozen):
     """A printed row, and what follows from it. Where one count fits, each low equals its high."""
 
@@ -91,6 +102,7 @@ class CheckedRow(Frozen):
     """Two if the least and the most favorable counts that fit are read differently."""
     labels: tuple[str, ...] | None = optional()
     """The readings with their evidence, as an audit's own report words them."""
+    small_reference: SmallReference | None = optional()
     page: int | None = optional()
 
     @property

@@ -11,6 +11,7 @@ from ll144.commands.check.report import (
     measure_title,
     people_named,
     ratio_text,
+    reference_text,
     table_blocks,
     verdicts,
 )
@@ -182,6 +183,8 @@ def _ratio(placed: PlacedRow, check: Check, words: Words) -> tuple[Span, ...]:
     if row.ci_low is not None and row.applicants:
         interval = words.figures.interval(row.ci_low, row.ci_high)
         lines.append(words("check.fact.evidence", interval=interval, people=row.applicants))
+    if row.small_reference:
+        lines.append(reference_text(row.small_reference, words, "check.fact.against"))
     return joined([*lines, evidence_text(row, words) or words("check.fact.no_evidence")])
 
 

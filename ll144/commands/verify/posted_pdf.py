@@ -78,6 +78,11 @@ def read_posted(path: Path, name: str = "") -> PostedSummary:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the name.") from None
+    return posted_from(content, str(path), name)
+
+
+def posted_from(content: bytes, path: str, name: str = "") -> PostedSummary:
+    """`path` names the file in an error, and `name` in the findings."""
     try:
         with _quiet():
             reader = PdfReader(BytesIO(content))
@@ -101,7 +106,7 @@ def read_posted(path: Path, name: str = "") -> PostedSummary:
     record, lack = _record(figures)
     is_ours = creator == "ll144" or any(map(_CREATOR.search, packets))
     return PostedSummary(
-        *(name or str(path), pages, record, lack, original, language, is_ours),
+        *(name or path, pages, record, lack, original, language, is_ours),
         annotations=annotations,
         has_layers="/OCProperties" in root,
         has_scripts=is_scripted,

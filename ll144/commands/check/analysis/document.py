@@ -11,6 +11,7 @@ from ll144.commands.check.results import (
     Check,
     CheckedDocument,
     CheckedMeasure,
+    CheckedTable,
     CheckFinding,
     Item,
 )
@@ -92,6 +93,12 @@ def _too_wrong(measure: CheckedMeasure) -> Iterator[Doubt]:
             yield Doubt(code="does_not_add_up", page=table.rows[0].page, text=measure.segment)
 
 
+def _can_have_ratios(table: CheckedTable) -> bool:
+    """With one category, or nobody selected, no ratio exists, and so none was excluded."""
+    rows = [row for row in table.rows if row.applicants != 0]
+    return len(rows) > 1 and any(row.selected_high != 0 for row in rows)
+
+
 def _lacking(check: Check, transcript: Transcript, has_dates: bool) -> Iterator[Item]:
     said = transcript.statements
     if not (check.validity or has_dates):
@@ -100,7 +107,8 @@ def _lacking(check: Check, transcript: Transcript, has_dates: bool) -> Iterator[
         yield "distribution_date"
     if "source" not in said:
         yield "source"
-    rows = (row for one in check.measures for table in one.tables for row in table.rows)
+    tables = (table for one in check.measures for table in one.tables if _can_have_ratios(table))
+    rows = (row for table in tables for row in table.rows)
     if "exclusion" not in said and any(r.applicants and not r.printed_ratio for r in rows):
         yield "exclusion"
     codes = {finding.code for one in check.measures for finding in one.discrepancies}

@@ -4,6 +4,7 @@
     web page, Word, sheet ─▶ markup ┴▶ grids ─▶ meanings ─▶ parts ─▶ Transcript
 
 No layout is known in advance. What cannot be placed becomes a `Doubt`, and is never dropped.
+Only ll144's own PDFs take a shorter way, through `own_summary`.
 """
 
 import csv
@@ -11,8 +12,10 @@ import io
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from pathlib import PurePath
 
 from ll144.commands.check.document import markup
+from ll144.commands.check.document.empty_categories import with_empty_categories
 from ll144.commands.check.document.grids import blocks_of
 from ll144.commands.check.document.model import CellRow, Cells, Item, Passage
 from ll144.commands.check.document.parts import transcribe
@@ -28,10 +31,16 @@ from ll144.formats.encoding import find_encoding, markup_text
 from ll144.formats.opening import visible_sheets
 from ll144.formats.source import ByteSource
 from ll144.formats.xml_spreadsheet import is_xml_spreadsheet
+from ll144.results.summary import SUMMARY_FORMAT
 
 LARGEST_DOCUMENT = 100_000_000
 _FEWEST_WORDS = 25
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff")
+_OWN_RECORD = SUMMARY_FORMAT.encode()
+_STOCK_NAME = re.compile(
+    r"(?i)(?:[\W\d_]|summary|report|bias|audit|results|index|document|download|final|nyc|ll|aedt)*"
+)
+_TITLE = re.compile(r"(?i)(?:independent )?bias audit(?: report| summary)?(?: of| for|:) (.{2,80})")
 _OLD_WORD = "WordDocument".encode("utf-16-le")
 
 
@@ -68,6 +77,11 @@ def read_document(source: ByteSource, sheet: str | None = None) -> Transcript:
     if source.size > LARGEST_DOCUMENT:
         raise InputError(f"{source.name} is over 100 MB, which no published audit is.")
     content = b"".join(source.blocks())
+    if is_pdf(content) and _OWN_RECORD in content:
+        from ll144.commands.check.document.own_summary import read_own_summary
+
+        if own := read_own_summary(source, content):
+            return own
     pages = pdf_pages(source.name, content) if is_pdf(content) else []
     items = page_items(pages) if pages else _items(source, content, sheet)
     if sum(len(item.rows) for item in items if isinstance(item, Cells)) > markup.MOST_ROWS:
@@ -83,11 +97,20 @@ def read_document(source: ByteSource, sheet: str | None = None) -> Transcript:
         file=source.name,
         sha256=source.sha256,
         pages=len(pages) or is_picture(content),
-        rows=tuple(rows),
+        vendor=_tool_named(source.name, passages),
+        rows=tuple(with_empty_categories(rows, passages)),
         statements=find_statements(passages),
         data_kind=data_kind(passages),
         doubts=tuple(dict.fromkeys(doubts)),
     )
+
+
+def _tool_named(file: str, passages: Sequence[Passage]) -> str:
+    """The tool that the title names, for a file whose own name, such as "summary", tells nothing."""
+    if not _STOCK_NAME.fullmatch(PurePath(file).stem):
+        return ""
+    titles = (_TITLE.fullmatch(one.text) for one in passages[:4] if one.level is not None)
+    return next((found[1] for found in titles if found), "")
 
 
 def outline(source: ByteSource) -> list[str | list[tuple[str, ...]]]:

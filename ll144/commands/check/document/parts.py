@@ -231,7 +231,7 @@ def _walk(blocks: Sequence[Block]) -> tuple[list[_Placed], list[Doubt]]:
                 doubts.append(Doubt(code="unread_row", page=block.page, text=block.text[:120]))
             elif not counts and (block.level is not None or _NUMBERED.match(block.text)):
                 is_caption = block.level is not None or len(block.text.split()) < 25
-                if is_caption:
+                if is_caption and not _states_figures(block.text):
                     outline.add(replace(block, level=MINOR if block.level is None else block.level))
                     last = None
         before = block.text if isinstance(block, Passage) else ""
@@ -282,6 +282,12 @@ def _unread_heading(
         if is_unread or (said and all(measures) and not measures & set(said)):
             return heading.text
     return ""
+
+
+def _states_figures(text: str) -> bool:
+    """Whether it is a sentence that gives a result, which names no job however it is set."""
+    has_result = re.search(r"\d (out )?of (the )?\d|\d ?%", text)
+    return bool(has_result) and text.endswith(".") and not _NUMBERED.match(text)
 
 
 def _holds_a_row(text: str) -> bool:

@@ -280,8 +280,13 @@ class _Page:
             text = re.sub(r"(?<=\w-)\n", "", "\n".join(map(text_of, paragraph))).replace("\n", " ")
             level = None
             if len(text.split()) <= _LONGEST_HEADING and len(paragraph[0]) <= 2:
-                if first.bold or first.size > 1.08 * self.usual_size:
-                    level = -round(first.size) - 0.5 * first.bold
+                # The font that stands in for another script, or for a symbol, may have no bold.
+                latin = (word for word in first.words if re.match("[A-Za-z]", word.text))
+                bold = first.bold or (not first.text[0].isascii() and next(latin, first).bold)
+                # Where small notes outweigh the prose, the prose is larger than what is usual.
+                is_sentence = text.endswith(".") and len(text.split()) > 7
+                if bold or first.size > (1.3 if is_sentence else 1.08) * self.usual_size:
+                    level = -round(first.size) - 0.5 * bold
                 elif not re.search(r"[.!?]$|^[*†‡•]", text):
                     level = MINOR
             yield from self._pictures_above(first.middle)

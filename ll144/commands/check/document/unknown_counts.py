@@ -19,6 +19,8 @@ _SEX, _RACE = re.compile(r"(?i)\b(sex|gender)"), re.compile(r"(?i)\b(race|racial
 _PEOPLE = r"\b(?:applica\w+|candidates?|individuals?|people|persons?|records?|employees?)\b"
 _TRAIT = r"(?:sex|gender|race|ethnicity|both)"
 _LIST = re.compile(rf"(?i){_TRAIT}(?:(?:[ ,/]|\band\b|\bor\b|\btheir\b)+{_TRAIT})*")
+_BY_TABLE = re.compile(r"(?i)(\d+(?:,\d{3})*) \(((?:sex|gender|race|ethnicity)[a-z /]*)\)")
+"""As in "Unknown: 41 (sex), 19 (race/ethnicity)"."""
 _ASIDE = re.compile(r"\([^()]*\)|, (or )?[\d.]+ ?%[^,]*,|,(?= (who|whose|for whom)\b)")
 _TURN = re.compile(
     r"(?i)[;,]|\b(and|but|while|after|before|once|except|other than|apart|aside|less|minus|net"
@@ -52,6 +54,12 @@ def unknown_counts(passage: Passage) -> Iterator[tuple[str, str, str]]:
             continue
         about = _SEX.search(text) or _RACE.search(text) or re.search("(?i)unknown|demograph", text)
         if not about:
+            continue
+        if re.match(r"(?i)unknown: ", text) and (listed := _BY_TABLE.findall(text)):
+            for count, name in listed:
+                has_sex, has_race = _SEX.search(name), _RACE.search(name)
+                kind = "intersectional" if has_sex and has_race else "sex" if has_sex else "race"
+                yield eeo1.UNKNOWN if " or " in name else kind, count, sentence
             continue
         # "980 of the 7,595" counts 980, and so does "Of the 7,595, 980".
         text = re.sub(r"(?i)\b(out )?of (the |all |a total of )?\d[\d,]*\d(?! ?%)", _whole, text)
