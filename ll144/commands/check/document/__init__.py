@@ -106,7 +106,7 @@ def read_document(source: ByteSource, sheet: str | None = None) -> Transcript:
 
 
 def _tool_named(file: str, passages: Sequence[Passage]) -> str:
-    """The tool that the title names, for a file whose own name, such as "summary", tells nothing."""
+    """The tool that the title names, for a file with a stock name such as "summary"."""
     if not _STOCK_NAME.fullmatch(PurePath(file).stem):
         return ""
     titles = (_TITLE.fullmatch(one.text) for one in passages[:4] if one.level is not None)

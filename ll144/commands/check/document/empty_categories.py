@@ -27,7 +27,7 @@ Tables = Mapping[str, Sequence[TranscribedRow]]
 def with_empty_categories(
     rows: Sequence[TranscribedRow], passages: Sequence[Passage]
 ) -> list[TranscribedRow]:
-    """`rows`, and one of 0 applicants for each that is left out, unless the counts say otherwise."""
+    """`rows`, and one of 0 applicants for each left out, unless the counts say otherwise."""
     if not any(_SAYS_SO.search(text) for one in passages for text in sentences(one)):
         return list(rows)
     parts: dict[tuple[str, str], dict[str, list[TranscribedRow]]] = defaultdict(dict)

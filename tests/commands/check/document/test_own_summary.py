@@ -5,7 +5,6 @@ from io import BytesIO
 
 import pytest
 from pypdf import PdfWriter
-from tests.report.audits import counted, reported
 
 from ll144.commands.check import check_file, check_transcript, check_vendor, read_audit
 from ll144.commands.check.document.model import Passage
@@ -14,6 +13,7 @@ from ll144.commands.check.document.pdf_text import pdf_pages
 from ll144.commands.check.report import verdicts
 from ll144.render.blocks import plain
 from ll144.report.words import default_words
+from tests.report.audits import counted, reported
 
 TODAY = date(2026, 10, 1)
 COUNTS = (
@@ -55,10 +55,10 @@ def assert_true_verdict(path):
 @pytest.mark.parametrize("name", ["summary.pdf", "summary.html"])
 def test_our_summary_by_job_is_complete(public, name):
     said = " ".join(map(plain, verdicts(assert_true_verdict(public / name), default_words())))
-    # 20% against 80%, and against 50%.
+    # 20 of 100 against 16 of 20, and against the 112 of 307 White applicants.
     assert "The lowest is 0.25, for Black or African American" in said
     assert "With only 20 of them" in said
-    assert "50 or more, the ratio is 0.40." in said
+    assert "50 or more, the ratio is 0.55." in said
 
 
 @pytest.mark.heavy
@@ -66,6 +66,7 @@ def test_our_summary_in_spanish_is_read(tmp_path):
     assert_true_verdict(written(tmp_path, "es") / "summary.pdf")
 
 
+@pytest.mark.heavy
 def test_metadata_that_the_pages_do_not_show_is_not_used(public, tmp_path):
     writer = PdfWriter(clone_from=public / "summary.pdf")
     stream = writer.root_object["/Metadata"].get_object()
