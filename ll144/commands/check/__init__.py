@@ -91,9 +91,17 @@ def check_vendors(
     names = [vendor.name for vendor in vendors]
     for at, path in enumerate(paths):
         if names.count(names[at]) > 1:
-            name = f"{names[at]} ({path.absolute().parent.name}, {path.suffix.lstrip('.')})"
+            twins = [one for one, name in zip(paths, names, strict=True) if name == names[at]]
+            name = f"{names[at]} ({_telling_part(path, twins)}, {path.suffix.lstrip('.')})"
             vendors[at] = vendors[at].model_copy(update={"name": name})
     return vendors
+
+
+def _telling_part(path: Path, twins: Sequence[Path]) -> str:
+    """The innermost name in `path` that some of `twins` lack. Each summary is in a "public"."""
+    own, *others = ((*one.absolute().parent.parts, one.stem) for one in (path, *twins))
+    telling = (part for part in reversed(own) if any(part not in other for other in others))
+    return next(telling, path.absolute().parent.name)
 
 
 def check_transcript(transcript: Transcript, *, today: date) -> Check:

@@ -133,7 +133,9 @@ def _dates(
 def _source(lines: Sequence[Passage], words: Words) -> Statement | None:
     label = words("summary.data.source")
     found = next((line for line in lines if line.text.startswith(f"{label} ")), None)
-    return found and Statement(quote=f"{label}:{found.text.removeprefix(label)}", page=found.page)
+    if not found:
+        return None
+    return Statement(quote=f"{label}:{found.text.removeprefix(label)}", page=found.page)
 
 
 def _kind(lines: Sequence[Passage], words: Words) -> DataKind | None:

@@ -6,7 +6,13 @@ from io import BytesIO
 import pytest
 from pypdf import PdfWriter
 
-from ll144.commands.check import check_file, check_transcript, check_vendor, read_audit
+from ll144.commands.check import (
+    check_file,
+    check_transcript,
+    check_vendor,
+    check_vendors,
+    read_audit,
+)
 from ll144.commands.check.document.model import Passage
 from ll144.commands.check.document.pdf_tables import page_items
 from ll144.commands.check.document.pdf_text import pdf_pages
@@ -21,6 +27,7 @@ COUNTS = (
     ("Male", "Black or African American", 100, 20, "Driver"),
     ("Female", "Asian", 20, 16, "Driver"),
     ("", "White", 7, 2, "Driver"),
+    ("Female", "Two or More Races", 2, 1, "Driver"),
     ("Male", "White", 60, 30, "仓库经理"),
     ("Female", "White", 70, 30, "仓库经理"),
     ("Male", "White", 40, 0, "Cook"),
@@ -29,8 +36,9 @@ COUNTS = (
 JOBS = {"", "Driver", "仓库经理", "Cook"}
 
 
-def written(folder, language):
-    config = counted(folder, COUNTS, f'[report]\npublish_segments = true\nlanguage = "{language}"')
+def written(folder, language, more=""):
+    report = f'[report]\npublish_segments = true\nlanguage = "{language}"\n'
+    config = counted(folder, COUNTS, report + more)
     text = config.read_text("utf-8").replace("[data]", '[data]\nsource = "A made-up export."')
     config.write_text(text.replace("[tool]", "[tool]\ndistribution_date = 2025-01-15"), "utf-8")
     return reported(config) / "public"
@@ -63,7 +71,8 @@ def test_our_summary_by_job_is_complete(public, name):
 
 @pytest.mark.heavy
 def test_our_summary_in_spanish_is_read(tmp_path):
-    assert_true_verdict(written(tmp_path, "es") / "summary.pdf")
+    public = written(tmp_path, "es", '[method]\nexclude_small = "Muy pocos."')
+    assert "exclusion" in assert_true_verdict(public / "summary.pdf").document.statements
 
 
 @pytest.mark.heavy
@@ -125,3 +134,11 @@ def test_a_category_is_empty_only_if_the_audit_says_so_and_the_counts_allow(
 @pytest.mark.parametrize(("file", "name"), [("summary (2)", "Example Ranker"), ("acme", "acme")])
 def test_only_a_stock_file_name_gives_way_to_the_title(tmp_path, file, name):
     assert check_vendor(other_firm(tmp_path, "", name=f"{file}.html"), today=TODAY).name == name
+
+
+def test_two_summaries_of_one_tool_are_told_apart(tmp_path):
+    folders = [tmp_path / year / "public" for year in ("2025", "2026")]
+    for folder in folders:
+        folder.mkdir(parents=True)
+    vendors = check_vendors([other_firm(folder, "") for folder in folders], today=TODAY)
+    assert [one.name for one in vendors] == [f"Example Ranker ({y}, html)" for y in (2025, 2026)]
