@@ -11,7 +11,7 @@ from ll144.config.model import Config, required_items
 from ll144.errors import ConfigError, advice, config_name, counted
 from ll144.results.account import Account
 from ll144.results.base import AuditWarning, audit_warning
-from ll144.results.impact import ImpactTable, MeasureResult
+from ll144.results.impact import ImpactTable, MeasureResult, revealing_rows
 from ll144.results.questions import DEPARTS, Question
 from ll144.results.tally import Count
 
@@ -117,7 +117,7 @@ def funnel_warnings(measures: Sequence[MeasureResult]) -> Iterator[AuditWarning]
 
 def table_warnings(published: Sequence[MeasureResult], method: Method) -> Iterator[AuditWarning]:
     """Warn of ties at the median, extreme cutoffs, notable exclusions and revealing rows."""
-    revealing, uneven = set(), dict[str, None]()
+    uneven = dict[str, None]()
     for result in published:
         if result.lopsided and result.median and not result.segment:
             yield audit_warning(
@@ -134,13 +134,8 @@ def table_warnings(published: Sequence[MeasureResult], method: Method) -> Iterat
             if not result.segment:
                 yield from _exclusion_warnings(result.measure.key, table, method)
                 uneven |= dict.fromkeys(_with_uneven_repeats(table, method))
-            revealing |= {
-                (result.segment, row.category)
-                for row in table.rows
-                if 0 < row.people < method.revealing_under
-            }
     yield from (audit_warning("uneven_repeats", category=one) for one in list(uneven)[:1])
-    if revealing:
+    if revealing := revealing_rows(published, method.revealing_under):
         yield audit_warning("revealing", count=len(revealing), size=method.revealing_under)
 
 

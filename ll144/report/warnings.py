@@ -1,9 +1,13 @@
 """Turns an audit's warnings and the outcome of its `--fail-under` gate into sentences."""
 
+from collections.abc import Iterator
+
 from ll144.report.words import Value, Words
 from ll144.results.audit import Results
 from ll144.results.base import AuditWarning
-from ll144.results.impact import Gate
+from ll144.results.impact import Gate, revealing_rows
+
+_MOST_NAMED = 12
 
 
 def measure_title(key: str, results: Results, words: Words) -> str:
@@ -25,7 +29,26 @@ def warning_text(warning: AuditWarning, results: Results, words: Words) -> str:
         return words.category(str(value)) if name == "category" else value
 
     values = {name: formatted(name, value) for name, value in warning.values.items()}
-    return words(f"notices.{warning.code}", **values)
+    text = words(f"notices.{warning.code}", **values)
+    return " ".join([text, *(_revealing(results, words) if warning.code == "revealing" else ())])
+
+
+def _revealing(results: Results, words: Words) -> Iterator[str]:
+    """Which categories are that small, and what can be done."""
+    shown = (*results.measures, *(results.segments if results.published_segments else ()))
+    rows = revealing_rows(shown, results.method.revealing_under)
+    names = [
+        words.category(category, table) + f" ({segment})" * bool(segment)
+        for (segment, category), table in rows.items()
+    ]
+    if names[_MOST_NAMED:]:
+        names[_MOST_NAMED:] = [words("notices.revealing_more", number=len(names) - _MOST_NAMED)]
+    if names:
+        yield words("notices.revealing_which", categories="; ".join(names))
+    if any(segment for segment, _ in rows):
+        yield words("notices.revealing_segments")
+    if not all(segment for segment, _ in rows):
+        yield words("notices.revealing_required")
 
 
 def gate_text(gate: Gate, results: Results, words: Words) -> str:

@@ -246,3 +246,15 @@ class Gate(Frozen):
     outcome: Literal["none_under", "under", "unsettled"]
     under: tuple[GateCase, ...]
     unsettled: tuple[GateCase, ...]
+
+
+def revealing_rows(results: Iterable[MeasureResult], size: int) -> dict[tuple[str, str], str]:
+    """Each published segment and category that has someone, but under `size`, with its table."""
+    return {
+        (result.segment, row.category): table.table
+        for result in results
+        if result.measure.published
+        for table in result.tables
+        for row in table.rows
+        if 0 < row.people < size
+    }

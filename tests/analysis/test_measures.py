@@ -1,6 +1,9 @@
 import pytest
 
-from tests.making import audit_counts, config, counts, notices
+import ll144
+from ll144.report.warnings import warning_text
+from ll144.report.words import default_words
+from tests.making import audit_counts, config, counts, frame, notices
 
 WHY = "Too few people."
 
@@ -88,3 +91,15 @@ def both_sexes(*rows):
 )
 def test_the_gate(rows, outcome):
     assert audit_counts(*rows, fail_under=0.8).gate.outcome == outcome
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_the_warning_of_small_rows_names_them_and_says_what_to_do(published):
+    rows = "Sex,Job,Selected\n" + "Male,Cook,Yes\nMale,Driver,No\n" * 99 + "Female,Cook,No\n" * 3
+    config = {"columns": {"by": ["Job"]}, "report": {"publish_segments": published}}
+    result = ll144.audit(frame(rows), config)
+    (warning,) = (one for one in result.notices if one.code == "revealing")
+    text = warning_text(warning, result, default_words())
+    assert f"This concerns: Female{'; Female (Cook)' * published}." in text
+    assert "ask counsel" in text
+    assert ("leave them out of the summary" in text) == published

@@ -296,3 +296,22 @@ def test_a_summary_that_is_still_to_be_fixed_is_not_checked_as_posted(app):
     page = recording(app.get("/").follow("Post and give notice"))
     assert "still under “Fix before posting”" in page.text
     assert "Choose at least one" in page.submit("Save").alerts
+
+
+@pytest.mark.heavy
+def test_a_spanish_copy_is_warned_of_and_told_from_the_english(app, audit_of):
+    audit = audit_of(stated=True)
+    audit.issue().submit("Add it to the careers page")
+    statements = audit.page("statements")
+    assert "model-translated" in statements.text
+    signing = statements.submit("Save", {"Language of the report": "Spanish"})
+    checking = signing.submit("Save and check")
+    assert "Your own text is printed as you wrote it" in checking.text
+    assert "model-translated" in checking.text
+    issued = checking.submit("Issue the report")
+    assert "Signed on March 2, 2026, in Spanish." in issued.text
+    assert "The original, signed on March 2, 2026, in English" in issued.text
+    overview = issued.submit("Add it to the careers page")
+    for language in ("English", "Spanish"):
+        assert f"Audit of March 2, 2026, in {language}" in overview.text
+    assert overview.text.count("Not posted yet") == 2

@@ -137,3 +137,9 @@ def test_that_each_file_numbers_afresh_can_be_taken_back(app):
     audit.page("files").follow("how b.csv is used").submit("Save", {label: False})
     answer(audit.page(), "No: each file is another")
     assert audit.counts() == tally(PEOPLE + STRANGERS)
+
+
+def test_the_steps_do_not_say_that_none_is_open_while_columns_has_a_question(audit_of):
+    text = audit_of(renamed(PEOPLE, {"Selected": "Zzz"})).page("questions").text
+    assert "1 open under Columns" in text
+    assert "None open" not in text

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -16,6 +17,7 @@ from ll144.app.audit.steps import COLUMNS, SIGN, STATEMENTS, TOOL, Step, step_of
 from ll144.app.blocks import shown
 from ll144.app.forms import Field, Form, day, tidied
 from ll144.app.state import AppState, app_state
+from ll144.commands.notice.languages import language_name
 from ll144.commands.workspace.audits import (
     issued_on,
     issued_reports,
@@ -24,8 +26,8 @@ from ll144.commands.workspace.audits import (
 )
 from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.data_files import unused_files
-from ll144.commands.workspace.issuing import as_final, issue
-from ll144.commands.workspace.points_to_check import points_to_check
+from ll144.commands.workspace.issuing import as_final, issue, issued_language
+from ll144.commands.workspace.points_to_check import points_about_language, points_to_check
 from ll144.commands.workspace.signing import (
     Revising,
     figures_shown,
@@ -38,6 +40,8 @@ from ll144.errors import Error, counted
 from ll144.pipeline.signing import needs_signing_again
 from ll144.report.appendix.ledger import reason_text
 from ll144.report.appendix.revision import changes_blocks
+from ll144.report.issued import FinalReport
+from ll144.report.wording import ENGLISH
 from ll144.report.words import default_words
 from ll144.results.audit import Results
 from ll144.results.revision import PublishedRevision
@@ -67,6 +71,7 @@ def sign(key: str) -> ResponseReturnValue:
         form=form,
         results=results,
         reports=reports,
+        particulars=_particulars(reports),
         revising=revising,
         changes=changes,
         figures=figures_shown(results) if results else "",
@@ -76,6 +81,18 @@ def sign(key: str) -> ResponseReturnValue:
             task for task in _tasks(audit, results) if not task[1].startswith(url_for(SIGN.view))
         ],
     )
+
+
+def _particulars(reports: list[FinalReport]) -> dict[Path, str]:
+    """By each report's folder, what tells it from others of the same revision and date."""
+    codes = list(map(issued_language, reports))
+    is_translated = bool(set(codes) - {"", ENGLISH})
+    alike = [(x.revision, x.signed_on, code) for x, code in zip(reports, codes, strict=True)]
+    return {
+        report.folder: (f", in {language_name(code)}" if is_translated and code else "")
+        + f" (issue {len(reports) - at} of {len(reports)})" * (alike.count(alike[at]) > 1)
+        for at, (report, code) in enumerate(zip(reports, codes, strict=True))
+    }
 
 
 def _revising(audit: Audit, results: Results | None) -> Revising | None:
@@ -184,7 +201,11 @@ def check(key: str) -> ResponseReturnValue:
             for step, one in fields
             if one.saved
         ],
-        warnings=audit.file.outside_files() + points_to_check(results, words, date.today()),
+        warnings=[
+            *audit.file.outside_files(),
+            *points_about_language(audit.file, words),
+            *points_to_check(results, words, date.today()),
+        ],
         left_out=[(one, reason_text(one, words)) for one in results.account.ledger.left_out],
         unused=unused_files(audit.file),
         elsewhere=set_elsewhere(audit.config),

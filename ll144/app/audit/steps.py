@@ -111,12 +111,12 @@ def _files(file: ConfigFile, review: "Review | None") -> Status:
 
 def _from_review(review: "Review", results: "Results | None") -> dict[Step, Status]:
     steps = list(map(step_of_question, review.open_questions))
-    columns, questions, read = steps.count(COLUMNS), steps.count(QUESTIONS), review.inputs
+    columns, read = steps.count(COLUMNS), review.inputs
     found = {
         COLUMNS: Status(f"{columns} to choose", "todo")
         if columns
         else Status("Done" * bool(review.plan)),
-        QUESTIONS: Status(f"{questions} to answer", "todo") if questions else Status("None open"),
+        QUESTIONS: _questions(steps, review),
         RESULTS: Status("" if read else "Waiting for answers" if steps else "Waiting for a fix"),
     }
     if read:
@@ -130,6 +130,14 @@ def _from_review(review: "Review", results: "Results | None") -> dict[Step, Stat
         if not count and any(one.code == "employer_gaps" for one in results.notices):
             found[RESULTS] = Status("A gap at a client")
     return found
+
+
+def _questions(steps: list[Step], review: "Review") -> Status:
+    """`steps` has the page of each open question. Those pages are marked as to do themselves."""
+    if own := steps.count(QUESTIONS):
+        return Status(f"{own} to answer", "todo")
+    elsewhere = (f"{steps.count(step)} open under {step.title}" for step in dict.fromkeys(steps))
+    return Status(", ".join(elsewhere) or ("Waiting for a fix" if review.problems else "None open"))
 
 
 def _contract(terms: Warranty) -> Status:

@@ -14,6 +14,7 @@ from ll144.app.careers import fields
 from ll144.app.careers.current import NEW, open_register
 from ll144.app.forms import Field, FieldError, Form, digest
 from ll144.app.state import app_state
+from ll144.commands.notice.languages import language_name
 from ll144.commands.workspace.register_file import RegisterFile
 from ll144.config import editing
 from ll144.config.editing import Settings, put, table_at, value_at
@@ -120,7 +121,7 @@ def edit(key: str, entry: str) -> ResponseReturnValue:
         opened=opened,
         entry=entry,
         once=token_hex(8),
-        language_name=fields.language_name,
+        language_name=language_name,
     )
     return page, form.status
 

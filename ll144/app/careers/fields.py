@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, get_args
 
-from babel import Locale, UnknownLocaleError
-
 from ll144.app.audit.saving import as_text
 from ll144.app.forms import Field, Kind, Option
+from ll144.commands.notice.languages import language_name
 from ll144.commands.post.coverage import TOOL_QUESTIONS, answer_key
 from ll144.commands.workspace.config_file import ConfigFile
 from ll144.commands.workspace.folders import CONFIG
@@ -89,13 +88,6 @@ class Fields:
 
 def _kind(name: str) -> Kind:
     return "text" if name in ("purpose", "positions") else "prose"
-
-
-def language_name(code: str) -> str:
-    try:
-        return Locale.parse(code.replace("-", "_")).get_display_name("en") or code
-    except (UnknownLocaleError, ValueError):
-        return code
 
 
 def employer(field: Fields) -> Iterator[Field]:

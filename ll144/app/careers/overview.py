@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from ll144.app.careers.current import fix_address, open_register, reviewed
 from ll144.app.forms import Field, Form, tidied
 from ll144.app.state import app_state
+from ll144.commands.notice.languages import language_name
 from ll144.commands.workspace.folders import ROOT_KEY
 from ll144.commands.workspace.register_file import RegisterFile, register_for
 from ll144.config.register import REGISTER
@@ -48,6 +49,7 @@ def overview(key: str) -> ResponseReturnValue:
         review=review,
         fault=fault,
         fix_address=fix_address,
+        language_name=language_name,
     )
 
 

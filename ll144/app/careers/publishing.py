@@ -14,6 +14,7 @@ from ll144.app.blocks import shown
 from ll144.app.careers.current import fix_address, open_register, review_job, reviewed
 from ll144.app.forms import Field, FieldError, Form, Option, digest
 from ll144.app.state import app_state
+from ll144.commands.notice.languages import language_name
 from ll144.commands.post.files import CALENDAR, posting_files, write_posting
 from ll144.commands.post.history import read_history
 from ll144.commands.post.items import Place
@@ -108,12 +109,14 @@ def _outstanding(review: RegisterReview) -> Iterator[_Outstanding]:
         yield _Outstanding((), "The page, as it now stands")
     faulty = {one.place[:4] for one in review.having("problem")}
     for tool in (one for one in review.tools if one.is_posted):
-        if (audit := tool.latest) and (audit.entry.posted_on or date.max) > review.today:
+        for audit in tool.summaries:
+            if (audit.entry.posted_on or date.max) <= review.today:
+                continue
             hint = "its audit has lapsed" if tool.has_lapsed else ""
             hint = "still under “Fix before posting”" if audit.place in faulty else hint
-            yield _Outstanding(
-                (*audit.place, "posted_on"), f"{tool.name}: its audit's summary", hint
-            )
+            label = f"{tool.name}: its audit's summary"
+            label += f" in {language_name(audit.language)}" * (len(tool.summaries) > 1)
+            yield _Outstanding((*audit.place, "posted_on"), label, hint)
         for audience in tool.entry.audiences if tool.needs_notice else ():
             given = tool.entry.notified_on(audience)
             is_new = tool.not_in_notice(audience, given)

@@ -185,6 +185,7 @@ class ConfigWriter:
             "date" not in named
         )
         yield "# Columns to report on separately in the appendix."
+        yield "# To have their tables in the summary too, set publish_segments under [report]."
         yield "by = []" + self._perhaps("job", "location")
         yield "# For pooled data: whose applicant each row is."
         yield 'employer = ""' + self._perhaps("employer")

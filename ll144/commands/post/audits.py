@@ -13,6 +13,7 @@ from ll144 import law
 from ll144.commands.check import check_file
 from ll144.commands.check.report import finding_text
 from ll144.commands.check.results import Check
+from ll144.commands.notice.languages import base_language
 from ll144.commands.post.items import Item, Place, Status, item
 from ll144.commands.post.summary_text import printed_choice, tools_named
 from ll144.commands.verify.findings import outcome
@@ -66,6 +67,25 @@ class ReviewedAudit:
     @property
     def last_valid_day(self) -> date:
         return law.last_valid_day(self.day)
+
+    @property
+    def language(self) -> str:
+        """Empty unless ll144 made it: others' PDFs often state their word processor's language."""
+        return base_language(self.posted.language) if self.posted and self.figures else ""
+
+    def is_same_audit(self, other: "ReviewedAudit") -> bool:
+        """Whether both are one revision of one audit, in whichever languages."""
+        if not (self.figures and other.figures and self.language and other.language):
+            return False
+        is_alike = _without_prose(self.figures) == _without_prose(other.figures)
+        return is_alike and (self.dated, self.reliance) == (other.dated, other.reliance)
+
+
+def _without_prose(figures: SummaryFigures) -> tuple[str, int]:
+    """Its fingerprint apart from the words that an auditor translates, and its revision."""
+    settings = figures.settings.model_copy(update={"exclude_small": ""})
+    bare = figures.model_copy(update={"settings": settings, "revision": None})
+    return bare.fingerprint, figures.revision.number if figures.revision else 0
 
 
 @dataclass(frozen=True)

@@ -164,6 +164,7 @@ def _posting(tool: ReviewedTool) -> Iterator[Item]:
             yield item("overdue", "post.nothing", tool.name, place, tool.entry.last_use)
         return
     place, posted = (*latest.place, "posted_on"), latest.entry.posted_on
+    is_only_audit = len(tool.usable) == len(tool.summaries)
     if first_use and (posted is None or posted > tool.as_of):
         if tool.has_begun:
             day = max(first_use, latest.day)
@@ -171,7 +172,7 @@ def _posting(tool: ReviewedTool) -> Iterator[Item]:
         else:
             day = first_use - _DAY
             yield item(_by(day, tool.as_of), "post.by", tool.name, place, day, on=latest.day)
-    elif first_use and posted and latest.day <= first_use < posted and len(tool.usable) == 1:
+    elif first_use and posted and latest.day <= first_use < posted and is_only_audit:
         yield item("note", "post.was_late", tool.name, place, posted, first=first_use)
 
 

@@ -39,7 +39,7 @@ def _digest(register: Register, tool: ReviewedTool) -> str:
     else:
         facts += (notice_digest(employer, entry, one) for one in languages_of(register))
         facts += entry.audiences
-    if audit := tool.latest:
+    for audit in tool.summaries:
         pdf = hashlib.sha256(audit.pdf or b"").hexdigest()
         facts += (audit.day, audit.auditor, audit.reliance, audit.entry.url, pdf)
     return digest(*facts)

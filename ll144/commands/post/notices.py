@@ -65,10 +65,11 @@ def _document(
     url, notices = edition.review.register.page.url, []
     for tool in tools:
         one = edition.notice(tool, audience)
-        if tool.latest and locate:
-            one = one._replace(results=results_links(tool, edition.words, locate)[0])
-        elif tool.latest:
-            address = on_site(url)(edition.index) if url else tool.latest.entry.url
+        summary = tool.summary_for(edition.language)
+        if summary and locate:
+            one = one._replace(results=results_links(edition, tool, locate)[0])
+        elif summary:
+            address = on_site(url)(edition.index) if url else summary.entry.url
             one = one._replace(notice=one.notice.model_copy(update={"audit_url": address}))
         notices.append(one)
     synthetic = edition.review.register.employer.synthetic

@@ -8,7 +8,8 @@ from babel import Locale
 
 from ll144.commands.notice import document as notice
 from ll144.commands.notice.document import ToolNotice
-from ll144.commands.notice.languages import candidate_words
+from ll144.commands.notice.languages import base_language, candidate_words, language_name
+from ll144.commands.post.audits import ReviewedAudit
 from ll144.commands.post.history import languages_of
 from ll144.commands.post.review import RegisterReview
 from ll144.commands.post.tools import ReviewedTool
@@ -67,22 +68,35 @@ def editions(review: RegisterReview) -> list[Edition]:
 
 def summary_files(tool: ReviewedTool) -> dict[str, bytes]:
     """The files of its latest audit, by their paths in the public folder."""
-    if not (audit := tool.latest):
-        return {}
+    return {path: x for audit in tool.summaries for path, x in _files(tool, audit).items()}
+
+
+def _files(tool: ReviewedTool, audit: ReviewedAudit) -> dict[str, bytes]:
     forms = {"html": audit.web_page, "pdf": audit.pdf}
     stem = f"audits/{tool.stem}-{audit.day}"
+    stem += "" if audit is tool.summaries[0] else f"-{audit.language}"
     return {f"{stem}.{ending}": content for ending, content in forms.items() if content}
 
 
-def results_links(tool: ReviewedTool, words: Words, locate: Locate) -> list[tuple[Span, ...]]:
-    """Each is "clearly identified as a link to results of the bias audit": 6 RCNY § 5-303(b)."""
-    targets = {path.rpartition(".")[2]: locate(path) for path in summary_files(tool)}
-    if tool.latest and tool.latest.entry.url:
-        targets["url"] = tool.latest.entry.url
-    return [
-        (Span(words(f"posting.results.{form}", tool=tool.name), link=address),)
-        for form, address in targets.items()
-    ]
+def results_links(edition: Edition, tool: ReviewedTool, locate: Locate) -> list[tuple[Span, ...]]:
+    """Each is "clearly identified as a link to results of the bias audit": 6 RCNY § 5-303(b).
+
+    The page's own summary comes first, then any in a language that has no page.
+    """
+    words, own, links = edition.words, tool.summary_for(edition.language), []
+    with_page = set(map(base_language, languages_of(edition.review.register)))
+    others = (one for one in tool.summaries if one is not own and one.language not in with_page)
+    for audit in (own, *others) if own else ():
+        targets = {path.rpartition(".")[2]: locate(path) for path in _files(tool, audit)}
+        if audit.entry.url:
+            targets["url"] = audit.entry.url
+        for form, address in targets.items():
+            text = words(f"posting.results.{form}", tool=tool.name)
+            if audit.language not in ("", base_language(edition.language)):
+                name = language_name(audit.language, words.locale)
+                text = words("posting.results.in_language", text=text, language=name)
+            links.append((Span(text, link=address),))
+    return links
 
 
 def careers_page(edition: Edition, locate: Locate) -> Document:
@@ -144,7 +158,7 @@ def _tool(edition: Edition, tool: ReviewedTool, locate: Locate) -> Iterator[Bloc
     if (audit := tool.latest) is None:
         yield Paragraph(words("posting.results.none"))
     else:
-        paragraphs: list[Text] = [*results_links(tool, words, locate)]
+        paragraphs: list[Text] = [*results_links(edition, tool, locate)]
         if audit.reliance != "own":
             key = f"posting.reliance.{audit.reliance}"
             paragraphs.append(words(key, employer=edition.employer))

@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 
+from ll144.commands.notice.languages import language_name
 from ll144.commands.post.coverage import answers
 from ll144.commands.post.review import RegisterReview
 from ll144.commands.post.tools import ReviewedTool
 from ll144.config.notice import Audience
 from ll144.render.blocks import Block, Document, Facts, Heading, Note, Paragraph, Title
+from ll144.report.wording import ENGLISH
 from ll144.report.words import Words, default_words
 
 _Facts = Mapping[str, str | date | None]
@@ -88,7 +90,11 @@ def _tool(tool: ReviewedTool, employer: str, words: Words) -> Iterator[Block]:
     }
     yield from _facts(facts, words)
     for audit in reversed(tool.usable):
-        yield Heading(words("due.record.audit", on=audit.day), 2)
+        title = words("due.record.audit", on=audit.day)
+        if audit.language not in ("", ENGLISH):
+            name = language_name(audit.language)
+            title = words("posting.results.in_language", text=title, language=name)
+        yield Heading(title, 2)
         reliance = "" if audit.reliance == "own" else f"posting.reliance.{audit.reliance}"
         facts = {
             "auditor": audit.auditor,

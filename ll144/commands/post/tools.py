@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 
 from ll144 import law
 from ll144.commands.notice.document import ToolNotice, in_language
+from ll144.commands.notice.languages import base_language
 from ll144.commands.post.audits import ReviewedAudit
 from ll144.commands.post.history import NoticeVersion, given_version, notice_digest
 from ll144.commands.post.items import Place
 from ll144.config.notice import Audience, Notice, NoticeText, ToolText
 from ll144.config.register import Employer, EmployerText, RegisteredTool
 from ll144.config.statements import Tool
+from ll144.report.wording import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,24 @@ class ReviewedTool:
         usable = (one for one in self.audits if one.reliance and one.day <= self.as_of)
         return sorted(usable, key=lambda one: one.day)
 
+    @cached_property
+    def summaries(self) -> list[ReviewedAudit]:
+        """The latest audit, once in each language that it is in, English first."""
+        if not (usable := self.usable):
+            return []
+        last = usable[-1]
+        found = {one.language: one for one in usable if one is last or one.is_same_audit(last)}
+        return sorted(found.values(), key=lambda one: (one.language != ENGLISH, one.language))
+
     @property
     def latest(self) -> ReviewedAudit | None:
-        return next(reversed(self.usable), None)
+        """Of `summaries`, the first to be posted, since adding a language undoes no posting."""
+        return min(self.summaries, key=lambda one: one.entry.posted_on or date.max, default=None)
+
+    def summary_for(self, language: str) -> ReviewedAudit | None:
+        """The one that a page in `language` links to."""
+        own = (one for one in self.summaries if one.language == base_language(language))
+        return next(own, None) or next(iter(self.summaries), None)
 
     @property
     def has_begun(self) -> bool:

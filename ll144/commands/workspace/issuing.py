@@ -148,6 +148,18 @@ def issued_files(report: FinalReport, part: str) -> dict[str, bytes]:
     return files
 
 
+def issued_language(report: FinalReport) -> str:
+    """The language that its summary states, such as es. Empty if that cannot be read."""
+    from pypdf import PdfReader
+
+    from ll144.commands.notice.languages import base_language
+
+    with suppress(Exception):  # A damaged PDF fails in whichever way its parser trips.
+        pdf = _unchanged(report.folder, SUMMARY, report.files[SUMMARY])
+        return base_language(str(PdfReader(BytesIO(pdf)).root_object["/Lang"]))
+    return ""
+
+
 def _unchanged(folder: Path, name: str, digest: str) -> bytes:
     """A file as it was issued, from its own folder or else from the copy that was kept."""
     for path in (folder / name, *(copy / name for copy in folder.glob(f"{ISSUED}/*"))):

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from datetime import date
 
+from ll144.commands.notice.languages import language_name
+from ll144.commands.workspace.config_file import ConfigFile
 from ll144.errors import counted
 from ll144.report.appendix.ledger import reason_text
+from ll144.report.catalog import untranslated
 from ll144.report.warnings import warning_text
+from ll144.report.wording import ENGLISH
 from ll144.report.words import Words
 from ll144.results.audit import Results
 
@@ -20,6 +24,16 @@ def points_to_check(results: Results, words: Words, today: date) -> list[str]:
         *([words("terminal.lapsed", date=lapsed)] if lapsed else ()),
         *points_about_data(results, words),
     ]
+
+
+def points_about_language(file: ConfigFile, words: Words) -> Iterator[str]:
+    report = file.confined().report
+    if report.language.lower() == ENGLISH:
+        return
+    name = language_name(report.language)
+    yield f"The report is in {name}. {words('terminal.translated')}"
+    if left := len(untranslated(report.language, report.templates)):
+        yield words("due.finding.catalog", count=left, language=name)
 
 
 def points_about_data(results: Results, words: Words) -> list[str]:
