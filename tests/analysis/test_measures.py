@@ -96,8 +96,8 @@ def test_the_gate(rows, outcome):
 @pytest.mark.parametrize("published", [False, True])
 def test_the_warning_of_small_rows_names_them_and_says_what_to_do(published):
     rows = "Sex,Job,Selected\n" + "Male,Cook,Yes\nMale,Driver,No\n" * 99 + "Female,Cook,No\n" * 3
-    config = {"columns": {"by": ["Job"]}, "report": {"publish_segments": published}}
-    result = ll144.audit(frame(rows), config)
+    report = {"publish_segments": published, "approved_values": {"Job": ["Cook", "Driver"]}}
+    result = ll144.audit(frame(rows), ll144.Config(columns={"by": ["Job"]}, report=report))
     (warning,) = (one for one in result.notices if one.code == "revealing")
     text = warning_text(warning, result, default_words())
     assert f"This concerns: Female{'; Female (Cook)' * published}." in text

@@ -140,6 +140,6 @@ def test_that_each_file_numbers_afresh_can_be_taken_back(app):
 
 
 def test_the_steps_do_not_say_that_none_is_open_while_columns_has_a_question(audit_of):
-    text = audit_of(renamed(PEOPLE, {"Selected": "Zzz"})).page("questions").text
+    text = text_of(audit_of(renamed(PEOPLE, {"Selected": "Zzz"})).page("questions").tree)
     assert "1 open under Columns" in text
     assert "None open" not in text

@@ -282,3 +282,12 @@ def test_another_employers_file_is_stacked_though_its_outcome_has_an_unknown_nam
 def test_a_yes_no_column_of_unknown_meaning_is_not_taken_for_the_outcome_unasked(init):
     init(a="Sex,Selected\nF,Yes\nM,No", b="Sex,Veteran\nF,No\nM,Yes")
     assert ("differing_columns", "") in open_questions("audit.toml")
+
+
+def test_the_config_says_how_to_publish_a_breakdown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "people.csv").write_text(people("Sex,Race,Selected", 1, "{sex},{race},{yes}"))
+    run("init", "people.csv")
+    text = (tmp_path / "audit.toml").read_text("utf-8")
+    assert re.search(r"publish_segments under \[report\]\.\nby = ", text)
+    assert tomllib.loads(text)["report"]["publish_segments"] is False

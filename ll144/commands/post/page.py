@@ -83,7 +83,8 @@ def results_links(edition: Edition, tool: ReviewedTool, locate: Locate) -> list[
 
     The page's own summary comes first, then any in a language that has no page.
     """
-    words, own, links = edition.words, tool.summary_for(edition.language), []
+    words, own = edition.words, tool.summary_for(edition.language)
+    links: list[tuple[Span, ...]] = []
     with_page = set(map(base_language, languages_of(edition.review.register)))
     others = (one for one in tool.summaries if one is not own and one.language not in with_page)
     for audit in (own, *others) if own else ():
