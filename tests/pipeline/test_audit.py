@@ -51,3 +51,8 @@ def test_a_misspelled_keyword_is_not_ignored():
 
 def test_every_public_name_exists():
     assert all(hasattr(ll144, name) for name in ll144.__all__)
+
+
+def test_a_dict_is_not_silently_taken_for_no_config():
+    with pytest.raises(TypeError, match="config must be"):
+        ll144.audit("applicants.csv", {"columns": {"sex": "Gender"}})
