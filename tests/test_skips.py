@@ -98,4 +98,4 @@ def test_an_absent_models_extra_is_not_excused(outcome):
 
 def test_the_script_of_every_check_forbids_skips_before_it_tests():
     script = (TESTS.parent / ".ci" / "run").read_text("utf-8")
-    assert script.index("\nexport LL144_FAIL_ON_SKIP=1\n") < script.index("\nmake test\n")
+    assert script.index("\nexport LL144_FAIL_ON_SKIP=1\n") < script.index("make test\n")
