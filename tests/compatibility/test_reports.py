@@ -14,7 +14,7 @@ import ll144
 from ll144.resources import bundled
 from tests.compatibility.surface import RELEASES, sentences, unpack_reports
 from tests.compatibility.test_stored_formats import lost
-from tests.making import csv_rows, run
+from tests.making import csv_rows, heavy_but, run
 
 # The second was made with flags alone, which verify has to work out from the report. The
 # third is in Spanish, over the user's own copies of that release's wording and theme.
@@ -24,7 +24,8 @@ MANIFEST = Path("report/confidential/manifest.json")
 WORDING = bundled("report_templates") / "wording" / "verify.toml"
 
 
-@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+# The oldest release is the furthest from today's code.
+@pytest.fixture(params=heavy_but(RELEASES, RELEASES[0]), ids=lambda release: release.name)
 def release(request):
     return request.param
 
@@ -65,10 +66,11 @@ def test_the_posted_summary_verifies_alone():
     assert {"agrees.recomputed", "agrees.fingerprint", "agrees.rows.other", "agrees.text"} <= said
 
 
-def test_every_figure_and_file_is_what_the_data_still_gives(source):
+def test_every_figure_and_file_is_what_the_data_still_gives(source, release):
     code, said = verified(source, "report")
-    assert {"agrees.input", "agrees.results", "agrees.shown"} <= said
-    assert "note.small_samples" in said
+    files = "agrees.rebuilt" if release.name == ll144.__version__ else "agrees.shown"
+    assert {"agrees.input", "agrees.results", files} <= said
+    assert ("note.small_samples" in said) == (release.name == "0.1.0")
     assert code == 0
 
 

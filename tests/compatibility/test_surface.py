@@ -6,7 +6,7 @@ import pytest
 
 from ll144.report.released_wording import had_key
 from tests.compatibility.surface import PARTS, RELEASES, broken, runs, wording
-from tests.making import run
+from tests.making import heavy_but, run
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
@@ -38,7 +38,7 @@ def test_nothing_that_was_recorded_goes_unchecked(release):
     assert set(recorded(release)) <= {"runs", *(part.__name__ for part in PARTS)}
 
 
-@each_release
+@pytest.mark.parametrize("release", heavy_but(RELEASES, RELEASES[0]), ids=lambda one: one.name)
 def test_its_commands_exit_as_they_did_and_write_the_same_files_and_columns(release):
     assert list(broken(recorded(release)["runs"], runs(release))) == []
 
