@@ -11,8 +11,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/product
 	$(BIN)/ll144 demo
 
-# Half the usual cases for each property test. .ci/run draws them all.
+# Half the usual cases for each property test, and one thread a worker. .ci/run has neither limit.
 test: export LL144_EXAMPLES ?= 20
+test: export POLARS_MAX_THREADS ?= 1
 test: .venv/dev
 	$(BIN)/pytest -n auto --dist worksteal -m "not heavy and not spark"
 

@@ -49,7 +49,7 @@ def split_arguments(
     if isinstance(config, str | PathLike):
         config_paths.append(Path(config))
     elif config is not None and not isinstance(config, Config):
-        raise TypeError("config must be a path or a Config")
+        raise TypeError("the settings must be a path or a Config")
     configs = [one for one in (*given, config) if isinstance(one, Config)]
     # Which of its paths are used is known only once the audit runs.
     configs += (read_config(path, uses=()) for path in config_paths)

@@ -51,6 +51,7 @@ def test_nothing_is_adopted_until_it_is_confirmed(check):
     assert page.follow("Download the review (PDF)").content.startswith(b"%PDF")
 
 
+@pytest.mark.heavy
 def test_confirmed_terms_reach_the_terms_page_and_the_verdict(check):
     terms = drop(check, {"msa.pdf": as_pdf(TEXT)}).submit(SAVE, {USE: True})
     assert terms.form(SAVE).value("The floor") == "0.85"

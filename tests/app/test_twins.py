@@ -236,6 +236,7 @@ def test_wrong_answers_send_nothing_and_name_no_flag(audit):
         ("test-1/blind/README.txt", "download/blind-kit.zip"),
     ],
 )
+@pytest.mark.heavy
 def test_a_link_out_of_the_workspace_is_not_followed(audit, tmp_path, link, page):
     (audit.folder / "twins/answers.json").write_text(TwinAnswers().to_json())
     inside = audit.folder / "twins" / link

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from ll144 import locks
 from tests.app.applicants import PEOPLE, adding, picture
 from tests.test_locks import held_elsewhere
@@ -9,6 +11,7 @@ from tests.test_locks import held_elsewhere
 ASKED = "May the summary print values from column “Desk”?"
 
 
+@pytest.mark.heavy
 def test_values_are_shown_approved_and_taken_back(audit_of):
     tables = {"columns": {"by": "Desk"}, "report": {"publish_segments": True}}
     audit = audit_of(adding(PEOPLE, Desk=["Kiosk", "Zorvath Quill"]), stated=True, **tables)

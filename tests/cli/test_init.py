@@ -202,6 +202,7 @@ QUESTIONED = [
 
 
 @pytest.mark.parametrize("data", heavy_but(QUESTIONED, *QUESTIONED[:2]), ids=range(len(QUESTIONED)))
+@pytest.mark.heavy
 def test_each_choice_settles_its_question_whether_uncommented_or_applied(tmp_path, data):
     out = tmp_path / "audit.toml"
     _, questions = write_config([write(tmp_path, "a.csv", data)], out, ())

@@ -92,6 +92,7 @@ def test_a_log_cut_at_any_byte_resumes_to_the_same_log(tmp_path, share):
     assert len(scorer.seen) == len(KIT.items) - kept.count(b'Z"}')
 
 
+@pytest.mark.heavy
 def test_a_killed_process_neither_loses_nor_repeats_a_recorded_call(tmp_path):
     write_kit(tmp_path / "kit", KIT)
     (tmp_path / "dies.py").write_text(

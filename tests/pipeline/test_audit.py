@@ -54,5 +54,5 @@ def test_every_public_name_exists():
 
 
 def test_a_dict_is_not_silently_taken_for_no_config():
-    with pytest.raises(TypeError, match="config must be"):
+    with pytest.raises(TypeError, match="settings must be"):
         ll144.audit("applicants.csv", {"columns": {"sex": "Gender"}})

@@ -125,6 +125,7 @@ def test_a_folder_alone_says_that_the_data_was_not_read(work, verify):
     assert verify(work)[0] == 2
 
 
+@pytest.mark.heavy
 def test_a_posted_copy_is_held_against_the_data(work, pdf, verify, tmp_path):
     posted = shutil.copy(pdf, tmp_path / "download")
     with rewritten(posted) as writer:

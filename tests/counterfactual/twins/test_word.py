@@ -61,6 +61,7 @@ def opened(twins, perturbation, group):
     return docx.Document(next(p for i, p in twins if (i.role, i.perturbation, i.group) == wanted))
 
 
+@pytest.mark.heavy
 def test_each_file_says_what_the_kit_says(twins):
     for item, path in twins:
         assert document_text(path).split() == item.text.split()
