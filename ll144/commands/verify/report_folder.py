@@ -259,7 +259,7 @@ def _figures(stored: Results, result: Results) -> Iterator[VerifyFinding]:
         )
     account = result.account.model_copy(update={"inputs": inputs})
     fresh = with_stored_small_samples(stored, result.model_copy(update={"account": account}))
-    if stored.ll144_version != __version__:
+    if is_earlier(stored) or stored.ll144_version != __version__:
         # What is asked, and what a column looks like, change between releases. Figures do not.
         stored, fresh = (
             r.model_copy(update={"questions": (), "profile": ()}) for r in (stored, fresh)
