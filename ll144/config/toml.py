@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +69,10 @@ def read_toml(path: Path, path_keys: Collection[str] = ()) -> dict[str, Any]:
 
 def read_strict_toml(path: Path, path_keys: Collection[str]) -> tuple[str, dict[str, Any]]:
     """As `read_toml`, with the file's text in a form that any TOML parser reads alike."""
-    if path.is_file() and path.stat().st_size > _MAX_BYTES:
-        raise ConfigError(f"{path}: far too large for a config. Name the audit's .toml file.")
+    # Whatever is wrong with the path, `read_text` says.
+    with suppress(OSError):
+        if path.stat().st_size > _MAX_BYTES:
+            raise ConfigError(f"{path}: far too large for a config. Name the audit's .toml file.")
     text = read_text(path).removesuffix("\n") + "\n"
     # The time and memory that tomllib takes grow with the square of a key's parts.
     if re.search(r"(?:\.[ \t]*){100}", _TOKEN.sub("", text)):

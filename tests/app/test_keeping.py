@@ -98,6 +98,7 @@ def comments(text):
 
 
 @pytest.mark.parametrize("kind", heavy_but(EXISTING, *EXISTING.keys() - {"demo"}))
+@pytest.mark.heavy
 def test_an_existing_config_is_changed_only_where_the_user_changes_it(app, kind):
     audit = EXISTING[kind](app)
     before = audit.config.read_bytes()

@@ -61,6 +61,7 @@ def check_plain(page):
 
 
 @pytest.mark.parametrize("state", STATES)
+@pytest.mark.heavy
 def test_every_link_leads_to_a_plain_page(app, state):
     audit = STATES[state](app)
     for page in crawl(app):

@@ -76,6 +76,7 @@ def answer(page, choice):
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.heavy
 def test_an_answer_gives_its_figures_and_can_be_changed(app, case):
     files, choices = CASES[case]
     audit = app.start({f"{at}.csv": as_csv(rows) for at, rows in enumerate(files)})

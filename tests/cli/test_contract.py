@@ -81,6 +81,7 @@ def verdict(folder, text, terms="", *flags):
         ),
     ],
 )
+@pytest.mark.heavy
 def test_terms_that_contradict_their_clause_are_asked_about(tmp_path, text, terms, code, conflicts):
     done = verdict(tmp_path, text, terms, "--format=json")
     result = json.loads(done.stdout)

@@ -131,6 +131,7 @@ def test_a_clean_file_gives_version_2_and_no_question(init):
 
 
 @pytest.mark.parametrize("layout", [OURS, THEIRS])
+@pytest.mark.heavy
 def test_two_employers_with_the_same_ids_are_pooled(init, layout):
     init(acme=export(OURS, 1), globex=export(layout, 2))
     result = ll144.audit("audit.toml")

@@ -10,6 +10,7 @@ from tests.report.audits import COUNTS, counted
 MARKS = "\ufffd" * 5
 
 
+@pytest.mark.heavy
 def test_an_audit_of_odd_labels_in_an_oddly_named_file_is_written_and_verifies(tmp_path):
     rows = [(*row, site) for site in ("🚚 Fleet", "مخازن") for row in COUNTS[:2]]
     more = "[report]\npublish_segments = true\n[auditor]\nname = '王 Example ✓'\n"

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ll144
+from ll144.config.toml import read_toml
 from tests.making import DEMO
 
 
@@ -154,3 +155,8 @@ def test_a_mangled_config_is_read_or_refused_without_a_traceback(tmp_path_factor
     except ll144.ConfigError as error:
         outcome = str(error)
     assert outcome in (1, 2) or outcome.startswith(str(path))
+
+
+def test_a_name_too_long_for_a_file_is_explained(tmp_path):
+    with pytest.raises(ll144.ConfigError, match="cannot be read"):
+        read_toml(tmp_path / f"{'t' * 400}.toml")
