@@ -14,6 +14,8 @@ from tests.app.applicants import (
 )
 from tests.making import save_workbook
 
+pytestmark = pytest.mark.heavy
+
 MORE = applicants(60, seed=5, first=5001)
 DECISIONS = as_csv(without(PEOPLE, *SEX_AND_RACE))
 SELF_ID = as_csv(only(PEOPLE[::-1], "Applicant ID", *SEX_AND_RACE))
@@ -48,7 +50,6 @@ def test_self_identification_adds_columns_whenever_it_is_added(app, order):
     assert "120 applicants have a match, and 0 have none" in audit.page("files").text
 
 
-@pytest.mark.heavy
 def test_a_key_is_chosen_and_changed_by_hand(app):
     rows = renamed(only(PEOPLE, "Applicant ID", *SEX_AND_RACE), {"Applicant ID": "Badge"})
     shifted = [row | {"Next": rows[at - 1]["Badge"]} for at, row in enumerate(rows)]
@@ -70,7 +71,6 @@ def workbook(tmp_path, **sheets):
     return {"book.xlsx": save_workbook(tmp_path / "book.xlsx", sheets).read_bytes()}
 
 
-@pytest.mark.heavy
 def test_the_sheets_of_one_workbook_add_people_or_columns_as_proposed(app, tmp_path):
     everyone = as_csv(only(PEOPLE + MORE, "Applicant ID", *SEX_AND_RACE))
     second = as_csv(without(MORE, *SEX_AND_RACE))
@@ -84,7 +84,6 @@ def test_the_sheets_of_one_workbook_add_people_or_columns_as_proposed(app, tmp_p
     assert audit.config.read_bytes() == before
 
 
-@pytest.mark.heavy
 def test_a_file_can_be_set_aside_and_taken_up_again(app):
     audit = app.start(TWO)
     change(audit, "export.csv").submit("Save", {"What does this file add?": "It is not used"})
@@ -93,7 +92,6 @@ def test_a_file_can_be_set_aside_and_taken_up_again(app):
     assert audit.counts() == tally(PEOPLE + MORE)
 
 
-@pytest.mark.heavy
 def test_pooled_files_name_their_employers_and_their_own_columns(app):
     other = as_csv(renamed(MORE, {"Selected": "Moved on"}))
     audit = app.start(EXPORT | {"more.csv": other})
@@ -107,7 +105,6 @@ def test_pooled_files_name_their_employers_and_their_own_columns(app):
     assert [own[name]["employer"] for name in TWO] == ["North", "South"]
 
 
-@pytest.mark.heavy
 def test_the_layout_of_one_file_is_set_without_touching_the_other(app):
     audit = app.start(TWO)
     (audit.folder / "data" / "more.csv").write_text(as_csv(MORE[:3]) + as_csv(MORE[3:]))
@@ -119,7 +116,6 @@ def test_the_layout_of_one_file_is_set_without_touching_the_other(app):
     assert audit.counts() == tally(PEOPLE + MORE[3:])
 
 
-@pytest.mark.heavy
 @pytest.mark.parametrize("name", ["export.csv", "corrected.csv"])
 def test_a_replacement_keeps_the_settings_and_bins_the_old_file(app, name):
     audit = app.start({"export.csv": as_csv(PEOPLE[:1]) + as_csv(PEOPLE)})
@@ -133,7 +129,6 @@ def test_a_replacement_keeps_the_settings_and_bins_the_old_file(app, name):
     assert "export.csv" in app.get("/bin").text
 
 
-@pytest.mark.heavy
 def test_a_joined_file_can_be_replaced(app):
     audit = app.start({"ats.csv": DECISIONS, "eeo.csv": SELF_ID})
     fewer = as_csv(only(PEOPLE[:100], "Applicant ID", *SEX_AND_RACE))
@@ -142,7 +137,6 @@ def test_a_joined_file_can_be_replaced(app):
     assert audit.counts() == tally(PEOPLE[:100])
 
 
-@pytest.mark.heavy
 def test_removing_a_file_asks_first_and_the_bin_gives_it_back(app):
     audit = app.start(TWO)
     question = audit.page("files").follow("Remove more.csv")

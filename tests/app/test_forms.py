@@ -7,6 +7,8 @@ import pytest
 from tests.app.applicants import PEOPLE, STAGES, adding, as_csv, renamed, tally, without
 from tests.app.driving import text_of
 
+pytestmark = pytest.mark.heavy
+
 SCORED = adding(PEOPLE, Score=range(100), Second=range(50))
 ANSWERED = {"sex": "Gender", "race": "Race", "id": "Applicant ID", "date": "Applied Date"}
 SELECTS = {"selection": {"column": "Selected"}}
@@ -82,7 +84,6 @@ def test_each_value_of_the_decision_means_what_the_user_says(audit_of):
     assert audit.counts() == tally(decided, lambda row: row["Track"] in ("Desk", "Yard"))
 
 
-@pytest.mark.heavy
 def test_scores_take_a_cutoff_a_direction_and_company(audit_of):
     audit = audit_of(SCORED)
     audit.page("tool/scores").submit("Save", {"Cutoff": "70"})
@@ -97,7 +98,6 @@ def test_scores_take_a_cutoff_a_direction_and_company(audit_of):
     assert audit.counts("Selection") == tally(PEOPLE)
 
 
-@pytest.mark.heavy
 def test_the_employers_cut_is_chosen_with_the_order(audit_of):
     audit = audit_of(rows := adding(PEOPLE, Grade=["A", "B", "C", "D"]), **SELECTS)
     cut = "Which is the lowest class that the employer moves forward?"
@@ -128,7 +128,6 @@ def test_classes_take_an_order_and_a_value_that_means_no_result(audit_of):
     assert audit.counts() == tally(PEOPLE)
 
 
-@pytest.mark.heavy
 def test_a_funnel_is_made_from_the_furthest_stage(audit_of):
     rows = adding(PEOPLE, Reached=[*STAGES, "Call"], State=["Closed", "Closed", "Withdrew"])
     audit = audit_of(rows, **SELECTS)
@@ -195,7 +194,6 @@ def test_a_period_includes_both_its_days_and_the_rest_are_accounted_for(audit_of
     assert listed == {row["Applicant ID"] for row in PEOPLE if row not in inside}
 
 
-@pytest.mark.heavy
 def test_a_filter_keeps_drops_matches_words_and_is_removed_and_brought_back(audit_of):
     audit = audit_of()
 
@@ -219,7 +217,6 @@ def test_a_filter_keeps_drops_matches_words_and_is_removed_and_brought_back(audi
     assert audit.counts() == jobs("Cook")
 
 
-@pytest.mark.heavy
 def test_repeats_count_as_chosen(audit_of):
     again = [row | {"Selected": "No", "Applied Date": "2025-12-30"} for row in PEOPLE[:30]]
     audit = audit_of(again + PEOPLE, columns=ANSWERED)

@@ -18,6 +18,8 @@ from tests.counterfactual.rig import serving
 from tests.making import pdf_text
 from tests.test_app_forms import JARGON
 
+pytestmark = pytest.mark.heavy
+
 KEY = "sk-synthetic-0123456789"
 ENTITLED = {"I am entitled to test this tool, and to send it these twins": True}
 SIGNS = "Which signs of identity should the twins differ in?"
@@ -78,7 +80,6 @@ def everything_in(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
-@pytest.mark.heavy
 def test_a_penalty_goes_from_the_blind_kit_into_the_appendix(audit, tmp_path):
     page = upload(audit, filled_sheet(audit))
     assert FOUND in page.text
@@ -119,7 +120,6 @@ def test_a_sheet_that_does_not_fit_changes_nothing(audit):
     assert everything_in(audit.folder) == before
 
 
-@pytest.mark.heavy
 def test_a_name_that_is_not_found_is_asked_for_and_replaced(audit_of):
     audit = audit_of()
     page = add(audit, {"../../cv.txt": NAMELESS, "run.py": "1", "a.txt": RESUMES[0].read_bytes()})
@@ -146,7 +146,6 @@ def test_a_name_that_is_not_found_is_asked_for_and_replaced(audit_of):
     assert pair.follow("Next pair").text != pair.text
 
 
-@pytest.mark.heavy
 def test_a_run_is_cancelled_and_resumed_after_a_restart_and_keeps_no_key(audit):
     tool, pages = Tool(pause_at=20), []
     with serving(tool) as url:
@@ -180,7 +179,6 @@ def test_a_run_is_cancelled_and_resumed_after_a_restart_and_keeps_no_key(audit):
     assert (KEY.encode() in seen, b"secret-token" in seen) == (False, False)
 
 
-@pytest.mark.heavy
 def test_a_chat_model_that_refuses_for_a_while(audit):
     tool, refusing = Tool(), [True]
 
@@ -236,7 +234,6 @@ def test_wrong_answers_send_nothing_and_name_no_flag(audit):
         ("test-1/blind/README.txt", "download/blind-kit.zip"),
     ],
 )
-@pytest.mark.heavy
 def test_a_link_out_of_the_workspace_is_not_followed(audit, tmp_path, link, page):
     (audit.folder / "twins/answers.json").write_text(TwinAnswers().to_json())
     inside = audit.folder / "twins" / link

@@ -15,6 +15,8 @@ from tests.making import heavy_but
 from tests.test_app_forms import JARGON
 from tests.warranty.contract.making import as_word, contracts
 
+pytestmark = pytest.mark.heavy
+
 CONTRACTS = contracts("contracts")
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "formats" / "contract-1.json"
 DATA = """
@@ -81,7 +83,6 @@ def verdict(folder, text, terms="", *flags):
         ),
     ],
 )
-@pytest.mark.heavy
 def test_terms_that_contradict_their_clause_are_asked_about(tmp_path, text, terms, code, conflicts):
     done = verdict(tmp_path, text, terms, "--format=json")
     result = json.loads(done.stdout)

@@ -9,6 +9,8 @@ from ll144.commands.init import write_config
 from tests.intake.answering import apply_answer
 from tests.making import counts, heavy_but, run, save_workbook, write
 
+pytestmark = pytest.mark.heavy
+
 
 def people(header, seed, row, ids=range(1, 61)):
     """A file of random people. `row` is a pattern over id, sex, race, yes, result and score."""
@@ -131,7 +133,6 @@ def test_a_clean_file_gives_version_2_and_no_question(init):
 
 
 @pytest.mark.parametrize("layout", [OURS, THEIRS])
-@pytest.mark.heavy
 def test_two_employers_with_the_same_ids_are_pooled(init, layout):
     init(acme=export(OURS, 1), globex=export(layout, 2))
     result = ll144.audit("audit.toml")
@@ -203,7 +204,6 @@ QUESTIONED = [
 
 
 @pytest.mark.parametrize("data", heavy_but(QUESTIONED, *QUESTIONED[:2]), ids=range(len(QUESTIONED)))
-@pytest.mark.heavy
 def test_each_choice_settles_its_question_whether_uncommented_or_applied(tmp_path, data):
     out = tmp_path / "audit.toml"
     _, questions = write_config([write(tmp_path, "a.csv", data)], out, ())

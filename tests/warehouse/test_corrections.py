@@ -8,6 +8,8 @@ from ll144.config.intake import Input, Labels
 from ll144.errors import ConfigError, InputError
 from tests.warehouse.both_ways import Case, assert_same
 
+pytestmark = pytest.mark.heavy
+
 COLUMNS = {"id": "ID", "sex": "Sex", "race": "none"}
 PLAIN = {"columns": COLUMNS, "selection": {"column": "Passed"}}
 TABLE = {"ID": ["1", "2", "3"], "Sex": ["Female", "Male", "Male"], "Passed": ["Yes", "No", "Yes"]}

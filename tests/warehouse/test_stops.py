@@ -5,6 +5,8 @@ import pytest
 from ll144.errors import InputError
 from tests.warehouse.both_ways import SECOND_PASS, Case, assert_same
 
+pytestmark = pytest.mark.heavy
+
 COLUMNS = {"id": "ID", "sex": "Sex", "race": "none"}
 SELECTION = {"columns": COLUMNS, "selection": {"column": "Passed"}}
 TABLE = {"ID": ["1", "2", "3"], "Sex": ["Female", "Male", "Male"], "Passed": ["Yes", "No", "Yes"]}

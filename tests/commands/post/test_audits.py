@@ -13,6 +13,8 @@ from ll144.commands.verify.posted_pdf import read_posted
 from tests.commands.post.registers import EMPLOYER, MAKER, audit, dates, reviewed, text_of, tool
 from tests.making import complete, frame, run
 
+pytestmark = pytest.mark.heavy
+
 ROWS = (
     "Sex,Race,Selected\n"
     + "Male,White,Yes\nFemale,Asian,No\nFemale,White,Yes\nMale,Asian,No\n" * 40
