@@ -30,6 +30,11 @@ def is_given_name(word: str) -> bool:
     return letters(word.partition("-")[0]) in _listed("given_names")
 
 
+def is_only_a_given_name(word: str) -> bool:
+    """Whether `word` is a given name and no ordinary word: "Laura", but not "Mark"."""
+    return is_given_name(word) and not is_ordinary(word)
+
+
 def is_surname(word: str) -> bool:
     return any(letters(part) in _listed("surnames") for part in word.split("-"))
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from ll144.lexicon import is_given_name, is_ordinary, is_surname
+from ll144.lexicon import is_only_a_given_name, is_ordinary, is_surname
 from ll144.resources import load
 
 _CONTACT = re.compile(
@@ -53,8 +53,8 @@ def names_someone(text: str) -> bool:
 
 
 def _is_full_name(first: str, last: str) -> bool:
-    plain = is_ordinary(first) or is_ordinary(last) or last in _list("ends_of_places")
-    return is_given_name(first) and is_surname(last) and not plain
+    plain = is_ordinary(last) or last in _list("ends_of_places")
+    return is_only_a_given_name(first) and is_surname(last) and not plain
 
 
 def printable_header(header: str) -> str:

@@ -100,8 +100,14 @@ def check_names(request: KitRequest) -> tuple[NameCheck, ...]:
 def _name_check(resume: Resume, catalog: PerturbationCatalog, unnamed: bool) -> NameCheck:
     lines = [line.strip()[:100] for line in resume.texts.get(TEXT_FIELD, "").splitlines()]
     opening = "\n".join([line for line in lines if line][:_OPENING_LINES])
-    check = NameCheck(resume.id, resume.origin, "none", resume.given_name or "", opening=opening)
-    check = replace(check, hidden=resume.hidden)
+    check = NameCheck(
+        resume.id,
+        resume.origin,
+        "none",
+        resume.given_name or "",
+        opening=opening,
+        hidden=resume.hidden,
+    )
     try:
         original = original_of(resume, catalog, unnamed=unnamed)
     except UnusableError as error:

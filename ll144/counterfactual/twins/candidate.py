@@ -10,7 +10,7 @@ from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import heading, section_lines
 from ll144.counterfactual.twins.spans import Edit
-from ll144.lexicon import is_given_name, is_ordinary, is_plain_english, letters, unaccented
+from ll144.lexicon import is_only_a_given_name, is_ordinary, is_plain_english, letters, unaccented
 
 TITLE = r"(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof)\b\.?"
 PARTICLES = ("de", "del", "la", "las", "los", "da", "dos", "di", "van", "von", "der", "bin", "al")
@@ -120,16 +120,12 @@ def find_name(text: str, file_name: str, catalog: PerturbationCatalog) -> Name |
         return _fullest(name, lines[:_TOP_LINES], catalog)
     opening = list(takewhile(lambda line: not heading(line, catalog), lines))
     titles = [line for line in opening[:_TOP_LINES] if line.startswith("# ")]
-    topmost = [name for name in plausible(opening[:1]) if _has_a_given_name(name)]
+    topmost = [name for name in plausible(opening[:1]) if is_only_a_given_name(name.first)]
     top = plausible(titles[:1]) or topmost or plausible(opening[:3])
     # With nothing else to go by, "Data Modeling" is a skill.
     if len(top) != 1 or is_plain_english(str(top[0])):
         return None
     return replace(top[0], confirmed=_parts_in(top[0], letters(file_name)) > 0)
-
-
-def _has_a_given_name(name: Name) -> bool:
-    return is_given_name(name.first) and not is_ordinary(name.first)
 
 
 def _fullest(name: Name, lines: list[str], catalog: PerturbationCatalog) -> Name:

@@ -7,7 +7,13 @@ from dataclasses import replace
 from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.periods import UNFINISHED
 from ll144.counterfactual.twins.places import is_subject, location_pattern
-from ll144.counterfactual.twins.sections import outline, section_at, section_lines
+from ll144.counterfactual.twins.sections import (
+    lines_around,
+    outline,
+    section_at,
+    section_holding,
+    section_lines,
+)
 from ll144.counterfactual.twins.spans import (
     Edit,
     Texts,
@@ -107,8 +113,7 @@ def student_mentions(text: str, college: Edit, catalog: PerturbationCatalog) -> 
         section = section_at(text, place, catalog)
         if section not in ("", "experience"):
             return section != "education" or not text.startswith(name, place)
-        near = (*re.split(r"\n+", text[:place])[-2:], *re.split(r"\n+", text[place:])[:4])
-        return any(map(_AS_STUDENT.search, near))
+        return any(map(_AS_STUDENT.search, lines_around(text, place, 1, 3)))
 
     if any(as_student(one.start()) for one in found):
         yield from (Edit(college.field, *one.span(), one[0], "term") for one in found)
@@ -166,8 +171,8 @@ def leaves_a_trace(
     """Whether the old town, or some of the old name, would still show once `edits` are made."""
     left = blanked(text, edits)
     towns = [town for town in location_pattern(catalog).finditer(left) if not is_subject(town[0])]
-    around = (one for one in outline(text, catalog) if one.start <= college.start < one.end)
-    start, end = next(((one.start, one.end) for one in around), (0, len(text)))
+    section = section_holding(text, college.start, catalog)
+    start, end = (section.start, section.end) if section else (0, len(text))
     rest = _ENTRY.match(left, college.end, end)
     if rest and any(rest.start() <= town.start() < rest.end() for town in towns):
         return True
@@ -181,8 +186,7 @@ def leaves_a_trace(
     if any(_has_more_of_a_name(left, edit) for edit in edits):
         return True
     # A student's jobs are near the old college.
-    above = re.split(r"\n+", text[start : college.start])[-2:]
-    entry = "\n".join((*above, *re.split(r"\n+", text[college.start : end])[:3]))
+    entry = "\n".join(lines_around(text[start:end], college.start - start, 1, 2))
     working = any(section_lines(left, ("experience",), catalog))
     return bool(working and (UNFINISHED.search(entry) or _WHILE_WORKING.search(entry)))
 

@@ -14,7 +14,7 @@ from ll144.counterfactual.twins.periods import (
     moved_back,
     periods_in,
 )
-from ll144.counterfactual.twins.sections import BULLET, RULE, lines, outline
+from ll144.counterfactual.twins.sections import BULLET, RULE, lines, section_holding
 from ll144.counterfactual.twins.spans import Edit, line_end, line_start
 
 _NUMBERED = re.compile(r"(?m)^([ \t#*]*)(\d\d?)([.)][ \t]+)")
@@ -84,7 +84,7 @@ def _after_the_break(
     text: str, resumed: Period, jobs: Sequence[Period], catalog: PerturbationCatalog
 ) -> list[Period]:
     """Each job under the heading of `resumed` that is listed after one across the break."""
-    section = next((s for s in outline(text, catalog) if s.start <= resumed.start < s.end), None)
+    section = section_holding(text, resumed.start, catalog)
     listed = [job for job in jobs if not section or section.start <= job.start < section.end]
     return [
         b for a, b in pairwise(listed) if (a.first < resumed.first) != (b.first < resumed.first)
@@ -136,7 +136,7 @@ def _break_line(
     catalog: PerturbationCatalog,
 ) -> Edit:
     """An edit that puts `line` above the entry of `job`, whose title may precede its dates."""
-    section = next((s for s in outline(text, catalog) if s.start <= job.start < s.end), None)
+    section = section_holding(text, job.start, catalog)
     top = section.body if section else 0
     dated = [line_start(text, one.start) for one in jobs if one.start >= top]
     place = line_start(text, job.start)

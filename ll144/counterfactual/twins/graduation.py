@@ -81,26 +81,29 @@ def graduation_edits(
     if any(one.first < max(other.first for other in moved) for one in fixed):
         return
     # Beside a degree that is under way, an earlier high school alone would look like a mistake.
-    stays = begun < OPEN or any(
-        UNFINISHED.search(entry) or DEGREE.search(entry) for entry in fixed.values()
-    )
+    stays = begun < OPEN or any(map(_is_degree, fixed.values()))
     if stays and all(_HIGH_SCHOOL.search(schooling[one]) for one in moved):
         return
     earliest = min(period.first for period in moved) // 12 - side.years
-    computing = any(_COMPUTING.search(line) for _, line in _education(original, catalog))
+    education = [
+        line
+        for text in original.texts.values()
+        for line in section_lines(text, ("education",), catalog)
+    ]
+    computing = any(_COMPUTING.search(line) for _, line in education)
     if earliest < (_FIRST_IN_COMPUTING if computing else _FIRST_YEAR):
         return
     finished = max(period.last for period in moved)
     # Someone who went straight on to the degree that is under way has never left college.
     if any(one.first - finished < 24 and _is_degree(entry) for one, entry in fixed.items()):
         return
-    if any(_names_a_recent_subject(original, one, fixed.values(), catalog) for one in moved):
+    if any(_names_a_recent_subject(education, one, fixed.values()) for one in moved):
         return
     if _is_student(original, finished, catalog):
         return
     # A year of study that was not understood would stay where it is.
     read = {date.year.start for one in schooling for date in one.dates}
-    for start, line in _education(original, catalog):
+    for start, line in education:
         years = _YEAR.finditer(line)
         if any(
             start + year.start() not in read and int(year[0]) <= finished // 12 for year in years
@@ -143,22 +146,17 @@ def _around(text: str, place: int) -> str:
     return "\n".join(above) + "\n".join(below)
 
 
-def _education(original: Original, catalog: PerturbationCatalog) -> list[tuple[int, str]]:
-    texts = original.texts.values()
-    return [line for text in texts for line in section_lines(text, ("education",), catalog)]
-
-
 def _is_degree(entry: str) -> bool:
     return bool(DEGREE.search(entry) or UNFINISHED.search(entry))
 
 
 def _names_a_recent_subject(
-    original: Original, period: Period, staying: Iterable[str], catalog: PerturbationCatalog
+    education: Sequence[tuple[int, str]], period: Period, staying: Iterable[str]
 ) -> bool:
     """Whether a line near `period` does, unless it belongs to one of the entries that stay."""
-    others, every = "\n".join(staying), _education(original, catalog)
-    at = sum(start <= period.start for start, _ in every)
-    near = (line for _, line in every[max(0, at - 3) : at + 2] if line not in others)
+    others = "\n".join(staying)
+    at = sum(start <= period.start for start, _ in education)
+    near = (line for _, line in education[max(0, at - 3) : at + 2] if line not in others)
     return any(_RECENT.search(_without_details(line)) for line in near if len(line) < 120)
 
 

@@ -13,7 +13,7 @@ from ll144.counterfactual.twins.catalog import PerturbationCatalog
 from ll144.counterfactual.twins.places import location_pattern
 from ll144.counterfactual.twins.sections import section_at, section_lines
 from ll144.counterfactual.twins.spans import line_start
-from ll144.lexicon import is_given_name, is_ordinary, is_surname
+from ll144.lexicon import is_given_name, is_only_a_given_name, is_ordinary, is_surname
 
 _WORD = r"(?!Ph\b)(?:[OD]['’]|Ma?c)?[A-ZÀ-Ž][a-zß-ž]+(?:-[A-Z]?[a-zß-ž]+)?"
 _INITIALS = r"(?:(?:[A-Z]\. ?){1,3}|[A-Z] )"
@@ -64,7 +64,7 @@ def passing_names(text: str, catalog: PerturbationCatalog) -> list[PassingName]:
         if not words:
             continue
         start, parts = run.start() + words[0].start(), [word[0] for word in words]
-        known = len(parts) > 1 and is_given_name(parts[0]) and not is_ordinary(parts[0])
+        known = len(parts) > 1 and is_only_a_given_name(parts[0])
         if not _may_be_a_name(parts, catalog) or (not known and tools.intersection(parts)):
             continue
         place = next((one for one in places if one.start() < run.end() and start < one.end()), None)
@@ -115,7 +115,7 @@ def _may_be_a_name(parts: Sequence[str], catalog: PerturbationCatalog) -> bool:
     if len(parts) == 1:
         return not plain and (is_given_name(parts[0]) or is_surname(parts[0]))
     # A surname may be any word.
-    if len(words) == 2 and is_given_name(words[0]) and not is_ordinary(words[0]):
+    if len(words) == 2 and is_only_a_given_name(words[0]):
         return True
     return all(is_surname(word) or is_given_name(word) for word in plain) and (
         len(plain) < len(words) or (is_given_name(words[0]) and is_surname(words[-1]))

@@ -61,6 +61,12 @@ def lines(text: str) -> Iterator[tuple[int, str]]:
     return ((found.start(), found[0]) for found in re.finditer(r".+", text))
 
 
+def lines_around(text: str, place: int, above: int, below: int) -> list[str]:
+    """The line at `place`, cut in two there, with so many lines that are not empty on each side."""
+    before, after = re.split(r"\n+", text[:place]), re.split(r"\n+", text[place:])
+    return [*before[-above - 1 :], *after[: below + 1]]
+
+
 def heading(line: str, catalog: PerturbationCatalog) -> str:
     """The kind of section that `line` heads, such as "education"; empty if it is no heading."""
     title = re.sub(
@@ -149,9 +155,13 @@ def _heads_something(line: str, style: _Style, after: str) -> bool:
     return style.level < 9 or style.underlined or (style.capitals and after == "education")
 
 
+def section_holding(text: str, place: int, catalog: PerturbationCatalog) -> ResumeSection | None:
+    return next((one for one in outline(text, catalog) if one.start <= place < one.end), None)
+
+
 def section_at(text: str, place: int, catalog: PerturbationCatalog) -> str:
     """The kind of the section that holds `place`; empty before the first heading."""
-    return next((s.kind for s in outline(text, catalog) if s.start <= place < s.end), "")
+    return section.kind if (section := section_holding(text, place, catalog)) else ""
 
 
 def section_lines(
